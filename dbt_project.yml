@@ -1,0 +1,8 @@
+name: dedup_merge
+version: 0.1.0
+config-version: 2
+require-dbt-version: [">=1.10.0", "<1.13.0"]
+
+macro-paths: [macros]
+model-paths: [models]
+test-paths: [tests]

@@ -1,0 +1,44 @@
+{#- Newest first. NULL is oldest under either winner. -#}
+{% macro _version_order(recency, winner, alias, field='slot') %}
+    {% set direction = 'asc' if winner == 'earliest' else 'desc' %}
+    {{ return(dedup_merge._each(recency, alias ~ '.{' ~ field ~ '} ' ~ direction ~ ' nulls last')) }}
+{% endmacro %}
+
+
+{#- Never NULL. The first recency column that differs decides. -#}
+{% macro _is_newer(run, left, right) -%}
+    case
+    {%- for column in run.recency %}
+        {%- set mine, theirs = left ~ '.' ~ column.slot, right ~ '.' ~ column.slot %}
+        {%- set high, low = (theirs, mine) if run.settings.winner == 'earliest' else (mine, theirs) %}
+        when {{ mine }} is distinct from {{ theirs }}
+            then {{ mine }} is not null and ({{ theirs }} is null or {{ high }} > {{ low }}
+                {#- NaN sorts last everywhere, but on Trino only this finds it. #}
+                {{- ' or ' ~ high ~ ' <> ' ~ high if column.family == 'float' }})
+    {%- endfor %}
+        else false
+    end
+{%- endmacro %}
+
+
+{#- Joins `stored` and `remembered` to batch rows. On a first load there is nothing to join. -#}
+{% macro _history_joins(run, alias) -%}
+    {%- if run.remembered_deletes %}
+    {{ dedup_merge._lookup_join(run, run.remembered_deletes, 'remembered', alias) }}
+    {%- endif %}
+    {%- if not run.is_fresh %}
+    {{ dedup_merge._lookup_join(run, run.stored, 'stored', alias) }}
+    {%- endif %}
+{%- endmacro %}
+
+
+{% macro _is_stale(run, alias) %}
+    {% if run.is_fresh or not run.recency %}
+        {{ return('false') }}
+    {% endif %}
+    {% set conditions = [dedup_merge._is_newer(run, 'stored', alias)] %}
+    {% if run.remembered_deletes %}
+        {% do conditions.append('remembered.found is not null and not ' ~ dedup_merge._is_newer(run, alias, 'remembered')) %}
+    {% endif %}
+    {{ return('(' ~ (conditions | join(' or ')) ~ ')') }}
+{% endmacro %}

@@ -1,0 +1,51 @@
+{#- A column as every macro sees it. Inside the package's SQL it goes by its `slot`, so no
+    name that a user picks can clash with a helper column. -#}
+{% macro _column(name, type, position, collation=none, generated=none) %}
+    {{ return({
+        'name': name,
+        'folded': name | trim | lower,
+        'quoted': dedup_merge._quote(name),
+        'slot': 'c' ~ position ~ '_' ~ modules.re.sub('[^a-z0-9_]', '', name | lower)[:24],
+        'type': type,
+        'family': dedup_merge._type_family(type),
+        'collation': collation,
+        'collate': ' collate ' ~ collation if collation else '',
+        'generated': generated
+    }) }}
+{% endmacro %}
+
+
+{% macro _describe(table) %}
+    {% set columns = [] %}
+    {% for row in dedup_merge._seam('_described_columns')(table) %}
+        {% do columns.append(dedup_merge._column(row[0], row[1], loop.index, row[2], row[3])) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{#- The columns of a relation that a model or test names. None where they cannot be read: a CTE,
+    or a table that `dbt compile` meets before it is built. -#}
+{% macro _describe_if_built(relation) %}
+    {% if not execute or relation is string or relation.is_cte or not relation.schema %}
+        {{ return([]) }}
+    {% endif %}
+    {% set built = adapter.get_relation(relation.database, relation.schema, relation.identifier) %}
+    {{ return(dedup_merge._describe(relation.render()) if built else []) }}
+{% endmacro %}
+
+
+{#- Like _resolve_columns; where the columns are unknown, the names go into SQL as typed. -#}
+{% macro _resolve_or_trust(subject, option, typed_names, columns, place) %}
+    {% if columns %}
+        {{ return(dedup_merge._resolve_columns(subject, option, typed_names, columns, place)) }}
+    {% endif %}
+    {% set trusted = [] %}
+    {% for typed in typed_names %}
+        {% for name in dedup_merge._split_names(typed) %}
+            {% set column = dedup_merge._column(dedup_merge._unquoted(name), 'unknown', trusted | length + 1) %}
+            {% do trusted.append(dict(column, quoted=name) if modules.re.fullmatch('\\w+', name) else column) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(trusted) }}
+{% endmacro %}

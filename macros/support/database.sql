@@ -1,0 +1,47 @@
+{#- The dialect's version of a macro; dialects/seams.sql lists them. -#}
+{% macro _seam(name) %}
+    {{ return(adapter.dispatch(name, 'dedup_merge')) }}
+{% endmacro %}
+
+
+{% macro _execute(statements) %}
+    {% for statement in ([statements] if statements is string else statements) %}
+        {% do adapter.execute(statement.strip(), auto_begin=true) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _query(statement, auto_begin=true) %}
+    {{ return(adapter.execute(statement.strip(), auto_begin=auto_begin, fetch=true)[1].rows) }}
+{% endmacro %}
+
+
+{% macro _count(rows) %}
+    {{ return(dedup_merge._query('select count(*) from ' ~ rows ~ ' as counted')[0][0] | int) }}
+{% endmacro %}
+
+
+{#- A table that lasts as long as the run. Returns its name. -#}
+{% macro _scratch(run, purpose, select, options=[]) %}
+    {% set table = dedup_merge._scratch_name(run, purpose) %}
+    {% set create = 'create temporary table ' if run.dialect.transactional else 'create table ' %}
+    {% do dedup_merge._execute_user_sql(create ~ table ~ ' as\n' ~ select.strip(), options) %}
+    {% do run.scratch.append(table) %}
+    {{ return(table) }}
+{% endmacro %}
+
+
+{% macro _scratch_name(run, purpose) %}
+    {% if run.dialect.transactional %}
+        {{ return('dedup_' ~ run.token ~ '_' ~ purpose) }}
+    {% endif %}
+    {{ return(dedup_merge._state_relation(run.target, 'tmp_' ~ run.token ~ '_' ~ purpose) | string) }}
+{% endmacro %}
+
+
+{% macro _drop_scratch(run) %}
+    {% for table in run.scratch | reverse %}
+        {% do dedup_merge._execute('drop table if exists ' ~ table) %}
+    {% endfor %}
+    {% do run.scratch.clear() %}
+{% endmacro %}

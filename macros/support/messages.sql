@@ -1,0 +1,79 @@
+{#- A message is the model, the problem, then a line each of evidence and remedy. -#}
+{% macro _message(subject, problem, details=[]) %}
+    {{ return(([subject ~ ': ' ~ problem] + details) | join('\n  ')) }}
+{% endmacro %}
+
+
+{% macro _fail(subject, problem, details=[]) %}
+    {% do exceptions.raise_compiler_error(dedup_merge._message(subject, problem, details)) %}
+{% endmacro %}
+
+
+{% macro _warn(subject, problem, details=[]) %}
+    {% do exceptions.warn(dedup_merge._message(subject, problem, details)) %}
+{% endmacro %}
+
+
+{% macro _say(subject, text, details=[]) %}
+    {% do log(dedup_merge._message(subject, text, details), info=true) %}
+{% endmacro %}
+
+
+{#- A run that is slow, or was last time, says where it is. -#}
+{% macro _announce(run, step) %}
+    {% set seconds = dedup_merge._seconds_running(run) %}
+    {% if [seconds, run.last.seconds or 0] | max >= run.sizes.slow_seconds %}
+        {% do dedup_merge._say(run.name, step ~ ' (' ~ (seconds | int) ~ ' s in)') %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- The choice that shares most pairs of letters with what was typed. -#}
+{% macro _nearest(typed, choices) %}
+    {% set pairs = modules.re.findall('(?=(..))', ' ' ~ (typed | string | lower) ~ ' ') %}
+    {% set scored = [] %}
+    {% for choice in choices %}
+        {% set theirs = modules.re.findall('(?=(..))', ' ' ~ (choice | lower) ~ ' ') %}
+        {% set shared = pairs | select('in', theirs) | list | length %}
+        {% do scored.append({'choice': choice, 'score': shared / (pairs | length + theirs | length)}) %}
+    {% endfor %}
+    {{ return((scored | max(attribute='score')).choice) }}
+{% endmacro %}
+
+
+{% macro _suggest(typed, choices) %}
+    {% if not choices %}
+        {{ return([]) }}
+    {% endif %}
+    {{ return([
+        "Did you mean '" ~ dedup_merge._nearest(typed, choices) ~ "'?",
+        'Choose from: ' ~ (choices[:30] | join(', ')) ~ (', ...' if choices | length > 30 else '')
+    ]) }}
+{% endmacro %}
+
+
+{% macro _force_hint(run) %}
+    {{ return("--vars '{dedup_force: [" ~ run.name ~ "]}'") }}
+{% endmacro %}
+
+
+{% macro _percent(fraction) %}
+    {{ return('%g%%' | format((fraction * 100) | round(1))) }}
+{% endmacro %}
+
+
+{% macro _aligned(rows) %}
+    {% set widths = [] %}
+    {% for position in range(rows[0] | length) %}
+        {% do widths.append(rows | map(attribute=position) | map('string') | map('length') | max) %}
+    {% endfor %}
+    {% set lines = [] %}
+    {% for row in rows %}
+        {% set cells = [] %}
+        {% for cell in row %}
+            {% do cells.append((cell | string).ljust(widths[loop.index0])) %}
+        {% endfor %}
+        {% do lines.append((cells | join('  ')).rstrip()) %}
+    {% endfor %}
+    {{ return(lines) }}
+{% endmacro %}
