@@ -33,13 +33,15 @@
 {% endmacro %}
 
 
-{% macro _tie_finding(run, ties, rows, place) %}
-    {{ return({
-        'problem': ties ~ (' key has' if ties == 1 else ' keys have') ~ ' no single winner in ' ~ place
-            ~ (': rows of the same version differ.' if run.recency else ': their rows differ, and there is no dedup_recency.'),
+{% macro _judge_tie(run, ties, winners, place) %}
+    {% set refuses = run.settings.on_tie == 'error' %}
+    {% do (run.findings if refuses else run.warnings).append({
+        'problem': 'tie in ' ~ place ~ ': ' ~ ties ~ (' key has' if ties == 1 else ' keys have') ~ ' no single winner, since '
+            ~ ('rows of the same version differ.' if run.recency else 'the rows differ and there is no dedup_recency.'),
         'details': [
-            dedup_merge._example_keys(run.key, rows, 'is_tied'),
-            "Add a column that orders them to dedup_recency" ~ (", or set dedup_on_tie: warn to pick by value." if run.settings.on_tie == 'error' else '. Until then the pick is by value.')
+            dedup_merge._example_keys(run.key, winners, 'is_tied'),
+            'Add a column that orders them to dedup_recency'
+                ~ (', or set dedup_on_tie: warn to pick by value.' if refuses else '. Until then the pick is by value.')
         ]
-    }) }}
+    }) %}
 {% endmacro %}

@@ -37,14 +37,19 @@
 {% endmacro %}
 
 
-{% macro _leads_to(write, action='action') %}
-    {{ return(action ~ " in ('" ~ (dedup_merge._actions(write) | join("', '")) ~ "')") }}
+{% macro _leads_to(write) %}
+    {{ return(dedup_merge._is_one_of(dedup_merge._actions(write))) }}
 {% endmacro %}
 
 
-{% macro _touched_keys(run, changes) %}
-    {{ return(dedup_merge._keys_of(run.key, changes, dedup_merge._leads_to('any'))) }}
+{% macro _is_one_of(actions) %}
+    {{ return("changes.action in ('" ~ (actions | join("', '")) ~ "')") }}
 {% endmacro %}
+
+
+{% macro _changed_keys(run, condition) -%}
+    (select {{ dedup_merge._list(run.key) }}, true as found from {{ run.changes }} as changes where {{ condition }})
+{%- endmacro %}
 
 
 {#- The table as the change set will leave it. -#}
@@ -52,7 +57,7 @@
     (
         {%- if not run.is_fresh %}
         select {{ dedup_merge._list(run.columns) }}
-        from {{ dedup_merge._rows_without_keys(run.key, run.table_rows, dedup_merge._touched_keys(run, run.changes), run.write_null_columns) }} as untouched
+        from {{ dedup_merge._rows_without_keys(run.key, run.table_rows, dedup_merge._changed_keys(run, dedup_merge._leads_to('any')), run.null_columns) }} as untouched
         union all
         {%- endif %}
         select {{ dedup_merge._list(run.columns) }}

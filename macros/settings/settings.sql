@@ -62,7 +62,7 @@
         {% do settings.row_checks.update({name: dedup_merge._rendered(settings, 'dedup_row_checks.' ~ name, predicate)}) %}
     {% endfor %}
     {% for name, total in settings.control_totals.items() %}
-        {% do total.update(sql=dedup_merge._rendered(settings, 'dedup_control_totals.' ~ name, total.sql)) %}
+        {% do total.update(as_written=local_md5(total.sql), sql=dedup_merge._rendered(settings, 'dedup_control_totals.' ~ name, total.sql)) %}
     {% endfor %}
 {% endmacro %}
 

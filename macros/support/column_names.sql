@@ -65,3 +65,14 @@
 {% macro _without(columns, unwanted) %}
     {{ return(columns | rejectattr('name', 'in', unwanted | map(attribute='name') | list) | list) }}
 {% endmacro %}
+
+
+{#- The columns whose names occur in a piece of SQL. -#}
+{% macro _mentioned(columns, text) %}
+    {% set mentioned = [] %}
+    {% for column in columns if column.folded in text | lower
+        and modules.re.search('(?i)(?<!\\w)' ~ modules.re.escape(column.name) ~ '(?!\\w)', text) %}
+        {% do mentioned.append(column) %}
+    {% endfor %}
+    {{ return(mentioned) }}
+{% endmacro %}

@@ -10,7 +10,11 @@
         'family': dedup_merge._type_family(type),
         'collation': collation,
         'collate': ' collate ' ~ collation if collation else '',
-        'generated': generated
+        'generated': generated,
+        'is_new': false,
+        'old_type': none,
+        'old_quoted': none,
+        'in_contract': false
     }) }}
 {% endmacro %}
 
@@ -36,16 +40,33 @@
 
 
 {#- Like _resolve_columns; where the columns are unknown, the names go into SQL as typed. -#}
-{% macro _resolve_or_trust(subject, option, typed_names, columns, place) %}
+{% macro _resolve_or_trust(subject, option, value, columns, place) %}
+    {% set typed_names = dedup_merge._read_names(subject, option, value) %}
     {% if columns %}
         {{ return(dedup_merge._resolve_columns(subject, option, typed_names, columns, place)) }}
     {% endif %}
     {% set trusted = [] %}
     {% for typed in typed_names %}
         {% for name in dedup_merge._split_names(typed) %}
-            {% set column = dedup_merge._column(dedup_merge._unquoted(name), 'unknown', trusted | length + 1) %}
+            {% set column = dedup_merge._column(dedup_merge._unquoted(name), 'unknown', local_md5(dedup_merge._unquoted(name))[:8]) %}
             {% do trusted.append(dict(column, quoted=name) if modules.re.fullmatch('\\w+', name) else column) %}
         {% endfor %}
     {% endfor %}
     {{ return(trusted) }}
 {% endmacro %}
+
+
+{#- The same column under another name, as the state tables hold keys and versions by position. -#}
+{% macro _numbered(prefix, columns) %}
+    {% set numbered = [] %}
+    {% for column in columns %}
+        {% set name = prefix ~ '_' ~ loop.index %}
+        {% do numbered.append(dict(column, name=name, folded=name, quoted=name)) %}
+    {% endfor %}
+    {{ return(numbered) }}
+{% endmacro %}
+
+
+{% macro _in_slots(columns, relation, condition='true') -%}
+    (select {{ dedup_merge._list(columns | unique(attribute='slot'), '{quoted} as {slot}') }} from {{ relation }} where {{ condition }})
+{%- endmacro %}

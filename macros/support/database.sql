@@ -1,6 +1,8 @@
 {#- The dialect's version of a macro; dialects/seams.sql lists them. -#}
 {% macro _seam(name) %}
-    {{ return(adapter.dispatch(name, 'dedup_merge')) }}
+    {#- dbt's parser accepts only a literal name in a direct call. -#}
+    {% set dispatch = adapter.dispatch %}
+    {{ return(dispatch(name, 'dedup_merge')) }}
 {% endmacro %}
 
 
@@ -40,8 +42,8 @@
 
 
 {% macro _drop_scratch(run) %}
-    {% for table in run.scratch | reverse %}
-        {% do dedup_merge._execute('drop table if exists ' ~ table) %}
-    {% endfor %}
-    {% do run.scratch.clear() %}
+    {% if run.scratch %}
+        {% do dedup_merge._execute('drop table if exists ' ~ (run.scratch | reverse | join(';\ndrop table if exists '))) %}
+        {% do run.scratch.clear() %}
+    {% endif %}
 {% endmacro %}

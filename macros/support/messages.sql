@@ -77,3 +77,8 @@
     {% endfor %}
     {{ return(lines) }}
 {% endmacro %}
+
+
+{% macro _counted(count, noun) %}
+    {{ return(count ~ ' ' ~ noun ~ ('' if count == 1 else 's')) }}
+{% endmacro %}

@@ -1,10 +1,13 @@
-{#- The few values that a message shows. They leave the database as short text. -#}
+{#- The few values that a message shows. They leave the database as short text; a long one ends
+    in its hash, so that a difference past the cut is still seen. -#}
 
 {% macro _shown_sql(columns, alias, field='slot') %}
     {% set shown = [] %}
     {% for column in columns %}
         {% set text = dedup_merge._seam('_text_sql')(column, alias ~ '.' ~ column[field]) %}
-        {% do shown.append('substr(' ~ text ~ ', 1, 61)') %}
+        {% do shown.append(
+            'case when length(' ~ text ~ ') > 60 then substr(' ~ text ~ ', 1, 60) || ' ~ dedup_merge._seam('_md5_sql')(text) ~ ' else ' ~ text ~ ' end'
+        ) %}
     {% endfor %}
     {{ return(shown) }}
 {% endmacro %}
@@ -50,4 +53,16 @@
         {% do keys.append(dedup_merge._show_key(columns, row)) %}
     {% endfor %}
     {{ return('For example: ' ~ (keys | join(', '))) }}
+{% endmacro %}
+
+
+{#- One line per column that differs: name, old value, new value. -#}
+{% macro _show_differences(columns, before, after) %}
+    {% set rows = [] %}
+    {% for column in columns %}
+        {% if before[loop.index0] != after[loop.index0] %}
+            {% do rows.append(['   ', column.name, dedup_merge._show_value(before[loop.index0]), '->', dedup_merge._show_value(after[loop.index0])]) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(dedup_merge._aligned(rows) if rows else []) }}
 {% endmacro %}

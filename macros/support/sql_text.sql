@@ -33,3 +33,8 @@
 {% macro _list(columns, pattern='{slot}') %}
     {{ return(dedup_merge._each(columns, pattern) | join(', ')) }}
 {% endmacro %}
+
+
+{% macro _time_literal(moment, dialect) %}
+    {{ return(dedup_merge._typed_literal(moment.strftime('%Y-%m-%d %H:%M:%S.%f+00:00'), dialect.timestamptz)) }}
+{% endmacro %}

@@ -1,0 +1,207 @@
+"""Lets a test read as options, batches, and the rows and counts to expect."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from tools.dbt_project import DbtProject
+
+only = pytest.mark.engines
+smoke = pytest.mark.smoke
+transactional = only("duckdb", "postgres")
+
+# Small tables take the paths of large ones when the thresholds say that they are large.
+PATHS = {
+    "small": {},
+    "sifted": {"large_batch": 0, "large_table": 0, "probe_share": -1, "unsettled_share": 1},
+    "sampled": {"large_batch": 0, "large_table": 0, "probe_share": -1},
+    "probed": {"large_table": 0, "probe_share": 1000},
+}
+SIZES_OVERRIDE = """
+{% macro default___sizes() %}
+    {{ return(dict(dedup_merge.default___sizes(), **(model.config.meta.get('sizes', {}) if model.config else {}))) }}
+{% endmacro %}
+"""
+STATE = ("deletes", "extracts", "changes", "groups")
+
+
+def quote(name):
+    return '"' + name.replace('"', '""') + '"'
+
+
+class Sql(str):
+    """A value that is already SQL."""
+
+
+def literal(value):
+    if value is None or isinstance(value, Sql | bool | int | float | Decimal):
+        return "null" if value is None else str(value)
+    assert isinstance(value, str | date)
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def in_order(rows):
+    return sorted(rows, key=lambda row: [(value is None, repr(value).zfill(12)) for value in row])
+
+
+def parse_columns(columns):
+    """`id, v, s varchar` as names and types. A bare name is an integer."""
+    if not isinstance(columns, str):
+        return list(columns)
+    parts = [part.strip().partition(" ") for part in re.split(r",(?![^(]*\))", columns)]
+    return [(name, kind or "integer") for name, _, kind in parts]
+
+
+def rows_sql(columns, rows):
+    columns = parse_columns(columns)
+    names = ", ".join(quote(name) for name, _ in columns)
+    values = ", ".join(
+        "(" + ", ".join(f"cast({literal(v)} as {kind})" for v, (_, kind) in zip(row, columns, strict=True)) + ")"
+        for row in rows or [[None] * len(columns)]
+    )
+    return f"select * from (values {values}) as sent ({names})" + ("" if rows else " where false")
+
+
+class Project(DbtProject):
+    def set_up(self):
+        for folder in ("models", "macros", "seeds", "tests"):
+            shutil.rmtree(self.folder / folder, ignore_errors=True)
+        self.configure()
+        self.write_profile("tests")
+        self.write("macros/sizes.sql", SIZES_OVERRIDE)
+        self.engine.query(f"create schema {self.schema}")
+        self.models = []
+
+    def tear_down(self):
+        for (schema,) in set(self.engine.query("select schema_name from information_schema.schemata")):
+            if schema == self.schema or schema.startswith(f"{self.schema}_"):
+                self.engine.query(f"drop schema {schema} cascade")
+
+    def configure(self, **settings):
+        dispatch = [{"macro_namespace": "dedup_merge", "search_order": ["tests", "dedup_merge"]}]
+        self.write("dbt_project.yml", {"name": "tests", "profile": "tests", "dispatch": dispatch, **settings})
+
+    def sql(self, statement):
+        return self.engine.query(statement.replace("$schema", self.schema))
+
+    def relations(self):
+        tables = "select table_name from information_schema.tables where table_schema = '$schema'"
+        return sorted(name for (name,) in self.sql(tables))
+
+    def model(self, columns="id, v, s varchar", name="orders", **options):
+        self.models.append(Model(self, name, columns, f"batch_{len(self.models)}", options))
+        return self.models[-1]
+
+    def dbt(self, *arguments, **options):
+        invocation = super().dbt(*arguments, **options)
+        if folder := os.environ.get("DEDUP_SQL_LOG"):  # For sqlfluff.
+            for statement in invocation.statements:
+                name = hashlib.md5(statement.encode()).hexdigest()
+                (Path(folder) / f"{self.engine.name}_{name}.sql").write_text(statement)
+        return invocation
+
+    def passes(self, *arguments, **options):
+        invocation = self.dbt(*arguments, **options)
+        assert invocation.success, invocation.output
+        return invocation
+
+    def fails(self, *arguments, saying, **options):
+        invocation = self.dbt(*arguments, **options)
+        assert not invocation.success, invocation.output
+        assert_says(invocation.output, saying)
+        return invocation
+
+
+def assert_says(output, texts):
+    for text in [texts] if isinstance(texts, str) else texts:
+        assert " ".join(text.split()) in " ".join(output.split())
+
+
+class Model:
+    """A dedup_merge model over a view that holds the batch. Options are named without `dedup_`."""
+
+    def __init__(self, project, name, columns, batch, options):
+        self.project, self.name, self.columns = project, name, columns
+        self.batch = f"{project.schema}.{batch}"
+        self.table = f"{project.schema}.{quote(name)}"
+        self.options = {"key": "id", "config": {}, "path": "small", "select": "select * from $batch", "sizes": {}}
+        self.configure(**options)
+
+    def configure(self, **changes):
+        self.options.update(changes)
+        options = dict(self.options)
+        config = {"materialized": "dedup_merge", "unique_key": options.pop("key"), **options.pop("config")}
+        select = options.pop("select").replace("$batch", self.batch).replace("$schema", self.project.schema)
+        sizes = {**PATHS[options.pop("path")], **options.pop("sizes")}
+        meta = {"sizes": sizes, **{f"dedup_{name}": value for name, value in options.items()}, **config.pop("meta", {})}
+        settings = ", ".join(f"{name}={value!r}" for name, value in {**config, "meta": meta}.items())
+        settings = settings.replace("$schema", self.project.schema)
+        self.project.write(f"models/{self.name}.sql", f"{{{{ config({settings}) }}}}\n{select}\n")
+
+    def describe(self, **properties):
+        self.project.write(f"models/{self.name}.yml", {"models": [{"name": self.name, **properties}]})
+
+    def send(self, rows, columns=None):
+        """`rows` are tuples, or a SELECT."""
+        self.columns = columns or self.columns
+        if self.project.engine.name == "postgres":
+            self.project.sql(f"drop view if exists {self.batch} cascade")
+        select = rows if isinstance(rows, str) else rows_sql(self.columns, rows)
+        self.project.sql(f"create or replace view {self.batch} as {select}")
+
+    def run(self, *flags, **variables):
+        self.last = self.project.passes("run", "-s", self.name, *flags, variables=variables)
+        return self.last.counts(self.name)
+
+    def load(self, rows, *flags, columns=None, **variables):
+        """Returns the counts that are not zero."""
+        self.send(rows, columns)
+        return self.run(*flags, **variables)
+
+    def refuses(self, rows, *flags, saying, columns=None, **variables):
+        """The load must fail with these words, and leave the table and what it remembers as they were."""
+        self.send(rows, columns)
+        before = self.everything()
+        self.last = self.project.fails("run", "-s", self.name, *flags, variables=variables, saying=saying)
+        assert self.everything() == before
+
+    def rows(self, columns="*", where="true"):
+        return in_order(self.project.sql(f"select {columns} from {self.table} where {where}"))
+
+    def ids(self, where="true"):
+        return [id_ for (id_,) in self.rows("id", where)]
+
+    def live_ids(self):
+        return self.ids("_deleted_at is null")
+
+    def types(self):
+        return dict(
+            self.project.sql(
+                "select column_name, lower(data_type) from information_schema.columns"
+                f" where table_schema = '$schema' and table_name = {literal(self.name)} order by ordinal_position"
+            )
+        )
+
+    def state(self, suffix, columns="*"):
+        return in_order(self.project.sql(f"select {columns} from $schema.{quote(f'{self.name}__dedup_{suffix}')}"))
+
+    def log(self, columns="status"):
+        return [row[1:] for row in self.state("runs", f"run_number, {columns}")]
+
+    def everything(self):
+        """The table and its state, less the run log. An empty state table is as good as none."""
+        existing = self.project.relations()
+        state = {suffix: self.state(suffix) for suffix in STATE if f"{self.name}__dedup_{suffix}" in existing}
+        return repr((self.rows() if self.name in existing else None, {name: r for name, r in state.items() if r}))
+
+    def operate(self, operation, saying=None, **arguments):
+        """Returns the operation's output; with `saying` it must fail."""
+        command = ("run-operation", f"dedup_merge.{operation}", "--args", json.dumps({"model": self.name, **arguments}))
+        return (self.project.fails(*command, saying=saying) if saying else self.project.passes(*command)).output

@@ -1,0 +1,143 @@
+"""Random options and batches, and the means to play many of them in each dbt invocation."""
+
+import os
+from copy import deepcopy
+
+from hypothesis import HealthCheck, Phase, given, seed, settings
+from hypothesis import strategies as st
+
+from harness import PATHS, assert_says, in_order
+from reference import KEY, SENT, STORED, Options, RefusedError, Table, pick
+
+COLUMNS = "shop varchar, id, v, seq, region, amount, note varchar, op varchar, file"
+SEED = int(os.environ.get("DEDUP_SEED", "0"))
+RUNS = 5
+
+
+def draw(strategy, count, salt):
+    """Seeded examples. They are played together, as one dbt invocation costs more than many models."""
+    drawn = []
+
+    @seed(f"{SEED} {salt}")
+    @settings(max_examples=count * 3, database=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @given(strategy)
+    def collect(example):
+        drawn.append(example)
+
+    collect()
+    return drawn[-count:]  # Hypothesis starts with the dullest.
+
+
+def some_options(random):
+    recency = random.choice([(), ("v",), ("v",), ("v", "seq")])
+    markers, expiry, extracts = (random.random() < share for share in (0.5, 0.25, 0.2))
+    on_absence = random.choice(["ignore", "delete", "tombstone"])
+    return Options(
+        recency=recency,
+        winner="earliest" if recency and not markers and random.random() < 0.3 else "latest",
+        on_tie="error" if random.random() < 0.1 else "warn",
+        ignored=random.choice([(), (), ("note",), ("v", "seq"), ("v", "note")]),
+        excluded=random.choice([(), (), ("region",), ("v", "note")]),
+        filled=random.choice([(), (), ("note",)]),
+        on_absence=on_absence,
+        scope=random.choice([(), (), ("shop",), ("region",)]) if extracts or on_absence != "ignore" else (),
+        absence_where=random.random() < 0.25,
+        extracts=extracts,
+        brake=random.choice([(1, 0), (1, 0), (0.5, 2)]),
+        markers=markers,
+        expiry=expiry,
+        remove_as=random.choice(["delete", "tombstone"]),
+    )
+
+
+def some_row(random, run):
+    def maybe(*values):
+        return None if random.random() < 0.15 else random.choice(values)
+
+    version = None if random.random() < 0.04 else random.randint(1, run + 2)
+    op = random.choice(["u", "u", "u", "d", None])
+    values = (maybe("", "a"), maybe(0, 1, 2), version, maybe(1, 2), maybe(0, 1), maybe(1, 2, 3), maybe("", "x", "y"))
+    return dict(zip(SENT, (*values, op, random.randint(run - 1, run + 1)), strict=True))
+
+
+def some_history(random):
+    """Options, a path through the SQL, and batches that repeat, vary and drop the rows sent before."""
+    batches = []
+    for run in range(1, RUNS + 1):
+        again = [{**row, "file": run + 1} for row in (batches[-1] if batches else []) if random.random() < 0.6]
+        batch = again + [some_row(random, run) for _ in range(random.randint(2, 7))]
+        for row in random.sample(batch, 2):
+            name = random.choice(["v", "note", "amount", "op", "id"])
+            batch.append({**row, name: some_row(random, run)[name]})
+        random.shuffle(batch)
+        batches.append([] if random.random() < 0.05 else batch)
+    return some_options(random), random.choice(list(PATHS)), batches
+
+
+def histories(count, salt):
+    return draw(st.randoms(use_true_random=True).map(some_history), count, salt)
+
+
+def model_for(project, name, options, path, **more):
+    return project.model(
+        COLUMNS,
+        name=name,
+        key=list(KEY),
+        path=path,
+        config={"merge_exclude_columns": list(options.excluded)},
+        recency=list(options.recency),
+        winner=options.winner,
+        on_tie=options.on_tie,
+        ignore_changes_in=list(options.ignored),
+        fill_nulls=list(options.filled),
+        batch_only_columns=["op", "file"],
+        changed_at_column="changed_at",
+        on_absence=options.on_absence,
+        absence_scope=list(options.scope),
+        absence_where="amount <> 2" if options.absence_where else None,
+        extracted_at="file" if options.extracts else None,
+        max_absent_fraction=options.brake[0],
+        absent_allowance=options.brake[1],
+        delete_when="op = 'd'" if options.markers else None,
+        expire_when="amount = 3" if options.expiry else None,
+        remove_as=options.remove_as,
+        **more,
+    )
+
+
+def send(model, batch):
+    model.send([pick(row, SENT) for row in batch])
+
+
+class Player:
+    """A model and its reference, fed the same batches."""
+
+    def __init__(self, project, name, history, **more):
+        self.options, self.path, self.batches = history
+        self.model = model_for(project, name, self.options, self.path, **more)
+        self.reference = Table(self.options)
+        self.is_built = False
+
+    def check(self, invocation, run, full_refresh=False):
+        message = invocation.nodes[self.model.name].message
+        story = f"{self.model.name}, {self.path}, {self.options}\nrun {run} of {self.batches[:run]}\n{message}"
+        attempt = Table(self.options) if full_refresh else deepcopy(self.reference)
+        try:
+            expected = attempt.load(self.batches[run - 1], run)
+        except RefusedError as refusal:
+            assert_says(message, [str(refusal), "Nothing was written"])
+        else:
+            assert invocation.nodes[self.model.name].status == "success", story
+            assert invocation.counts(self.model.name) == expected, story
+            self.reference, self.is_built = attempt, True
+        if self.is_built:
+            assert self.stored_rows() == self.expected_rows(), story
+
+    def expected_rows(self):
+        return in_order(pick(row, [*STORED, "changed", "deleted"]) for row in self.reference.rows.values())
+
+    def stored_rows(self):
+        """With each time as the number of the run that it belongs to."""
+        numbers = dict(self.model.state("runs", "run_at, run_number"))
+        rows = self.model.rows(", ".join([*STORED, "changed_at", "_deleted_at" if self.options.tombstones else "null"]))
+        return in_order((*row[:-2], numbers[row[-2]], row[-1] and numbers[row[-1]]) for row in rows)

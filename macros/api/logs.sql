@@ -1,0 +1,17 @@
+{% macro runs(relation) %}
+    {{ return(dedup_merge._log_of(relation, 'runs')) }}
+{% endmacro %}
+
+
+{% macro changes(relation) %}
+    {{ return(dedup_merge._log_of(relation, 'changes')) }}
+{% endmacro %}
+
+
+{% macro _log_of(relation, suffix) %}
+    {% if relation is string or not relation or not relation.identifier %}
+        {% do dedup_merge._fail('dedup_merge.' ~ suffix, 'takes a relation, not ' ~ tojson(relation, default='that') ~ '.',
+            ['Write dedup_merge.' ~ suffix ~ "(ref('orders'))."]) %}
+    {% endif %}
+    {{ return(dedup_merge._state_relation(relation, suffix)) }}
+{% endmacro %}

@@ -1,0 +1,71 @@
+{% macro _duckdb_is_in_schema(relation) -%}
+    lower(database_name) = lower({{ dedup_merge._literal(relation.database) }}) and lower(schema_name) = lower({{ dedup_merge._literal(relation.schema) }})
+{%- endmacro %}
+
+
+{% macro _duckdb_is_table(relation) -%}
+    {{ dedup_merge._duckdb_is_in_schema(relation) }} and lower(table_name) = lower({{ dedup_merge._literal(relation.identifier) }})
+{%- endmacro %}
+
+
+{% macro duckdb___find_relations(run, stem) %}
+    {% set finding %}
+        select lower(table_name) = lower({{ dedup_merge._literal(run.target.identifier) }}), substr(table_name, {{ stem | length + 1 }}), index_count
+        from duckdb_tables()
+        where {{ dedup_merge._duckdb_is_table(run.target) }}
+            or {{ dedup_merge._duckdb_is_in_schema(run.target) }} and starts_with(lower(table_name), lower({{ dedup_merge._literal(stem) }}))
+    {% endset %}
+    {% set rows = dedup_merge._query(finding) %}
+    {% set table = rows | selectattr(0) | list %}
+    {% set cached = none if table else load_cached_relation(run.target) %}
+    {% do run.update(is_indexed=table and table[0][2] > 0) %}
+    {{ return({
+        'existing': 'table' if table else 'view' if cached and cached.is_view else none,
+        'suffixes': rows | map(attribute=1) | select('in', dedup_merge._state_suffixes()) | list
+    }) }}
+{% endmacro %}
+
+
+{#- Collations and generated columns show only in the table's CREATE statement. -#}
+{% macro duckdb___described_columns(table) %}
+    {% set describing %}
+        select column_name, column_type, (
+            select max(sql) from duckdb_tables()
+            where lower({{ dedup_merge._literal(table.replace('"', '')) }}) in (lower(table_name), lower(concat_ws('.', database_name, schema_name, table_name)))
+                and regexp_matches(sql, ' (COLLATE|GENERATED ALWAYS) ')
+        )
+        from (describe {{ table }})
+    {% endset %}
+    {% set rows = dedup_merge._query(describing) %}
+    {% set definitions = dedup_merge._split_names(modules.re.sub('(?s)^(?:"[^"]*"|[^("])*\\((.*)\\);$', '\\1', rows[0][2])) if rows[0][2] else [] %}
+    {% set columns = [] %}
+    {% for row in rows %}
+        {% set definition = definitions[loop.index0] or '' %}
+        {% set collation = modules.re.findall(' COLLATE ("?[\\w.]+"?)', definition) | map('replace', '"', '') | reject('in', ['C', 'c']) | first if definition else none %}
+        {% do columns.append([row[0], row[1], collation or none, 'stored' if ' GENERATED ALWAYS ' in definition else none]) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{% macro duckdb___widening_obstacle(run, column, type) %}
+    {% set constraints = dedup_merge._query(
+        'select constraint_text from duckdb_constraints() where ' ~ dedup_merge._duckdb_is_table(run.target)
+        ~ " and constraint_type <> 'NOT NULL' and list_contains(constraint_column_names, " ~ dedup_merge._literal(column.name) ~ ')'
+    ) %}
+    {{ return('DuckDB does not change the type of a column under ' ~ constraints[0][0] if constraints else none) }}
+{% endmacro %}
+
+
+{% macro duckdb___droppable_indexes(run) %}
+    {% set indexes = [] %}
+    {% for name, definition in dedup_merge._query('select index_name, sql from duckdb_indexes() where ' ~ dedup_merge._duckdb_is_table(run.target)) %}
+        {#- The stored statement may leave out the database or the schema. -#}
+        {% set parts = modules.re.match('(?s)((?:"[^"]*"|[^"])*? ON )(?:"[^"]*"|[^("])*(\\(.*)', definition) %}
+        {% do indexes.append({
+            'drop': 'drop index ' ~ run.target.without_identifier() ~ '.' ~ dedup_merge._quote(name),
+            'create': parts.group(1) ~ run.target ~ ' ' ~ parts.group(2)
+        }) %}
+    {% endfor %}
+    {{ return(indexes) }}
+{% endmacro %}

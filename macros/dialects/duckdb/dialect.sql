@@ -1,0 +1,39 @@
+{% macro duckdb___dialect() %}
+    {{ return(dedup_merge._dialect_with(
+        'duckdb', indexes_block_alter=true, timestamptz='TIMESTAMP WITH TIME ZONE', decimal_type='DECIMAL', plain_collation=' collate "C"'
+    )) }}
+{% endmacro %}
+
+
+{% macro duckdb___check_profile(run) %}
+    {% if adapter.disable_transactions() %}
+        {% do dedup_merge._fail(run.name, 'the profile has disable_transactions, so a failed run could not be rolled back.',
+            ['Remove it from the target that builds this model.']) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro duckdb___same_value_sql(column, left, right, nullable) %}
+    {{ return(left ~ (' is not distinct from ' if nullable else ' = ') ~ right) }}
+{% endmacro %}
+
+
+{#- 'a' equals 'A' under a collation, one day equals 24 hours, and enums of two tables may not meet. -#}
+{% macro duckdb___comparable_sql(column, value) %}
+    {% if column.family == 'text' %}
+        {{ return(value ~ ' collate "C"') }}
+    {% endif %}
+    {{ return('cast(' ~ value ~ ' as varchar)' if 'INTERVAL' in column.type else value) }}
+{% endmacro %}
+
+
+{#- This function returns a parser's or binder's error instead of raising it. -#}
+{% macro duckdb___rejection(statement, failure) %}
+    {{ return(dedup_merge._query('select json_serialize_plan(' ~ dedup_merge._literal(statement) ~ ") ->> 'error_message'")[0][0]) }}
+{% endmacro %}
+
+
+{% macro duckdb___first_of_each_key_sql(rows, key, order) -%}
+    select * from {{ rows }} as candidate
+    qualify row_number() over (partition by {{ key }} order by {{ (order + ['candidate']) | join(', ') }}) = 1
+{%- endmacro %}

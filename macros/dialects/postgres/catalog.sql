@@ -1,0 +1,80 @@
+{% macro _regclass(relation) %}
+    {{ return('to_regclass(' ~ dedup_merge._literal(relation) ~ ')') }}
+{% endmacro %}
+
+
+{% macro postgres___find_relations(run, stem) %}
+    {% set finding %}
+        select wanted.suffix, cast(pg_class.relkind as text)
+        from (
+            values ('', {{ dedup_merge._regclass(run.target) }})
+            {%- for suffix in dedup_merge._state_suffixes() -%}
+            , ('{{ suffix }}', {{ dedup_merge._regclass(run.target.replace_path(identifier=stem ~ suffix)) }})
+            {%- endfor %}
+        ) as wanted (suffix, relation)
+        inner join pg_class on pg_class.oid = wanted.relation
+    {% endset %}
+    {% set kinds = dict(dedup_merge._query(finding) | map('list')) %}
+    {{ return({
+        'existing': {'v': 'view', 'm': 'materialized_view'}.get(kinds[''], 'table') if '' in kinds else none,
+        'suffixes': kinds | select | list
+    }) }}
+{% endmacro %}
+
+
+{% macro postgres___described_columns(table) %}
+    {% set describing %}
+        select
+            attname,
+            format_type(atttypid, atttypmod),
+            case when attcollation not in (0, 100) then cast(cast(attcollation as regcollation) as text) end,
+            case when attgenerated <> '' then 'stored' when attidentity <> '' then 'identity' end
+        from pg_attribute
+        where attrelid = {{ dedup_merge._regclass(table) }} and attnum > 0 and not attisdropped
+        order by attnum
+    {% endset %}
+    {{ return(dedup_merge._query(describing)) }}
+{% endmacro %}
+
+
+{% macro postgres___widening_obstacle(run, column, type) %}
+    {% set finding %}
+        select distinct cast(cast(pg_rewrite.ev_class as regclass) as text)
+        from pg_depend
+        inner join pg_rewrite on pg_depend.classid = cast('pg_rewrite' as regclass) and pg_depend.objid = pg_rewrite.oid
+        inner join pg_attribute on pg_depend.refobjid = pg_attribute.attrelid and pg_depend.refobjsubid = pg_attribute.attnum
+        where pg_attribute.attrelid = {{ dedup_merge._regclass(run.target) }} and pg_attribute.attname = {{ dedup_merge._literal(column.name) }}
+        order by 1
+    {% endset %}
+    {% set views = dedup_merge._query(finding) %}
+    {{ return('the view ' ~ (views | join(', ', 0)) ~ ' depends on it' if views else none) }}
+{% endmacro %}
+
+
+{#- What would go with the table if it were dropped: kind, schema, relation and description. -#}
+{% macro _postgres_dependents(run) %}
+    {% set table = dedup_merge._regclass(run.target) %}
+    {% set finding %}
+        with recursive readers (relation) as (
+            select cast({{ table }} as oid)
+            union
+            select pg_rewrite.ev_class
+            from readers
+            inner join pg_depend on pg_depend.refclassid = cast('pg_class' as regclass) and pg_depend.refobjid = readers.relation
+            inner join pg_rewrite on pg_depend.classid = cast('pg_rewrite' as regclass) and pg_depend.objid = pg_rewrite.oid
+        ),
+        dependents (kind, relation, label) as (
+            select 'view', relation, 'the view ' from readers where relation <> {{ table }}
+            union all
+            select case when conrelid = {{ table }} then 'outgoing' else 'incoming' end, conrelid, 'the foreign key ' || conname || ' of '
+            from pg_constraint
+            where contype = 'f' and {{ table }} in (conrelid, confrelid)
+        )
+        select kind, nspname as schema_name, relname as relation_name, label || nspname || '.' || relname as description
+        from dependents
+        inner join pg_class on dependents.relation = pg_class.oid
+        inner join pg_namespace on pg_class.relnamespace = pg_namespace.oid
+        order by 4
+    {% endset %}
+    {{ return(dedup_merge._query(finding) | list) }}
+{% endmacro %}

@@ -1,0 +1,76 @@
+{#- Views and foreign keys hold on to a table, not to its name. While the columns stay the same, a table that has
+    any is refreshed in place. Otherwise it is swapped, which may cost only what this dbt run rebuilds. -#}
+{% macro postgres___plan_replacement(run) %}
+    {% set recreates_keys = run.settings.has_contract or modules.re.search('(?i)\\breferences\\b', post_hooks | join(' ', 'sql')) %}
+    {% set dependents = dedup_merge._postgres_dependents(run) | rejectattr('kind', 'equalto', 'outgoing' if recreates_keys else '') | list %}
+    {% if not dependents %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% set described = '{name} {type}{collate}' %}
+    {% if run.existing == 'table' and run.shape.get('definition') in [none, dedup_merge._definition(run)]
+        and dedup_merge._each(dedup_merge._describe(run.target | string), described) == dedup_merge._each(run.columns, described) %}
+        {% do run.update(refreshes_in_place=true) %}
+        {{ return(none) }}
+    {% endif %}
+
+    {% set rebuilt = [] %}
+    {% for node in graph.nodes.values() if node.unique_id in selected_resources and node.resource_type == 'model' %}
+        {% do rebuilt.append([node.schema, node.alias] | join('.') | lower) %}
+    {% endfor %}
+    {% set lost = [] %}
+    {% for dependent in dependents if dependent.kind != 'view' or (dependent.schema_name ~ '.' ~ dependent.relation_name) | lower not in rebuilt %}
+        {% do lost.append(dependent.description) %}
+    {% endfor %}
+    {% if lost %}
+        {% set refuses = run.existing == 'table' and not run.settings.force %}
+        {% do (run.findings if refuses else run.warnings).append({
+            'problem': ("the table's columns or contract change" if run.existing == 'table' else 'a view becomes a table')
+                ~ ', so it must be dropped, and with it ' ~ (lost | join(', ')) ~ '.',
+            'details': ['Select the views too (' ~ run.name ~ '+), or run once with ' ~ dedup_merge._force_hint(run) ~ ' and create them again.'
+                if refuses else 'Create them again after this run.']
+        }) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- The new table is built beside the old one, so readers wait only for the swap. A named constraint
+    owns an index of that name, which cannot exist twice. -#}
+{% macro postgres___replace_table(run) %}
+    {% if run.refreshes_in_place %}
+        {% do dedup_merge._postgres_refresh_in_place(run) %}
+    {% elif not run.existing %}
+        {% do dedup_merge._create_table(run, run.target) %}
+    {% elif run.settings.has_contract %}
+        {% do dedup_merge._drop_existing(run, cascade=true) %}
+        {% do dedup_merge._create_table(run, run.target) %}
+    {% else %}
+        {% set successor = run.target.replace_path(identifier='dedup_' ~ run.token ~ '_new') %}
+        {% do dedup_merge._create_table(run, successor) %}
+        {% do dedup_merge._drop_existing(run, cascade=true) %}
+        {% do dedup_merge._execute('alter table ' ~ successor ~ ' rename to ' ~ run.target.include(database=false, schema=false)) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Writes the difference, since deleting a row that stays would break or cascade along a foreign key. -#}
+{% macro _postgres_refresh_in_place(run) %}
+    {% set values = dedup_merge._without(run.columns, run.key) %}
+    {% set comparing %}
+        select
+            case when fresh.action is null then 'deleted' when stored.found is null then 'inserted' else 'updated' end as action,
+            {{ (dedup_merge._each(run.key, 'coalesce(stored.{slot}, fresh.{slot}) as {slot}') + dedup_merge._each(values, 'fresh.{slot}')) | join(', ') }},
+            {{ dedup_merge._list(run.dialect.locator, 'stored.{slot}') }}
+        from (select * from {{ run.changes }} as changes where action = 'inserted') as fresh
+        full join (
+            select stored.*, row_number() over (partition by {{ dedup_merge._list(run.key) }}) as copy_number
+            from {{ dedup_merge._table_rows(run) }} as stored
+        ) as stored on {{ dedup_merge._same_key(run.key, 'fresh', 'stored', run.null_columns) }} and stored.copy_number = 1
+        where fresh.action is null or stored.found is null or {{ dedup_merge._differs(values, 'fresh', 'stored') }}
+    {% endset %}
+    {% set difference = dedup_merge._scratch(run, 'difference', comparing) %}
+    {#- dbt names the indexes of its `indexes` config by a hash, and creates them anew after a full refresh. -#}
+    {% do dedup_merge._postgres_drop_indexes(run, '^[0-9a-f]{32}$') %}
+    {% do dedup_merge._write(dict(run, update_columns=values | rejectattr('generated') | list), difference, dedup_merge._count_actions(difference)) %}
+    {% do dedup_merge._execute(run.dialect.before_indexing) %}
+{% endmacro %}

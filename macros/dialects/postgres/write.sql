@@ -1,0 +1,44 @@
+{#- Rows are reached by the address at which they were read, which needs no index. A row that another writer
+    has changed since has moved, so the counts tell. Each part waits for the one before it: removals come first. -#}
+{% macro postgres___write_changes(run, changes, actions) %}
+    {% set parts = [] %}
+    {% for kinds in [['deleted'], ['tombstoned'], ['updated', 'restored', 'advanced']] if dedup_merge._rows_of(kinds, actions) %}
+        {% do parts.append(kinds) %}
+    {% endfor %}
+    {% set by_address = parts and not run.rows_have_moved %}
+    {% set writing %}
+        {{ 'set local enable_nestloop to default;' if by_address }}
+        with {% for kinds in parts %}part_{{ loop.index }} as (
+            {% if kinds == ['deleted'] -%}
+            delete from {{ run.target }} as held using
+            {%- else -%}
+            update {{ run.target }} as held set {{ dedup_merge._assignments(run) }} from
+            {%- endif %} {{ changes }} as changes
+            where {{ dedup_merge._is_one_of(kinds) }}
+                and {{ dedup_merge._postgres_is_addressed_row(run) if by_address else dedup_merge._is_changed_row(run) }}
+                {%- if not loop.first %} and (select count(*) from part_{{ loop.index0 }}) >= 0{% endif %}
+            returning 1
+        ){{ ', ' if not loop.last }}{% endfor %}
+        select {% for kinds in parts %}(select count(*) from part_{{ loop.index }}){{ ' + ' if not loop.last }}{% endfor %}
+    {% endset %}
+
+    {% set planned = dedup_merge._rows_to('delete', actions) + dedup_merge._rows_to('update', actions) %}
+    {% set written = dedup_merge._query(writing)[0][0] | int if parts else 0 %}
+    {% if written != planned %}
+        {% do dedup_merge._refuse(run, [{
+            'problem': 'only ' ~ written ~ ' of the ' ~ planned ~ ' stored rows to change could be written.',
+            'details': ['Another writer changed them during the run, or a trigger or row security held them back. Run again.']
+        }]) %}
+    {% endif %}
+
+    {% set statements = (run.dialect.before_planning if by_address else [])
+        + ([dedup_merge._insert_sql(run, changes, dedup_merge._leads_to('insert'), 'overriding system value')] if actions.get('inserted') else []) %}
+    {% do dedup_merge._execute([statements | join(';\n')] | select) %}
+{% endmacro %}
+
+
+{#- The key is checked as well, since a vacuum can give an address to another row. -#}
+{% macro _postgres_is_addressed_row(run) -%}
+    held.ctid = changes.row_address and held.tableoid = changes.row_partition
+    and {{ dedup_merge._each(run.key, 'held.{quoted} is not distinct from changes.{slot}') | join(' and ') }}
+{%- endmacro %}

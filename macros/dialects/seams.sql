@@ -1,0 +1,163 @@
+{#- Everything that an engine may do differently, with its standard form where there is one.
+    An engine overrides `_name` as `<adapter>___name`. -#}
+
+{#- Plain facts about the engine; `_dialect_with` lists them. -#}
+{% macro default___dialect() %}
+    {{ return({'name': none}) }}
+{% endmacro %}
+
+
+{% macro _dialect_with(name) %}
+    {{ return(dict({
+        'name': name,
+        'transactional': true,
+        'probes_indexes': false,
+        'indexes_block_alter': false,
+        'locator': [],
+        'timestamptz': 'timestamp with time zone',
+        'decimal_type': 'decimal',
+        'max_precision': 38,
+        'widest_decimal': 'decimal(38,14)',
+        'try_cast': 'try_cast',
+        'plain_collation': '',
+        'incomparable_types': [],
+        'before_planning': [],
+        'after_planning': [],
+        'before_indexing': []
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- Where one way of doing the same work gives way to another. The tests override these to reach every path. -#}
+{% macro default___sizes() %}
+    {{ return({
+        'large_batch': 20000, 'large_table': 20000, 'probe_share': 0.04, 'unsettled_share': 0.5, 'rebuild_share': 0.2, 'slow_seconds': 10
+    }) }}
+{% endmacro %}
+
+
+{#- Transactions. `_begin` waits for other runs of the model; after `_roll_back` a new transaction is open. -#}
+
+{% macro default___check_profile(run) %}
+{% endmacro %}
+
+
+{% macro default___begin(run) %}
+{% endmacro %}
+
+
+{% macro default___roll_back(run) %}
+    {% do dedup_merge._execute('rollback; begin') %}
+{% endmacro %}
+
+
+{% macro default___commit_chunk(run) %}
+    {% do dedup_merge._execute('commit; begin') %}
+{% endmacro %}
+
+
+{% macro default___end(run) %}
+    {% do adapter.commit() %}
+{% endmacro %}
+
+
+{#- Names the table's current content, on an engine without transactions. -#}
+{% macro default___table_version(run) %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{#- Values. -#}
+
+{% macro default___text_sql(column, value) %}
+    {{ return('cast(' ~ value ~ ' as varchar)') }}
+{% endmacro %}
+
+
+{% macro default___md5_sql(text) %}
+    {{ return('md5(' ~ text ~ ')') }}
+{% endmacro %}
+
+
+{#- A form of the value in which everything that a reader could tell apart differs. -#}
+{% macro default___comparable_sql(column, value) %}
+    {{ return(value) }}
+{% endmacro %}
+
+
+{#- ORDER BY items that put rows in an order that depends on these columns' values alone. -#}
+{% macro default___value_order_sql(columns, alias) %}
+    {% set comparable = dedup_merge._seam('_comparable_sql') %}
+    {% set values = [] %}
+    {% for column in columns %}
+        {% do values.append(comparable(column, alias ~ '.' ~ column.slot)) %}
+    {% endfor %}
+    {{ return(['row(' ~ (values | join(', ')) ~ ')'] if values else []) }}
+{% endmacro %}
+
+
+{#- NULL equals NULL, in a form that can be hashed: IS NOT DISTINCT FROM is a nested loop on most engines. -#}
+{% macro default___same_value_sql(column, left, right, nullable) %}
+    {% if not nullable %}
+        {{ return(left ~ ' = ' ~ right) }}
+    {% endif %}
+    {% set filler = {
+        'integer': '0', 'decimal': '0', 'float': '0', 'text': "''", 'boolean': 'false',
+        'uuid': "cast('00000000-0000-0000-0000-000000000000' as uuid)",
+        'date': "date '1970-01-01'", 'timestamp': "date '1970-01-01'", 'timestamptz': "date '1970-01-01'"
+    }.get(column.family) %}
+    {% set pattern = 'coalesce({0}, {2}) = coalesce({1}, {2})' if filler else 'array[{0}] = array[{1}]' %}
+    {{ return(('({0} is not distinct from null) = ({1} is not distinct from null) and ' ~ pattern).format(left, right, filler)) }}
+{% endmacro %}
+
+
+{#- Users' SQL. `_rejection` returns the database's objection to a query, or raises `failure`. -#}
+
+{% macro default___rejection(statement, failure) %}
+    {% do try_or_compiler_error(failure ~ "\n  The database's own message is in dbt.log.", dedup_merge._query, statement) %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{% macro default___blaming_sql(statement, options) %}
+    {{ return(statement) }}
+{% endmacro %}
+
+
+{#- Tables. -#}
+
+{% macro default___table_options_sql() %}
+    {{ return('') }}
+{% endmacro %}
+
+
+{% macro default___plan_replacement(run) %}
+{% endmacro %}
+
+
+{% macro default___replace_table(run) %}
+    {% if run.existing %}
+        {% do dedup_merge._drop_existing(run) %}
+    {% endif %}
+    {% do dedup_merge._create_table(run, run.target) %}
+{% endmacro %}
+
+
+{#- Why a column cannot take a wider type, or none. -#}
+{% macro default___widening_obstacle(run, column, type) %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{#- A `drop` and a `create` statement for each index that can be rebuilt without loss. -#}
+{% macro default___droppable_indexes(run) %}
+    {{ return([]) }}
+{% endmacro %}
+
+
+{% macro default___ensure_key_index(run) %}
+{% endmacro %}
+
+
+{% macro default___drop_key_index(run) %}
+{% endmacro %}

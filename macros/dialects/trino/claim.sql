@@ -1,0 +1,78 @@
+{#- Trino has no locks, so a run announces itself with a view, its claim, and then looks for others.
+    It waits for an older run that is alive, and gives way to a newer one. From a run that has fallen silent it
+    takes the claim and the scratch tables; every write reads one of those, so that run can write no more. -#}
+{% macro trino___begin(run) %}
+    {% if run.is_dry %}
+        {{ return(none) }}
+    {% endif %}
+    {% set claim = dedup_merge._scratch_name(run, 'claim') %}
+    {% do dedup_merge._execute('create view ' ~ claim ~ ' as select true as is_held') %}
+    {% do run.update(claim=claim, holds_lock='(select is_held from ' ~ claim ~ ')') %}
+
+    {% set names = dedup_merge._trino_neighbours(run) %}
+    {% set rivals = dedup_merge._trino_rivals(run, names) %}
+    {% for token in rivals %}
+        {% do dedup_merge._trino_outwait(run, token) %}
+        {% set leftovers = dedup_merge._trino_rivals(run, dedup_merge._trino_neighbours(run)).get(token, []) %}
+        {% for purpose in leftovers | select('equalto', 'claim') | list + leftovers | reject('equalto', 'claim') | list %}
+            {% do dedup_merge._execute('drop ' ~ ('view' if purpose in ['claim', 'batch'] else 'table') ~ ' if exists '
+                ~ dedup_merge._state_relation(run.target, 'tmp_' ~ token ~ '_' ~ purpose)) %}
+        {% endfor %}
+        {% if leftovers %}
+            {#- It may have sent a statement just before its claim went. -#}
+            {% do dedup_merge._trino_outwait(run, token, quiet_seconds=0) %}
+        {% endif %}
+    {% endfor %}
+    {% do run.update(neighbours=none if rivals else names) %}
+{% endmacro %}
+
+
+{#- What other runs of this model have in the schema, by their tokens. -#}
+{% macro _trino_rivals(run, names) %}
+    {% set pattern = modules.re.escape(dedup_merge._state_relation(run.target, 'tmp_').identifier | lower) ~ '([0-9a-f]{24})_(\\w+)' %}
+    {% set rivals = {} %}
+    {% for name in names %}
+        {% set match = modules.re.fullmatch(pattern, name) %}
+        {% if match and match.group(1) != run.token %}
+            {% do rivals.setdefault(match.group(1), []).append(match.group(2)) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(rivals) }}
+{% endmacro %}
+
+
+{#- A run is alive while statements with its token keep coming. This query has the rival's token in two
+    pieces and its own in one, so that it counts as a sign of life for the run that waits. -#}
+{% macro _trino_outwait(run, token, quiet_seconds=3) %}
+    {% set looking %}
+        select count(*) as tmp_{{ run.token }}
+        from system.runtime.queries
+        where strpos(query, 'tmp_' || '{{ token }}') > 0
+            and (state not in ('FINISHED', 'FAILED') or "end" > current_timestamp - interval '{{ quiet_seconds }}' second)
+    {% endset %}
+    {% for attempt in range(100000) %}
+        {% if not dedup_merge._query(looking)[0][0] %}
+            {{ return(none) }}
+        {% elif token > run.token or dedup_merge._seconds_running(run) > 60 or loop.last %}
+            {% do dedup_merge.trino___end(run) %}
+            {% do dedup_merge._fail(run.name, 'another run of this model is in progress. Nothing was written.', ['Run again when it has finished.']) %}
+        {% endif %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro trino___roll_back(run) %}
+    {% do dedup_merge._execute(run.dialect.after_planning) %}
+{% endmacro %}
+
+
+{% macro trino___commit_chunk(run) %}
+    {% do dedup_merge._note_table_version(run) %}
+{% endmacro %}
+
+
+{% macro trino___end(run) %}
+    {% if run.claim %}
+        {% do dedup_merge._execute('drop view if exists ' ~ run.claim) %}
+    {% endif %}
+{% endmacro %}

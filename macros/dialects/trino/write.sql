@@ -1,0 +1,49 @@
+{#- One MERGE, which is atomic. It fails if the table is no longer the one that the changes were planned on. -#}
+{% macro trino___write_changes(run, changes, actions) %}
+    {% set overtaken = run.name ~ ': the table was changed by another writer during the run. Nothing was written. Run again.' %}
+    {% set merging %}
+        merge into {{ run.target }} as held
+        using (
+            select * from {{ changes }} as changes
+            where {{ dedup_merge._leads_to('any') }}
+                and if(
+                    {{ run.holds_lock }} and (select coalesce(max(version), 0) from {{ dedup_merge._trino_writes(run) }}) = {{ run.table_version }},
+                    true, cast(fail({{ dedup_merge._literal(overtaken) }}) as boolean)
+                )
+        ) as changes
+        on {{ dedup_merge._is_changed_row(run) }} and changes.action <> 'inserted'
+        {%- if dedup_merge._rows_to('delete', actions) %}
+        when matched and changes.action = 'deleted' then delete
+        {%- endif %}
+        {%- if dedup_merge._rows_to('update', actions) %}
+        when matched then update set {{ dedup_merge._assignments(run) }}
+        {%- endif %}
+        {%- if dedup_merge._rows_to('insert', actions) %}
+        when not matched and changes.action = 'inserted' then
+            insert ({{ dedup_merge._list(run.insert_columns, '{quoted}') }}) values ({{ dedup_merge._list(run.insert_columns, 'changes.{slot}') }})
+        {%- endif %}
+    {% endset %}
+    {% do dedup_merge._execute(merging) %}
+{% endmacro %}
+
+
+{% macro trino___table_options_sql() %}
+    {{ return(properties()) }}
+{% endmacro %}
+
+
+{#- A table with a contract is created and filled in two statements, so it takes its name only when it is whole. -#}
+{% macro trino___replace_table(run) %}
+    {% if run.settings.has_contract %}
+        {% set successor = dedup_merge._scratch_name(run, 'new') %}
+        {% do dedup_merge._create_table(run, successor) %}
+        {% if run.existing %}
+            {% do dedup_merge._drop_existing(run) %}
+        {% endif %}
+        {% do dedup_merge._execute('alter table ' ~ successor ~ ' rename to ' ~ run.target) %}
+    {% elif run.existing == 'table' %}
+        {% do dedup_merge._create_table(run, run.target, create='create or replace') %}
+    {% else %}
+        {% do dedup_merge.default___replace_table(run) %}
+    {% endif %}
+{% endmacro %}

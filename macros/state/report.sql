@@ -1,0 +1,23 @@
+{#- The body of the dedup_merge_runs model. A model that has not run yet adds no rows. -#}
+{% macro _report_sql(typed_names) -%}
+    {%- set names = [] %}
+    {%- for typed in dedup_merge._read_names('dedup_merge_runs', 'the var dedup_report_models', typed_names or none) %}
+        {%- do names.extend(dedup_merge._split_names(typed)) %}
+    {%- endfor %}
+    {%- set columns = dedup_merge._log_columns(dedup_merge._tested_dialect('dedup_merge_runs')) if execute else {} %}
+    {%- set shown = columns | reject('in', ['shape', 'open_write']) | list %}
+    select cast(null as varchar) as model{% for name in shown %}, cast(null as {{ columns[name] }}) as {{ name }}{% endfor %}
+    where false
+    {%- for name in names | unique %}
+        {%- set parts = modules.re.fullmatch('(.*?)(?:\\.v(\\w+))?', dedup_merge._unquoted(name)) %}
+        {%- set relation = ref(parts.group(1), v=parts.group(2)) %}
+        {%- if execute %}
+            {%- set run = dedup_merge._new_run({'name': dedup_merge._find_model('dedup_report_models', name).name}, relation) %}
+            {%- do dedup_merge._find_state(run) %}
+            {%- if 'runs' in run.state %}
+    union all
+    select {{ dedup_merge._literal(parts.group(0)) }}, {{ shown | join(', ') }} from {{ dedup_merge.runs(relation) }}
+            {%- endif %}
+        {%- endif %}
+    {%- endfor %}
+{%- endmacro %}

@@ -1,0 +1,81 @@
+{#- Writes the change set: a row for each winner and each stored row to remove, with its `action`, the `cause`
+    of a removal, and the row as it will be. -#}
+{% macro _classify(run) %}
+    {% do dedup_merge._announce(run, 'classifying') %}
+    {% set decisions = dedup_merge._decisions_sql(run) %}
+    {% if run.is_fresh and run.suspect_rows >= run.sizes.large_batch and not run.expire_when %}
+        {#- It depends on scratch tables alone and is as large as the table, so it is not stored twice. -#}
+        {% do run.update(changes='(' ~ decisions ~ ')') %}
+    {% else %}
+        {% do run.update(changes=dedup_merge._scratch(run, 'changes', decisions, ['dedup_expire_when'] if run.expire_when else [])) %}
+    {% endif %}
+
+    {% if run.judges_absence %}
+        {% set absent = dedup_merge._rows_without_keys(
+            run.key, dedup_merge._rows_in_scope(run, run.stored), dedup_merge._changed_keys(run, 'true'), run.null_columns
+        ) %}
+        {% do dedup_merge._add_removals(run, absent, run.settings.on_absence, 'absence', ['dedup_absence_where'] if run.settings.absence_where else []) %}
+    {% endif %}
+    {% if run.expire_when and not run.is_fresh %}
+        {% set expired = dedup_merge._rows_without_keys(run.key, dedup_merge._expired_rows(run), dedup_merge._changed_keys(run, "action <> 'stale'")) %}
+        {% do dedup_merge._add_removals(run, expired, run.settings.remove_as, 'expiry', ['dedup_expire_when']) %}
+    {% endif %}
+    {% do dedup_merge._count_changes(run) %}
+{% endmacro %}
+
+
+{% macro _add_removals(run, rows, policy, cause, options) %}
+    {% set insert %}
+        insert into {{ run.changes }} (action, cause, is_tied, remembers, {{ dedup_merge._list(run.columns + run.dialect.locator) }})
+        select '{{ 'tombstoned' if policy == 'tombstone' else 'deleted' }}', '{{ cause }}', false, false
+        {%- for column in run.columns + run.dialect.locator -%}
+            , {{ dedup_merge._now_sql(run, column) if column in run.added and policy == 'tombstone' else column.slot }}
+        {%- endfor %}
+        from {{ rows }} as removed
+    {% endset %}
+    {% do dedup_merge._execute_user_sql(insert, options) %}
+{% endmacro %}
+
+
+{% macro _count_changes(run) %}
+    {% set counting %}
+        select
+            action, cause, count(*) as row_count,
+            count(case when is_tied then 1 end) as ties,
+            count(case when remembers then 1 end) as remembers,
+            count(case when is_winner then 1 end) as winners,
+            {{ dedup_merge._value_counts_sql(run.key) }}
+        from {{ run.changes }} as changes
+        group by action, cause
+    {% endset %}
+    {% set rows = dedup_merge._query(counting) %}
+    {% set actions = dict.fromkeys(dedup_merge._actions('any') + ['unchanged', 'stale'], 0) %}
+    {% set causes = {'marker': 0, 'expiry': 0, 'absence': 0} %}
+    {% set nullable = [] %}
+    {% for row in rows %}
+        {% do actions.update({row.action: actions[row.action] + row.row_count | int}) %}
+        {% if row.action in ['deleted', 'tombstoned'] %}
+            {% do causes.update({row.cause: causes[row.cause] + row.row_count | int}) %}
+        {% endif %}
+        {% do nullable.extend(dedup_merge._columns_with_nulls(run.key, row)) %}
+    {% endfor %}
+
+    {% set counts = {
+        'inserted': actions.inserted,
+        'updated': actions.updated,
+        'restored': actions.restored,
+        'deleted': actions.deleted + actions.tombstoned,
+        'unchanged': actions.unchanged + actions.advanced + run.settled_keys,
+        'stale': actions.stale + run.old_rows,
+        'duplicates': run.batch_rows - run.settled_keys - rows | sum(attribute='winners') | int
+    } %}
+    {% do run.update(
+        actions=actions,
+        causes=causes,
+        counts=counts,
+        ties=rows | sum(attribute='ties') | int,
+        remembers=rows | sum(attribute='remembers') | int,
+        null_columns=run.key | select('in', nullable) | list,
+        live_after=run.live_before + counts.inserted + counts.restored - counts.deleted
+    ) %}
+{% endmacro %}

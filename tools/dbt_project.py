@@ -1,0 +1,92 @@
+"""A dbt project in a folder, with this checkout as its package, run in this process."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from dbt.cli.main import dbtRunner
+
+from tools import REPOSITORY
+from tools.engines import Engine
+
+COUNTS = ("inserted", "updated", "restored", "deleted", "unchanged", "stale", "duplicates")
+RESULT_LINE = re.compile(" ".join(rf"{name}=(\d+)" for name in COUNTS) + "$")
+QUIET = ("--no-use-colors", "--no-send-anonymous-usage-stats")
+SILENT = ("--log-level", "none", "--log-level-file", "none")
+os.environ["DO_NOT_TRACK"] = "1"
+
+
+def parse_counts(message: str) -> dict[str, int]:
+    """The counts of a result line that are not zero."""
+    match = RESULT_LINE.search(message)
+    if not match:
+        raise ValueError(f"no counts in: {message}")
+    return {name: int(count) for name, count in zip(COUNTS, match.groups(), strict=True) if int(count)}
+
+
+@dataclass
+class Invocation:
+    success: bool
+    nodes: dict[str, Any]
+    output: str
+    warnings: list[str]
+    statements: list[str]
+
+    def counts(self, model: str) -> dict[str, int]:
+        return parse_counts(self.nodes[model].message)
+
+
+class DbtProject:
+    def __init__(self, folder: Path, engine: Engine, schema: str) -> None:
+        self.folder, self.engine, self.schema = folder, engine, schema
+        self._manifest: Any = None
+        packages = folder / "dbt_packages"
+        packages.mkdir(parents=True, exist_ok=True)
+        if not (packages / "dedup_merge").exists():
+            (packages / "dedup_merge").symlink_to(REPOSITORY)
+
+    def write(self, path: str, content: str | Mapping[str, Any]) -> None:
+        file = self.folder / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(content if isinstance(content, str) else yaml.safe_dump(dict(content), sort_keys=False))
+        self._manifest = None
+
+    def write_profile(self, name: str, **options: Any) -> None:
+        """The target `dev`, and `ci` in a schema of its own."""
+        target = {**self.engine.target, "schema": self.schema, **options}
+        outputs = {"dev": target, "ci": {**target, "schema": f"{self.schema}_ci"}}
+        self.write("profiles.yml", {name: {"target": "dev", "outputs": outputs}})
+
+    def _arguments(self, arguments: Sequence[str], variables: Mapping[str, Any] | None) -> list[str]:
+        folders = ["--project-dir", str(self.folder), "--profiles-dir", str(self.folder)]
+        return [*arguments, *folders, *QUIET, *(["--vars", json.dumps(variables)] if variables else [])]
+
+    def dbt(self, *arguments: str, variables: Mapping[str, Any] | None = None, parse: bool = False) -> Invocation:
+        """Run dbt on the last parse of these files or, with `parse`, all the way from files to artifacts."""
+        events: list[Any] = []
+        command = self._arguments([*arguments, *SILENT, *([] if parse else ["--no-write-json"])], variables)
+        if not parse and self._manifest is None:
+            self._manifest = dbtRunner().invoke(self._arguments(["parse", *SILENT, "--no-write-json"], None)).result
+        outcome = dbtRunner(None if parse else self._manifest, callbacks=[events.append]).invoke(command)
+        results = [result for result in getattr(outcome.result, "results", []) if hasattr(result, "node")]
+        shown = [event.info.msg for event in events if event.info.level != "debug"]
+        return Invocation(
+            success=outcome.success,
+            nodes={result.node.name: result for result in results},
+            output="\n".join([*shown, str(outcome.exception or "")]),
+            warnings=[event.info.msg for event in events if event.info.name == "JinjaLogWarning"],
+            statements=[event.data.sql for event in events if event.info.name == "SQLQuery"],
+        )
+
+    def start_dbt(self, *arguments: str, variables: Mapping[str, Any] | None = None) -> subprocess.Popen[str]:
+        """Run dbt as a process of its own."""
+        self.engine.close()
+        command = [str(Path(sys.executable).with_name("dbt")), *self._arguments(arguments, variables)]
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
