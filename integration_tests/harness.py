@@ -2,9 +2,13 @@
 
 import hashlib
 import json
+import multiprocessing
 import os
 import re
 import shutil
+import signal
+import sys
+from functools import partial
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -117,6 +121,35 @@ class Project(DbtProject):
         assert not invocation.success, invocation.output
         assert_says(invocation.output, saying)
         return invocation
+
+    def fork(self, work):
+        """Starts a process of its own that has the project already parsed."""
+        self.manifest()
+        self.engine.close()
+        process = multiprocessing.get_context("fork").Process(target=work)
+        process.start()
+        return process
+
+    def is_killed(self, *arguments, when):
+        """Runs dbt under the watcher that `when` makes from a `kill -9`. False if dbt got to its end first."""
+        watch = when(lambda: os.kill(os.getpid(), signal.SIGKILL))
+        process = self.fork(lambda: self.passes(*arguments, watch=watch))
+        process.join()
+        assert process.exitcode in (0, -signal.SIGKILL)
+        return process.exitcode != 0
+
+    def race(self, *variable_sets):
+        """Starts a run for each set of vars at one moment, and returns which succeeded."""
+        start = multiprocessing.get_context("fork").Barrier(len(variable_sets))
+
+        def run(variables):
+            start.wait()
+            sys.exit(not self.dbt("run", variables=variables).success)
+
+        processes = [self.fork(partial(run, variables)) for variables in variable_sets]
+        for process in processes:
+            process.join()
+        return [process.exitcode == 0 for process in processes]
 
 
 def assert_says(output, texts):

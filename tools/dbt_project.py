@@ -5,7 +5,8 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,11 +32,18 @@ def parse_counts(message: str) -> dict[str, int]:
     return {name: int(count) for name, count in zip(COUNTS, match.groups(), strict=True) if int(count)}
 
 
+def _invoke(runner: Any, command: list[str]) -> Any:
+    """On a new thread, because dbt inspects its call stack many times and pytest's is deep."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(runner.invoke, command).result()
+
+
 @dataclass
 class Invocation:
     success: bool
     nodes: dict[str, Any]
     output: str
+    notes: list[str]
     warnings: list[str]
     statements: list[str]
 
@@ -68,19 +76,38 @@ class DbtProject:
         folders = ["--project-dir", str(self.folder), "--profiles-dir", str(self.folder)]
         return [*arguments, *folders, *QUIET, *(["--vars", json.dumps(variables)] if variables else [])]
 
-    def dbt(self, *arguments: str, variables: Mapping[str, Any] | None = None, parse: bool = False) -> Invocation:
-        """Run dbt on the last parse of these files or, with `parse`, all the way from files to artifacts."""
+    def manifest(self) -> Any:
+        if self._manifest is None:
+            self._manifest = _invoke(dbtRunner(), self._arguments(["parse", *SILENT, "--no-write-json"], None)).result
+        return self._manifest
+
+    def dbt(
+        self,
+        *arguments: str,
+        variables: Mapping[str, Any] | None = None,
+        parse: bool = False,
+        watch: Callable[[str], object] = len,
+    ) -> Invocation:
+        """Run dbt on the last parse of these files or, with `parse`, all the way from files to artifacts.
+
+        `watch` sees each statement just before it is sent.
+        """
         events: list[Any] = []
+
+        def note(event: Any) -> None:
+            events.append(event)
+            if event.info.name == "SQLQuery":
+                watch(event.data.sql)
+
         command = self._arguments([*arguments, *SILENT, *([] if parse else ["--no-write-json"])], variables)
-        if not parse and self._manifest is None:
-            self._manifest = dbtRunner().invoke(self._arguments(["parse", *SILENT, "--no-write-json"], None)).result
-        outcome = dbtRunner(None if parse else self._manifest, callbacks=[events.append]).invoke(command)
+        outcome = _invoke(dbtRunner(None if parse else self.manifest(), callbacks=[note]), command)
         results = [result for result in getattr(outcome.result, "results", []) if hasattr(result, "node")]
         shown = [event.info.msg for event in events if event.info.level != "debug"]
         return Invocation(
             success=outcome.success,
             nodes={result.node.name: result for result in results},
             output="\n".join([*shown, str(outcome.exception or "")]),
+            notes=[event.info.msg for event in events if event.info.name == "JinjaLogInfo"],
             warnings=[event.info.msg for event in events if event.info.name == "JinjaLogWarning"],
             statements=[event.data.sql for event in events if event.info.name == "SQLQuery"],
         )

@@ -85,7 +85,7 @@ def test_any_split_order_and_replay_equals_one_full_refresh(project, engine):
 
 def test_a_dry_run_foretells_the_run_and_undo_takes_it_back(project, engine):
     drawn = histories(many(engine, 12), "undo")
-    players = [Player(project, f"m{n}", h, change_log_runs=2, reconcile_by="region") for n, h in enumerate(drawn)]
+    players = [Player(project, f"m{n}", h, change_log_runs=3, reconcile_by="region") for n, h in enumerate(drawn)]
     models = [player.model for player in players]
     undone = 0
     for run in range(3):

@@ -1,0 +1,4 @@
+models:
+  - name: orders
+    data_tests:
+      - dedup_merge.one_row_per_key

@@ -1,0 +1,6 @@
+daily_orders:
+  target: dev
+  outputs:
+    dev:
+      type: duckdb
+      path: daily_orders.duckdb

@@ -1,0 +1,6 @@
+recipes:
+  target: dev
+  outputs:
+    dev:
+      type: duckdb
+      path: recipes.duckdb

@@ -1,0 +1,143 @@
+"""No join is quadratic, with or without NULL keys. Plans are checked, not times."""
+
+import json
+import re
+
+import pytest
+
+from harness import only, smoke
+
+PLANNED = re.compile(r"(?s)(?:/\*.*?\*/)?\s*((?:set local [^;]*;\s*)*)((?:create (?:temporary )?table \S+ as|insert|with|merge|select)\b.*)")
+EVERYTHING = {"recency": "v", "delete_when": "v < 0", "fill_nulls": "s", "change_log_runs": 1, "reconcile_by": "s"}
+KEY = ["shop", "id"]
+
+
+def numbered(count, version, step=1):
+    return (
+        f"select nullif(n % 7, 0) as shop, case when n > 1 then cast(n as text) end as id, {version} as v, 'a' as s"
+        f" from generate_series(1, {count}, {step}) as n"
+    )
+
+
+def nodes(plan, children):
+    yield plan
+    for child in plan.get(children, []):
+        yield from nodes(child, children)
+
+
+def postgres_plans(project, model):
+    """Plays the statements of a run that was rolled back, explaining each."""
+    statements = project.fails("run", saying="no_such_table").statements
+    first = next(n for n, statement in enumerate(statements) if "pg_advisory_xact_lock" in statement)
+    cursor = project.engine.connect().cursor()
+    for statement in statements[first:-1]:
+        if match := PLANNED.match(statement):
+            cursor.execute(f"{match[1]} explain (format json) {match[2]}")
+            yield from nodes(cursor.fetchone()[0][0]["Plan"], "Plans")
+        cursor.execute(statement)
+    cursor.connection.close()
+
+
+def postgres_model(project, rows, **options):
+    orders = project.model(key=KEY, **options)
+    orders.load(numbered(rows, 1))
+    orders.configure(config={"post_hook": "select * from no_such_table"})
+    return orders
+
+
+def scans(plan):
+    return {node["Node Type"] for node in nodes(plan, "Plans") if "Relation Name" in node}
+
+
+@only("postgres")
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [(5000, {"on_absence": "tombstone", "absence_scope": "shop"}), (30000, {"on_absence": "delete"})],
+    ids=["direct", "sifted"],
+)
+def test_postgres_joins_are_hashed(project, rows, options):
+    orders = postgres_model(project, rows, max_absent_fraction=1, **options, **EVERYTHING)
+    orders.send(numbered(rows * 2, 2, step=2) + " union all " + numbered(100, -1))
+    joins = [node for node in postgres_plans(project, orders) if "Join Type" in node]
+    assert sum(node["Node Type"] == "Hash Join" for node in joins) >= 5
+    for node in joins:
+        if node["Node Type"] != "Hash Join" and "pg_" not in json.dumps(node):
+            assert scans(node["Plans"][1]) == {"Tid Scan"}, node
+
+
+@only("postgres")
+def test_a_small_batch_reaches_a_large_table_through_the_key_index(project):
+    orders = postgres_model(project, 50000, **EVERYTHING | {"reconcile_by": None})
+    [(index,)] = project.sql("select indexdef from pg_indexes where schemaname = '$schema'")
+    assert "UNIQUE" in index
+    assert ("NULLS NOT DISTINCT" in index) == (int(project.sql("show server_version_num")[0][0]) >= 150000)
+    orders.send(numbered(60000, 2, step=997))
+    ways = {node["Node Type"] for node in postgres_plans(project, orders) if node.get("Relation Name") == "orders"}
+    assert "Index Scan" in ways and "Seq Scan" not in ways
+
+
+@only("postgres")
+@pytest.mark.parametrize(
+    "config", [{"indexes": [{"columns": ["id", "shop", "v"]}]}, {"post_hook": "alter table {{ this }} add unique (id)"}]
+)
+def test_the_users_own_key_index_is_enough(project, config):
+    project.model(key=KEY, config=config).load(numbered(10, 1))
+    assert project.sql("select count(*) from pg_indexes where schemaname = '$schema'") == [(1,)]
+
+
+def trino_watcher(project, look):
+    """Calls `look` with a cursor in the run's session and each statement, just before it runs."""
+    cursor = project.engine.connect().cursor()
+
+    def watch(statement):
+        if re.search(r"\bset session", statement):
+            cursor.execute(statement).fetchall()
+        elif match := PLANNED.match(statement):
+            look(cursor, match[2])
+
+    return watch
+
+
+def trino_rows(count, version):
+    return (
+        f"select nullif(n % 7, 0) as shop, if(n > 1, cast(n as varchar)) as id, {version} as v, 'a' as s"
+        f" from unnest(sequence(1, {count})) as numbers (n)"
+    )
+
+
+@only("trino")
+@smoke
+@pytest.mark.parametrize("path", ["small", "sifted"])
+def test_trino_joins_are_hashed_and_never_broadcast_the_table(project, path):
+    orders = project.model(key=KEY, recency="v", on_absence="delete", change_log_runs=1, path=path)
+    orders.load(trino_rows(100, 1))
+    orders.send(trino_rows(95, 2))
+    joins = []
+
+    def look(cursor, statement):
+        plan = json.loads(cursor.execute(f"explain (type logical, format json) {statement}").fetchall()[0][0])
+        joins.extend(node for node in nodes(plan, "children") if node["name"].endswith("Join"))
+
+    project.passes("run", watch=trino_watcher(project, look))
+    hashed = [node for node in joins if node["descriptor"].get("distribution") == "PARTITIONED" and node["descriptor"].get("criteria")]
+    assert len(hashed) >= 3
+    for node in joins:
+        if node not in hashed:
+            assert "orders$data" not in json.dumps(node["children"][1]), node["descriptor"]
+
+
+@only("trino")
+def test_scoped_absence_reads_only_its_partitions(project):
+    config = {"properties": {"partitioning": "ARRAY['shop']"}}
+    orders = project.model(key="id", on_absence="delete", absence_scope="shop", config=config)
+    orders.load(trino_rows(700, 1))
+    orders.send(trino_rows(693, 1) + " where n % 7 = 6")
+    read = []
+
+    def look(cursor, statement):
+        if "'absence'" in statement and statement.startswith("insert"):
+            plan = cursor.execute("explain analyze " + statement[statement.index("select") :]).fetchall()[0][0]
+            read.extend(re.findall(r"(?s)orders\$data.*?Input: (\d+) rows", plan))
+
+    assert project.passes("run", watch=trino_watcher(project, look)).counts("orders") == {"deleted": 1, "unchanged": 99}
+    assert read == ["100"]

@@ -1,0 +1,82 @@
+"""Other runs, writers and readers at the same time."""
+
+import threading
+
+import pytest
+
+from harness import only, rows_sql, smoke
+
+OF_THIS_RUN = "select * from (values (1, {{ var('v', 0) + 1 }}), (9, {{ var('v', 0) }})) as sent (id, v)"
+
+
+@pytest.mark.parametrize("processes", [pytest.param(2, marks=smoke), 4])
+def test_runs_at_once_end_as_if_in_turn(project, engine, processes):
+    orders = project.model(recency="v", select=OF_THIS_RUN)
+    for first in (1, 11):  # A first load, then a later one.
+        versions = range(first, first + processes)
+        succeeded = project.race(*[{"v": version} for version in versions])
+        assert all(succeeded) if engine == "postgres" else any(succeeded)
+        assert orders.ids() == [1, 9]
+        for version, success in zip(versions, succeeded, strict=True):
+            if not success:
+                orders.run(v=version)
+        assert orders.rows() == [(1, versions[-1] + 1), (9, versions[-1])]
+    assert orders.log("run_number, status") == [(n + 1, "applied") for n in range(2 * processes)]
+    assert project.relations() == ["orders", "orders__dedup_runs"]
+
+
+def before_the_write(action):
+    return lambda statement: action() if "merge into" in statement or "part_1 as" in statement else None
+
+
+@only("trino")
+@smoke
+def test_a_run_that_another_overtakes_before_its_write_fails(project):
+    orders = project.model(recency="v", select=OF_THIS_RUN)
+    project.sql(f"create table $schema.orders as {rows_sql('id, v', [(1, 1)])}")
+    others = []
+
+    def overtake():
+        others.append(project.start_dbt("run", variables={"v": 2}))
+        others[0].communicate()
+
+    assert not project.dbt("run", variables={"v": 1}, watch=before_the_write(overtake)).success
+    assert others[0].returncode == 0
+    assert orders.rows() == [(1, 3), (9, 2)]
+    assert orders.run(v=1) == {"stale": 2}
+
+
+@only("trino", "postgres")
+def test_an_edit_between_plan_and_write_is_not_overwritten(project):
+    orders = project.model(recency="v", select=OF_THIS_RUN)
+    orders.run(v=1)
+    edit = before_the_write(lambda: project.sql("update $schema.orders set v = 50 where id = 9"))
+    project.fails("run", variables={"v": 2}, watch=edit, saying="nother writer")
+    assert orders.rows() == [(1, 2), (9, 50)]
+    assert orders.run(v=2) == {"updated": 1, "stale": 1}
+
+
+def test_a_reader_sees_the_table_before_or_after(project):
+    orders = project.model("id, v", on_absence="delete", max_absent_fraction=1)
+    orders.load([(n, 1) for n in range(100)])
+    seen, done = set(), threading.Event()
+
+    def poll():
+        cursor = project.engine.connect().cursor()
+        while not done.wait(0.002):
+            try:
+                cursor.execute(f"select count(*), min(v), max(v) from {orders.table}")
+                seen.add(tuple(cursor.fetchall()[0]))
+            except Exception as error:
+                seen.add(repr(error))
+
+    reader = threading.Thread(target=poll)
+    reader.start()
+    try:
+        orders.load([(n, 2) for n in range(50, 200)])
+        orders.load([(n, 3) for n in range(200)], "--full-refresh")
+        orders.run()
+    finally:
+        done.set()
+        reader.join()
+    assert seen == {(100, 1, 1), (150, 2, 2), (200, 3, 3)}

@@ -1,0 +1,151 @@
+"""A run that is killed or cut off, at each of its statements."""
+
+import itertools
+import re
+
+import pytest
+
+from harness import assert_says, only, smoke, transactional
+
+RICH = {
+    "recency": "v",
+    "delete_when": "s = 'gone'",
+    "on_absence": "tombstone",
+    "change_log_runs": 1,
+    "reconcile_by": "s",
+    "config": {"on_schema_change": "append_new_columns"},
+}
+# A statement that changes something which outlives the run.
+LASTING = re.compile(r"(?s)(/\*.*?\*/)?\s*(merge into|insert into|update|delete from|(alter|drop|create( or replace)?) table) (?!if exists)(?!\S*dedup_(tmp_)?\d{18})")
+
+
+def at(number, action, pattern=None):
+    """A watcher that acts just before the statement with this number, among those that match."""
+    numbers = itertools.count(1)
+    return lambda statement: action() if (not pattern or pattern.match(statement)) and next(numbers) == number else None
+
+
+def two_batches(project):
+    orders = project.model(**RICH)
+    orders.load([(1, 1, "a"), (2, 1, "a"), (3, 1, "a")])
+    orders.send([(1, 2, "b", 7), (2, 2, "gone", 7), (4, 1, "a", 7)], "id, v bigint, s varchar, extra")
+    return orders
+
+
+@transactional
+@pytest.mark.parametrize("flags", [(), ("--full-refresh",)], ids=["incremental", "full_refresh"])
+def test_a_kill_at_any_statement_leaves_the_table_as_it_was(project, flags):
+    orders = two_batches(project)
+    before = (orders.everything(), orders.log(), project.relations())
+    for number in itertools.count(1, 1 + len(flags)):
+        if not project.is_killed("run", *flags, when=lambda kill, number=number: at(number, kill)):
+            break
+        assert (orders.everything(), orders.log(), project.relations()) == before
+    assert number > 20
+    assert orders.live_ids() == [1, 4]
+    assert project.relations() == sorted([*before[2], "orders__dedup_deletes"])
+
+
+@only("postgres")
+def test_a_dropped_connection_at_any_statement_leaves_the_table_as_it_was(project):
+    project.write_profile("tests", application_name=project.schema, retries=0)
+    orders = two_batches(project)
+    before = (orders.everything(), orders.log())
+    of_the_run = re.compile(r"(?s)/\*[^*]*model\.tests\.orders")
+
+    def drop():
+        project.sql("select pg_terminate_backend(pid, 5000) from pg_stat_activity where application_name = '$schema'")
+
+    for number in itertools.count(2):
+        if project.dbt("run", watch=at(number, drop, of_the_run)).success:
+            break
+        assert (orders.everything(), orders.log()) == before
+    assert number > 20
+    assert orders.live_ids() == [1, 4]
+    assert project.sql("select relname from pg_class where relname like 'dedup\\_2%' and relnamespace = '$schema'::regnamespace") == []
+
+
+@only("trino")
+@pytest.mark.parametrize("flags", [pytest.param((), marks=smoke), ("--full-refresh",)], ids=["incremental", "full_refresh"])
+def test_the_next_run_mends_a_kill_between_any_two_writes(project, flags):
+    """A delete is remembered exactly if it was applied: a late row then shows which."""
+    orders = project.model(recency="v", delete_when="s = 'gone'", change_log_runs=1)
+    orders.load([(1, 1, "a"), (2, 1, "gone")])
+    outcomes = set()
+    for number in itertools.count(1):
+        orders.send([(1, 10 * number + 5, "gone"), (2, 1, "gone")])
+        if not project.is_killed("run", *flags, when=lambda kill, number=number: at(number, kill, LASTING)):
+            break
+        was_applied = orders.ids() == []
+        outcomes.add(was_applied)
+        late = orders.load([(1, 10 * number + 1, "late"), (2, 1, "late")])
+        assert late == ({"stale": 2} if was_applied else {"updated": 1, "stale": 1})
+        assert set(orders.log()) == {("applied",)}
+        assert [name for name in project.relations() if "_tmp_" in name or "_old_" in name] == []
+        if was_applied:
+            orders.load([(1, 10 * number + 9, "a")])
+    assert outcomes == {False, True}
+
+
+@only("trino")
+def test_the_next_run_mends_a_killed_undo(project):
+    orders = project.model(recency="v", delete_when="s = 'gone'", change_log_runs=1)
+    undo = ("run-operation", "dedup_merge.undo", "--args", "{model: orders}")
+    outcomes = set()
+    for number in itertools.count(1):
+        orders.load([(1, 10 * number, "a")])
+        orders.load([(1, 10 * number + 5, "gone")])
+        if not project.is_killed(*undo, when=lambda kill, number=number: at(number, kill, LASTING)):
+            break
+        was_undone = orders.ids() == [1]
+        outcomes.add(was_undone)
+        assert orders.load([(1, 10 * number + 1, "late")]) == {"updated" if was_undone else "stale": 1}
+    assert outcomes == {False, True}
+
+
+def test_a_chunked_run_killed_half_way_ends_right_when_repeated(project):
+    orders = project.model(recency="v", delete_when="s = 'gone'", chunk_size=2, change_log_runs=1)
+    orders.load([(n, 1, "a") for n in range(4)])
+    orders.send([(0, 2, "gone"), (1, 2, "gone"), (2, 2, "b"), (3, 2, "b"), (4, 2, "b")])
+    second_chunk = re.compile(r"(?s).*turn between 3 and 4")
+    assert project.is_killed("run", when=lambda kill: at(1, kill, second_chunk))
+    assert orders.rows() == [(2, 1, "a"), (3, 1, "a")]
+    orders.operate("undo", saying="stopped between its chunks")
+    assert orders.run() == {"inserted": 1, "updated": 2, "stale": 2}
+    assert orders.rows() == [(2, 2, "b"), (3, 2, "b"), (4, 2, "b")]
+    assert orders.log() == [("applied",), ("incomplete",), ("applied",)]
+
+
+def test_a_constraint_violation_half_way_changes_nothing(project):
+    project.sql("create table $schema.orders (id integer, v integer, qty integer not null)")
+    orders = project.model("id, v, qty", recency="v", on_absence="delete")
+    orders.load([(1, 1, 5), (2, 1, 5), (3, 1, 5)])
+    orders.refuses([(1, 2, 8), (2, 2, None)], saying="qty")
+    assert orders.load([(1, 2, 8), (2, 2, 8)]) == {"updated": 2, "deleted": 1}
+
+
+@transactional
+@pytest.mark.parametrize("flags", [(), ("--full-refresh",)], ids=["incremental", "full_refresh"])
+def test_a_failing_post_hook_rolls_everything_back(project, flags):
+    project.sql("create table $schema.trail (step integer)")
+    orders = two_batches(project)
+    pre_hooks = [{"sql": "select 1", "transaction": False}, "insert into $schema.trail values (1)"]
+    orders.configure(config={**RICH["config"], "pre_hook": pre_hooks, "post_hook": "select * from no_such_table"})
+    orders.refuses([(1, 2, "gone", 7)], *flags, saying="no_such_table")
+    assert (project.sql("select * from $schema.trail"), len(orders.log())) == ([], 1)
+
+
+@only("duckdb")
+def test_a_profile_without_transactions_is_refused(project):
+    project.write_profile("tests", disable_transactions=True)
+    project.model().refuses([(1, 1, "a")], saying="the profile has disable_transactions")
+
+
+@only("postgres")
+def test_a_profile_with_autocommit_still_gets_one_transaction(project):
+    project.write_profile("tests", autocommit=True)
+    orders = project.model(config={"post_hook": "select 1 / (count(*) - 2) from {{ this }}"})
+    orders.load([(1, 1, "a")])
+    assert_says(orders.last.warnings[0], "the profile has autocommit on")
+    orders.refuses([(2, 1, "a")], saying="division by zero")
+    assert orders.ids() == [1]

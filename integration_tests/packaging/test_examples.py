@@ -1,0 +1,69 @@
+import shutil
+import subprocess
+import sys
+
+from harness import assert_says, in_order, only, transactional
+from tools import REPOSITORY
+from tools.dbt_project import DbtProject
+
+# A query, and its rows after each day.
+RECIPES = {
+    "select id, email, biography from customers": [
+        [(1, "ann@example.com", "A very long text"), (2, "bob@example.com", "Another long text")],
+        [(1, "ann@example.org", "A very long text")],
+        [(1, "ann@example.org", "A very long text"), (3, "cy@example.com", None)],
+    ],
+    "select sku, price from products": [[("A", 30), ("B", 25)], [("A", 32), ("C", 5)], [("A", 32), ("B", 25), ("C", 5)]],
+    # Booking 1 leaves the window and stays; booking 2 is cancelled inside it.
+    "select booking_id, guests from bookings": [[(1, 2), (2, 4), (3, 1)], [(1, 2), (3, 2)], [(1, 2), (3, 2), (4, 3)]],
+    "select order_id, line_number, quantity from order_lines": [
+        [(1, 1, 5), (1, 2, 6), (2, 1, 7)],
+        [(1, 1, 9), (2, 1, 7)],
+        [(1, 1, 9)],
+    ],
+    # On the first day, customers 1, 2 and 3 last bought 89, 90 and 91 days ago.
+    "select customer_id from active_customers": [[(1,), (2,)], [(1,), (4,)], [(4,)]],
+    "select phone from contacts": [
+        [("555-0100",), ("555-0101",)],
+        [("555-0101",), ("555-0102",)],
+        [("555-0101",), ("555-0102",), ("555-0103",)],
+    ],
+    # The second day works out March again and leaves February; the third takes in February too.
+    "select product, revenue from daily_revenue": [
+        [("kettle", 30), ("kettle", 30), ("whisk", 5)],
+        [("kettle", 30), ("kettle", 62)],
+        [("kettle", 62), ("kettle", 99)],
+    ],
+}
+
+
+@transactional
+def test_the_recipes_over_three_days(project, engine, tmp_path):
+    folder = shutil.copytree(REPOSITORY / "examples/recipes", tmp_path / "recipes", ignore=shutil.ignore_patterns("dbt_packages"))
+    recipes = DbtProject(folder, project.engine, project.schema)
+    recipes.write_profile("recipes")
+    for day, since in enumerate(["2026-01-01", "2026-03-01", "2026-01-01"]):
+        variables = {"today": f"2026-04-0{day + 1}", "since": since}
+        invocation = recipes.dbt("build", "--warn-error", variables=variables, parse=day == 0)
+        assert invocation.success, invocation.output
+        found = {query: in_order(project.sql(query.replace("from ", "from $schema."))) for query in RECIPES}
+        assert found == {query: in_order(days[day]) for query, days in RECIPES.items()}
+    if engine == "postgres":
+        keys = "select conrelid::regclass::text from pg_constraint where confrelid = '$schema.orders'::regclass"
+        assert project.sql(keys) == [(f"{project.schema}.order_lines",)]
+
+
+@only("duckdb")
+def test_the_demo(engine):
+    demo = subprocess.run([sys.executable, "-m", "tools.demo"], cwd=REPOSITORY, capture_output=True, text=True, check=True)
+    assert_says(
+        demo.stdout,
+        [
+            "inserted=5 updated=0 restored=0 deleted=0 unchanged=0 stale=0 duplicates=1",
+            "inserted=1 updated=1 restored=0 deleted=1 unchanged=2 stale=1 duplicates=0",
+            "4 of 5 live keys (80%) are missing from the batch",
+            "dry run; nothing was written",
+            "status paid -> shipped",
+            "inserted=0 updated=1 restored=1 deleted=0 unchanged=4 stale=0 duplicates=0",
+        ],
+    )

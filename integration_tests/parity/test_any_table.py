@@ -1,0 +1,196 @@
+"""Names, widths and types as real tables have them."""
+
+import pytest
+
+from harness import Sql, assert_says, only, quote, smoke, transactional
+
+NAMES = ["Order Id", "a,b", 'say "hi"', "it's", "größe", "select", "100%", "{0}", "action", "found", "place", "is_marker",
+         "c1_id", "rowid", "stored", "dedup_row", "run_number", "key_1", "row_count"]  # fmt: skip
+
+
+@smoke
+@pytest.mark.parametrize("path", ["small", "sifted"])
+def test_any_column_names(project, path):
+    columns = [(name, "integer") for name in NAMES]
+    orders = project.model(
+        columns,
+        key=NAMES[:4],
+        recency=NAMES[4:6],
+        fill_nulls="100%",
+        on_absence="tombstone",
+        deleted_at_column="Gone At",
+        delete_when='"action" = 9',
+        row_checks={"it's fine": '"place" > 0'},
+        reconcile_by=["{0}", "row_count"],
+        change_log_runs=1,
+        path=path,
+    )
+
+    def row(key, value):
+        return (key,) * 4 + (value,) * (len(NAMES) - 4)
+
+    orders.load([row(1, 1), row(2, 1), row(3, 1)])
+    assert orders.load([row(1, 2), row(1, 1), row(2, 9)]) == {"updated": 1, "deleted": 2, "duplicates": 1}
+    assert orders.rows(", ".join(map(quote, NAMES)), '"Gone At" is null') == [row(1, 2)]
+    assert_says(orders.operate("explain", key=dict.fromkeys(NAMES[:4], 1)), "größe 1 -> 2")
+    orders.operate("undo")
+    assert len(orders.rows(where='"Gone At" is null')) == 3
+
+
+def test_long_model_names_that_differ_only_at_the_end(project):
+    models = [project.model(name="x" * 62 + end, recency="v", delete_when="s = 'gone'") for end in "ab"]
+    models[0].send([(1, 5, "gone")])
+    models[1].send([(2, 5, "a")])
+    project.passes("run")
+    for model in models:
+        model.send([(1, 1, "late")])
+    project.passes("run")
+    assert [model.ids() for model in models] == [[], [1, 2]]
+
+
+@transactional
+def test_a_model_name_with_capitals_spaces_and_accents(project):
+    orders = project.model(config={"alias": "Größe der Order's"}, change_log_runs=1)
+    for flags, expected in ([], {"inserted": 1}), ([], {"unchanged": 1}), (["--full-refresh"], {"inserted": 1}):
+        assert orders.load([(1, 1, "a")], *flags) == expected
+    assert "Stored row" in orders.operate("explain", key=1)
+
+
+def wide(count, last=1):
+    return "select 1 as id, " + ", ".join(f"{last if n == count - 1 else n} as c{n}" for n in range(1, count))
+
+
+def test_a_thousand_columns(project):
+    orders = project.model(recency="c1", change_log_runs=1, on_absence="delete", path="sifted")
+    assert orders.load(wide(1000)) == {"inserted": 1}
+    assert orders.load(wide(1000, last=2)) == {"updated": 1}
+    assert orders.rows("c999") == [(2,)]
+
+
+@transactional
+def test_the_limits_are_met_and_then_refused_clearly(project):
+    orders = project.model(key=[f"c{n}" for n in range(1, 33)])
+    orders.load(wide(1500))
+    assert orders.load(wide(1500, last=2)) == {"updated": 1}
+    orders.refuses(wide(1501), saying="the batch has 1501 columns; the limit is 1500")
+    orders.configure(key=[f"c{n}" for n in range(1, 34)])
+    orders.refuses(wide(40), "--full-refresh", saying="unique_key has 33 columns; the limit is 32")
+
+
+# type: a value, one that is barely different (and later, where the type has an order), and the parts it can play
+COMMON = {
+    "double precision": ("1e308", "NaN", "key recency"),
+    "real": ("-Infinity", "Infinity", "key recency"),
+    "decimal(30,10)": ("1.0000000001", "1.0000000002", "key recency"),
+    "timestamp(6)": ("2026-01-01 00:00:00.000001", "2026-01-01 00:00:00.000002", "key recency"),
+    "uuid": ("00000000-0000-0000-0000-000000000000", "00000000-0000-0000-0000-000000000001", "key"),
+    "boolean": ("false", "true", "key recency"),
+    "date": ("1970-01-01", "1970-01-02", "key recency"),
+    "time(6)": ("00:00:00.000001", "00:00:00.000002", "key recency"),
+    "varchar": ("", " ", "key"),
+}
+ZONED = ("2026-01-01 01:00:00.000001+01:00", "2026-01-01 00:00:00.000002+00:00", "key recency")
+TYPES = {
+    "duckdb": {
+        "timestamptz": ZONED,
+        "json": ('{"a": 1}', '{"a": 2}', "key"),
+        "integer[]": ("[1, NULL]", "[NULL, 1]", "key"),
+        "varchar[]": (Sql("['NULL']"), Sql("[NULL]"), ""),
+        "struct(a integer, b varchar)": (Sql("{'a': null, 'b': null}"), Sql("{'a': null, 'b': ''}"), "key"),
+        "map(varchar, integer)": (Sql("map {'a': 1}"), Sql("map {'a': null}"), ""),
+        "enum('low', 'high')": ("low", "high", "key recency"),
+        "blob": ("\\x00", "\\x00\\x00", "key"),
+        "interval": ("1 day", "24 hours", ""),
+        "hugeint": (str(2**100), str(2**100 + 1), "key recency"),
+    },
+    "postgres": {
+        "timestamptz": ZONED,
+        "json": ('{"a": 1}', '{"a": 2}', ""),
+        "jsonb": ("null", "{}", "key"),
+        "integer[]": ("{}", "{NULL}", "key"),
+        "json[]": ('{"1"}', '{"2"}', ""),
+        "$schema.pair": ("(,)", '(,"")', "key"),
+        "$schema.level": ("low", "high", "key recency"),
+        "bytea": ("\\x00", "\\x0000", "key"),
+        "interval": ("1 day", "24 hours", ""),
+        "point": ("(1,1)", "(1,1.0000001)", ""),
+        "numeric": ("1e30", "NaN", "key recency"),
+        "timestamp": ("2026-01-01", "infinity", "key recency"),
+        "char(3)": ("a", "b", "key"),
+    },
+    "trino": {
+        "timestamp(6) with time zone": ZONED,
+        "array(integer)": (Sql("array[1, null]"), Sql("array[null, 1]"), "key"),
+        "row(a integer, b varchar)": (Sql("row(null, null)"), Sql("row(null, '')"), "key"),
+        "map(varchar, array(varbinary))": (Sql("map(array['a'], array[array[x'00']])"), Sql("map(array['a'], array[null])"), ""),
+        "varbinary": (Sql("x'00'"), Sql("x'0000'"), "key"),
+    },
+}
+
+
+@pytest.mark.parametrize("path", ["small", "sifted"])
+def test_every_type_as_payload_key_and_recency(project, engine, path):
+    if engine == "postgres":
+        project.sql("create type $schema.pair as (a integer, b text); create type $schema.level as enum ('low', 'high')")
+    types = {**COMMON, **TYPES[engine]}
+
+    def model(name, role, **options):
+        chosen = {kind: values for kind, values in types.items() if role in values[2]}
+        columns = [(f"c{n}", kind) for n, kind in enumerate(chosen)]
+        first = tuple(values[0] for values in chosen.values())
+        # One row per column, in which that column alone differs.
+        varied = [(*first[:n], values[1], *first[n + 1 :]) for n, values in enumerate(chosen.values())]
+        named = {role or "on_tie": [name for name, _ in columns] if role else "warn"}
+        return project.model([("id", "integer"), *columns], name, path=path, **named, **options), first, varied
+
+    payload, first, varied = model("payload", "", change_log_runs=1)
+    versions, oldest, newer = model("versions", "recency")
+    keys, key, other_keys = model("keys", "key", on_absence="delete")
+    null_key = (None,) * len(key)
+
+    def play(payloads, recencies, key_rows):
+        payload.send(list(map(lambda n, row: (n, *row), range(99), payloads)))
+        versions.send(list(map(lambda n, row: (n, *row), range(99), recencies)))
+        keys.send([(0, *row) for row in key_rows])
+        invocation = project.passes("run")
+        return [invocation.counts(name) for name in ("payload", "versions", "keys")]
+
+    play([first] * len(varied), [oldest] * len(newer), [key, null_key])
+    assert play(varied, newer, [key, null_key, *other_keys]) == [
+        {"updated": len(varied)},
+        {"updated": len(newer)},
+        {"inserted": len(other_keys), "unchanged": 2},
+    ]
+    assert play(varied, [oldest] * len(newer), other_keys * 2) == [
+        {"unchanged": len(varied)},
+        {"stale": len(newer)},
+        {"deleted": 2, "unchanged": len(other_keys), "duplicates": len(other_keys)},
+    ]
+    payload.operate("undo")
+    payload.load([(n, *values) for n, row in enumerate(varied) for values in (first, row)])
+    assert_says(payload.last.warnings[0], f"{len(varied)} keys have no single winner")
+
+
+@transactional
+def test_collated_text(project, engine):
+    if engine == "postgres":
+        project.sql("create collation $schema.nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false)")
+    collation = "$schema.nocase" if engine == "postgres" else "nocase"
+    select = f"select k collate {collation} as k, v, s collate {collation} as s from $batch"
+    orders = project.model("k varchar, v, s varchar", key="k", recency="v", select=select)
+    assert orders.load([("a", 1, "x"), ("A", 2, "x")]) == {"inserted": 1, "duplicates": 1}
+    assert orders.load([("a", 2, "X")]) == {"updated": 1}
+    orders.configure(select="select * from $batch")
+    assert orders.load([("a", 2, "X"), ("b", 1, "x"), ("B", 2, "x")]) == {"inserted": 1, "unchanged": 1, "duplicates": 1}
+    assert orders.rows() == [("A", 2, "X"), ("B", 2, "x")]
+
+
+def test_text_recency_draws_a_warning(project):
+    orders = project.model(recency="s")
+    orders.load([(1, 1, "9"), (1, 2, "10")])
+    assert_says(orders.last.warnings[0], "dedup_recency names 's', which sorts as text")
+
+
+@only("postgres")
+def test_a_type_without_equality_is_no_key(project):
+    project.model("id json").refuses([("{}",)], saying="whose type json cannot be compared")

@@ -1,0 +1,47 @@
+"""Views and foreign keys survive, or the user is told what would be lost."""
+
+from harness import assert_says, only
+
+pytestmark = only("postgres")
+
+
+def test_a_dependent_view_survives_or_the_run_says_why_not(project):
+    orders = project.model("id, code varchar(2)", config={"indexes": [{"columns": ["code"]}]})
+    orders.load([(1, "ab"), (2, "cd")])
+    project.sql("create view $schema.report as select * from $schema.orders")
+    orders.load([(1, "ef")])
+    orders.load([(1, "gh"), (3, "ij")], "--full-refresh")
+    assert sorted(project.sql("select * from $schema.report")) == [(1, "gh"), (3, "ij")]
+    assert project.sql("select count(*) from pg_indexes where schemaname = '$schema'") == [(2,)]
+
+    assert orders.load([(1, "kl")], columns="id, code varchar(6)") == {"updated": 1}
+    orders.refuses([(1, "abcdef")], saying=["would change 1 value", "cannot be widened: the view", "report depends on it"])
+    orders.refuses([(1, "abcdef")], "--full-refresh", saying=["and with it the view", ".report"])
+    orders.run("--full-refresh", dedup_force=["orders"])
+    assert_says(orders.last.warnings[0], ".report")
+    assert "report" not in project.relations()
+
+
+def test_a_view_that_the_run_rebuilds_is_no_obstacle(project):
+    orders = project.model("id")
+    project.write("models/report.sql", "select * from {{ ref('orders') }}")
+    for rows, columns in ([(1,)], "id"), ([(1, 2)], "id, v"):
+        orders.send(rows, columns)
+        project.passes("run", "--full-refresh", "--warn-error")
+        assert project.sql("select * from $schema.report") == rows
+
+
+def test_foreign_keys_survive_a_full_refresh(project):
+    orders = project.model("id, v")
+    orders.load([(1, 1), (2, 1)])
+    project.sql("""
+        create table $schema.versions as select generate_series(1, 2) as v;
+        alter table $schema.versions add primary key (v);
+        alter table $schema.orders add constraint known_version foreign key (v) references $schema.versions;
+        create table $schema.lines (id integer constraint of_order references $schema.orders (id) on delete cascade);
+        insert into $schema.lines values (1)
+    """)
+    assert orders.load([(1, 2), (3, 1)], "--full-refresh") == {"inserted": 2}
+    assert (orders.rows(), project.sql("select * from $schema.lines")) == ([(1, 2), (3, 1)], [(1,)])
+    orders.refuses([(1, 3)], saying="known_version")
+    orders.refuses([(1,)], "--full-refresh", columns="id", saying=["the foreign key of_order of", "known_version"])

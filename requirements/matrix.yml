@@ -1,0 +1,11 @@
+# What `make matrix` runs. Each row replaces some of the versions in dev.txt; `make test` covers those.
+oldest:
+  engines: [duckdb, postgres]
+  postgres: "14"
+  packages: [dbt-core==1.10.23, dbt-duckdb==1.10.0, dbt-postgres==1.10.0, duckdb==1.4.4]
+newest:
+  engines: [duckdb, postgres]
+  postgres: "18"
+  packages: [dbt-core==1.12.8, dbt-duckdb==1.12.0, dbt-postgres==1.11.0, duckdb==2.0.1]
+v2:
+  packages: [dbt-core==2.0.0a4]

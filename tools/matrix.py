@@ -1,0 +1,60 @@
+"""Runs the behaviour suite on the versions in requirements/matrix.yml. Arguments go to pytest."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from tools import REPOSITORY
+from tools.environments import environment_with
+from tools.programs import conda_install
+from tools.run_tests import run_pytest, servers
+
+SUITES = ["integration_tests/behaviour", "integration_tests/errors", "integration_tests/parity"]
+
+
+def test_tools() -> list[str]:
+    pins = (REPOSITORY / "requirements" / "dev.txt").read_text().split()
+    return [pin for pin in pins if pin.partition("==")[0] in ("hypothesis", "pytest", "pytest-xdist", "pytz")]
+
+
+def passes_tests(name: str, row: dict[str, Any], arguments: list[str]) -> bool:
+    programs = environment_with(name, [*row["packages"], *test_tools()])
+    with servers(row["engines"], conda_install("postgresql", row["postgres"]) / "bin") as environment:
+        return run_pytest(environment, [*SUITES, *arguments], str(programs / "python")) == 0
+
+
+def parses_examples(name: str, row: dict[str, Any]) -> bool:
+    dbt = environment_with(name, row["packages"]) / "dbt"
+    with tempfile.TemporaryDirectory() as folder:
+        package = Path(folder) / "dedup_merge"
+        shutil.copytree(REPOSITORY, package, ignore=shutil.ignore_patterns(".*", "dbt_packages", "target"))
+        statuses = []
+        for example in sorted((package / "examples").iterdir()):
+            project = shutil.copytree(example, Path(folder) / example.name)
+            (project / "packages.yml").write_text("packages:\n  - local: ../dedup_merge\n")
+            for command in ("deps", "parse"):
+                quiet = {**os.environ, "DO_NOT_TRACK": "1"}
+                statuses.append(subprocess.run([dbt, command, "--no-version-check"], cwd=project, env=quiet, check=False).returncode)
+        return not any(statuses)
+
+
+def main() -> int:
+    rows = yaml.safe_load((REPOSITORY / "requirements" / "matrix.yml").read_text())
+    outcomes = {
+        name: passes_tests(name, row, sys.argv[1:]) if "engines" in row else parses_examples(name, row)
+        for name, row in rows.items()
+    }
+    for name, passed in outcomes.items():
+        postgres = [f"PostgreSQL {rows[name]['postgres']}"] if "postgres" in rows[name] else []
+        print("passed" if passed else "FAILED", *rows[name]["packages"], *postgres)
+    return int(not all(outcomes.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
