@@ -184,8 +184,8 @@ class Model:
     def send(self, rows, columns=None):
         """`rows` are tuples, or a SELECT."""
         self.columns = columns or self.columns
-        if self.project.engine.name == "postgres":
-            self.project.sql(f"drop view if exists {self.batch} cascade")
+        if self.project.engine.name == "postgres" and (columns or isinstance(rows, str)):
+            self.project.sql(f"drop view if exists {self.batch} cascade")  # Its columns may change.
         select = rows if isinstance(rows, str) else rows_sql(self.columns, rows)
         self.project.sql(f"create or replace view {self.batch} as {select}")
 

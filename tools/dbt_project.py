@@ -101,6 +101,8 @@ class DbtProject:
 
         command = self._arguments([*arguments, *SILENT, *([] if parse else ["--no-write-json"])], variables)
         outcome = _invoke(dbtRunner(None if parse else self.manifest(), callbacks=[note]), command)
+        if self._manifest and any(getattr(node, "extra_ctes", None) for node in self._manifest.nodes.values()):
+            self._manifest = None  # dbt puts an ephemeral parent into a parsed model only once.
         results = [result for result in getattr(outcome.result, "results", []) if hasattr(result, "node")]
         shown = [event.info.msg for event in events if event.info.level != "debug"]
         return Invocation(

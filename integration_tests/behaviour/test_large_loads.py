@@ -10,13 +10,15 @@ def indexes(project):
 
 
 @transactional
-def test_indexes_are_rebuilt_around_a_large_write_only(project):
+def test_indexes_are_rebuilt_around_a_large_write_only(project, engine):
     orders = project.model(rebuild_indexes=True, config=INDEXES)
     orders.load([(n, 1, str(n)) for n in range(10)])
     before = indexes(project)
-    for batch, drops in ([(n, 2, str(n)) for n in range(5, 20)], 2), ([(1, 3, "1")], 0):
+    for batch, is_large in ([(n, 2, str(n)) for n in range(5, 20)], True), ([(1, 3, "1")], False):
         orders.load(batch)
-        assert sum(statement.count("drop index") for statement in orders.last.statements if "format(" not in statement) == drops
+        drops = sum("*/\ndrop index" in statement for statement in orders.last.statements)
+        assert drops == (2 if is_large and engine == "postgres" else 0)
+        assert ("has no effect on duckdb" in orders.last.output) == (is_large and engine == "duckdb")
         assert indexes(project) == before
     orders.refuses([(n, 1, "same") for n in range(20, 40)], saying="Error")
     assert (indexes(project), len(orders.rows())) == (before, 20)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import takewhile
 
 import pytest
 
@@ -30,7 +31,7 @@ def postgres_plans(project, model):
     statements = project.fails("run", saying="no_such_table").statements
     first = next(n for n, statement in enumerate(statements) if "pg_advisory_xact_lock" in statement)
     cursor = project.engine.connect().cursor()
-    for statement in statements[first:-1]:
+    for statement in takewhile(lambda statement: "no_such_table" not in statement, statements[first:]):
         if match := PLANNED.match(statement):
             cursor.execute(f"{match[1]} explain (format json) {match[2]}")
             yield from nodes(cursor.fetchone()[0][0]["Plan"], "Plans")
@@ -122,7 +123,8 @@ def test_trino_joins_are_hashed_and_never_broadcast_the_table(project, path):
     hashed = [node for node in joins if node["descriptor"].get("distribution") == "PARTITIONED" and node["descriptor"].get("criteria")]
     assert len(hashed) >= 3
     for node in joins:
-        if node not in hashed:
+        is_a_count = [output["symbol"][:5] for output in node["children"][1]["outputs"]] == ["count"]
+        if node not in hashed and not is_a_count:
             assert "orders$data" not in json.dumps(node["children"][1]), node["descriptor"]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import assert_says, only, smoke
+from harness import assert_says, in_order, only, smoke
 
 
 def test_without_recency_the_later_batch_wins(project):
@@ -117,7 +117,7 @@ def test_reported_cases(project):
         assert invocation.warnings == []
         counts |= {name: invocation.counts(name) for name in playing}
     assert {name: (model.rows(), counts[name]) for name, model in models.items()} == {
-        name: case[2:] for name, case in CASES.items()
+        name: (in_order(case[2]), case[3]) for name, case in CASES.items()
     }
     again = project.passes("run")
     assert all(set(again.counts(name)) <= {"unchanged", "stale", "duplicates"} for name in CASES)

@@ -15,6 +15,7 @@ RICH = {
     "reconcile_by": "s",
     "config": {"on_schema_change": "append_new_columns"},
 }
+OF_THE_RUN = re.compile(r"/\*[^*]*model\.tests\.orders")
 # A statement that changes something which outlives the run.
 LASTING = re.compile(r"(?s)(/\*.*?\*/)?\s*(merge into|insert into|update|delete from|(alter|drop|create( or replace)?) table) (?!if exists)(?!\S*dedup_(tmp_)?\d{18})")
 
@@ -38,7 +39,7 @@ def test_a_kill_at_any_statement_leaves_the_table_as_it_was(project, flags):
     orders = two_batches(project)
     before = (orders.everything(), orders.log(), project.relations())
     for number in itertools.count(1, 1 + len(flags)):
-        if not project.is_killed("run", *flags, when=lambda kill, number=number: at(number, kill)):
+        if not project.is_killed("run", *flags, when=lambda kill, number=number: at(number, kill, OF_THE_RUN)):
             break
         assert (orders.everything(), orders.log(), project.relations()) == before
     assert number > 20
@@ -51,13 +52,12 @@ def test_a_dropped_connection_at_any_statement_leaves_the_table_as_it_was(projec
     project.write_profile("tests", application_name=project.schema, retries=0)
     orders = two_batches(project)
     before = (orders.everything(), orders.log())
-    of_the_run = re.compile(r"(?s)/\*[^*]*model\.tests\.orders")
 
     def drop():
         project.sql("select pg_terminate_backend(pid, 5000) from pg_stat_activity where application_name = '$schema'")
 
     for number in itertools.count(2):
-        if project.dbt("run", watch=at(number, drop, of_the_run)).success:
+        if project.dbt("run", watch=at(number, drop, OF_THE_RUN)).success:
             break
         assert (orders.everything(), orders.log()) == before
     assert number > 20

@@ -44,7 +44,7 @@ def test_the_recipes_over_three_days(project, engine, tmp_path):
     recipes.write_profile("recipes")
     for day, since in enumerate(["2026-01-01", "2026-03-01", "2026-01-01"]):
         variables = {"today": f"2026-04-0{day + 1}", "since": since}
-        invocation = recipes.dbt("build", "--warn-error", variables=variables, parse=day == 0)
+        invocation = recipes.dbt("build", "--warn-error", variables=variables, parse=True)
         assert invocation.success, invocation.output
         found = {query: in_order(project.sql(query.replace("from ", "from $schema."))) for query in RECIPES}
         assert found == {query: in_order(days[day]) for query, days in RECIPES.items()}

@@ -120,9 +120,10 @@ def test_alias_schema_ephemeral_parent_and_no_full_refresh(project):
 @only("duckdb")
 def test_a_custom_database(project, tmp_path):
     project.sql(f"attach '{tmp_path}/other.duckdb' as other")
-    orders = project.model(config={"database": "other", "indexes": [{"columns": ["s"]}]}, rebuild_indexes=True)
+    orders = project.model(config={"database": "other", "indexes": [{"columns": ["s"]}]})
     orders.load([(1, 1, "a")])
-    assert orders.load([(1, 2, "a")]) == {"updated": 1}
+    assert orders.load([(1, 2, "a")], columns="id, v bigint, s varchar") == {"updated": 1}
+    assert project.sql("select database_name from duckdb_indexes()") == [("other",)]
     assert project.sql("select count(*) from other.$schema.orders__dedup_runs") == [(2,)]
     project.sql("detach other")
 

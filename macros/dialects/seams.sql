@@ -11,8 +11,9 @@
     {{ return(dict({
         'name': name,
         'transactional': true,
+        'stages_cheaply': true,
         'probes_indexes': false,
-        'indexes_block_alter': false,
+        'rebuilds_indexes': false,
         'locator': [],
         'timestamptz': 'timestamp with time zone',
         'decimal_type': 'decimal',
@@ -111,6 +112,11 @@
 {% endmacro %}
 
 
+{#- Runs before a join with a few scopes, by which the engine could skip partitions. -#}
+{% macro default___expect_scopes(run) %}
+{% endmacro %}
+
+
 {#- Users' SQL. `_rejection` returns the database's objection to a query, or raises `failure`. -#}
 
 {% macro default___rejection(statement, failure) %}
@@ -149,8 +155,8 @@
 {% endmacro %}
 
 
-{#- A `drop` and a `create` statement for each index that can be rebuilt without loss. -#}
-{% macro default___droppable_indexes(run) %}
+{#- Removes the indexes that would block a change of columns, and returns the statements that create them again. -#}
+{% macro default___shed_indexes(run) %}
     {{ return([]) }}
 {% endmacro %}
 

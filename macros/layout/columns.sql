@@ -27,7 +27,7 @@
     {% set mode = run.settings.on_schema_change %}
     {% set lacking = dedup_merge._without(run.columns | rejectattr('source') | rejectattr('generated'), run.added) %}
     {% set once_added = run.shape.get('retired', []) + [run.shape.get('deleted_at'), run.shape.get('changed_at')] %}
-    {% set retired = lacking | selectattr('name', 'in', once_added) | list %}
+    {% set retired = lacking | selectattr('folded', 'in', once_added | select | map('lower') | list) | list %}
     {% do dedup_merge._judge_schema_change(run, unmatched, dedup_merge._without(lacking, retired)) %}
     {% do dedup_merge._plan_widening(run, contract) %}
 

@@ -36,7 +36,7 @@
     {% set old, new = run.shape, dedup_merge._shape(run) %}
     {% set changed = {} %}
     {% for part, option in {'key': 'unique_key', 'recency': 'dedup_recency', 'winner': 'dedup_winner', 'deleted_at': 'dedup_deleted_at_column'}.items()
-        if old and not run.is_fresh and old[part] != new[part] and none not in [old[part], new[part]] %}
+        if old and not run.is_fresh and old[part] | lower != new[part] | lower and none not in [old[part], new[part]] %}
         {% do changed.update({part: option ~ ' changed from ' ~ tojson(old[part]) ~ ' to ' ~ tojson(new[part])}) %}
     {% endfor %}
     {% if old.get('deleted_at') and not new.deleted_at and not run.is_fresh %}

@@ -18,10 +18,8 @@
 {% macro _alter_table(run) %}
     {% set widened = run.columns | selectattr('old_type') | list %}
     {% set renamed = run.columns | selectattr('old_quoted') | list %}
-    {% set blocking = dedup_merge._seam('_droppable_indexes')(run)
-        if run.dialect.indexes_block_alter and (widened or renamed or run.dropped) else [] %}
+    {% set indexes = dedup_merge._seam('_shed_indexes')(run) if widened or renamed or run.dropped else [] %}
 
-    {% do dedup_merge._execute(blocking | map(attribute='drop')) %}
     {% for column in renamed %}
         {% do dedup_merge._execute('alter table ' ~ run.target ~ ' rename column ' ~ column.old_quoted ~ ' to ' ~ column.quoted) %}
     {% endfor %}
@@ -30,8 +28,8 @@
     {% for column in run.dropped %}
         {% do dedup_merge._execute('alter table ' ~ run.target ~ ' drop column ' ~ column.quoted) %}
     {% endfor %}
-    {% for index in blocking if not dedup_merge._mentioned(run.dropped, index.create.partition('(')[2]) %}
-        {% do dedup_merge._execute(index.create) %}
+    {% for index in indexes if not dedup_merge._mentioned(run.dropped, index.partition('(')[2]) %}
+        {% do dedup_merge._execute(index) %}
     {% endfor %}
 
     {% if widened %}

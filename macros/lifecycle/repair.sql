@@ -43,29 +43,28 @@
 {%- endmacro %}
 
 
-{#- Where single rows can be addressed the winner stays in place, so nothing cascades from it.
-    Elsewhere the key is deleted and its winner inserted. -#}
-{% macro _apply_repair(run) %}
-    {% set repair = run.repair %}
-    {% set in_place = run.dialect.locator and not run.rows_have_moved %}
-    {% set rows = 'select ' ~ dedup_merge._repaired_values(run) ~ ", '{}' as action from {} where {}" %}
-    {% if in_place %}
-        {% set parts = [['deleted', 'place > 1']] + ([['updated', 'place = 1']] if run.filled else []) %}
-        {% set actions = {'deleted': repair.removed, 'updated': repair.kept if run.filled else 0} %}
-    {% else %}
-        {% set parts = [['deleted', 'place = 1'], ['inserted', 'place = 1']] %}
-        {% set actions = {'deleted': repair.removed + repair.kept, 'inserted': repair.kept} %}
-    {% endif %}
+{% macro _repair_changes(run, action, condition) -%}
+    select {{ dedup_merge._repaired_values(run) }}, '{{ action }}' as action from {{ run.repair.ranked }} where {{ condition }}
+{%- endmacro %}
 
-    {% set selects = [] %}
-    {% for action, condition in parts %}
-        {% do selects.append(rows.format(action, repair.ranked, condition)) %}
-    {% endfor %}
+
+{#- The winner stays where it is, so nothing cascades from it. -#}
+{% macro _repair_in_place(run) %}
+    {% set filled = run.filled | rejectattr('is_new') | list %}
     {% do dedup_merge._write(
-        dict(run, null_columns=run.key, insert_columns=dedup_merge._insertable(run.columns), update_columns=run.filled),
-        '(' ~ (selects | join(' union all ')) ~ ')',
-        actions
+        dict(run, key=run.key | rejectattr('is_new') | list, update_columns=filled),
+        '(' ~ dedup_merge._repair_changes(run, 'deleted', 'place > 1') ~ ' union all ' ~ dedup_merge._repair_changes(run, 'updated', 'place = 1') ~ ')',
+        {'deleted': run.repair.removed, 'updated': run.repair.kept if filled else 0}
+    ) %}
+    {% do run.update(rows_have_moved=filled | length > 0) %}
+{% endmacro %}
+
+
+{% macro _repair_by_key(run) %}
+    {% do dedup_merge._write(
+        dict(run, null_columns=run.key, insert_columns=dedup_merge._insertable(run.columns)),
+        '(' ~ dedup_merge._repair_changes(run, 'deleted', 'place = 1') ~ ' union all ' ~ dedup_merge._repair_changes(run, 'inserted', 'place = 1') ~ ')',
+        {'deleted': run.repair.removed + run.repair.kept, 'inserted': run.repair.kept}
     ) %}
     {% do dedup_merge._note_table_version(run) %}
-    {% do run.update(rows_have_moved=run.rows_have_moved or run.filled) %}
 {% endmacro %}

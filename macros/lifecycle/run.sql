@@ -4,7 +4,7 @@
     {{ return({
         'name': settings.name,
         'settings': settings,
-        'target': relation.incorporate(type='table'),
+        'target': dedup_merge._table_beside(relation, relation.identifier),
         'dialect': dedup_merge._tested_dialect(settings.name),
         'sizes': dedup_merge._seam('_sizes')(),
         'token': now.strftime('%y%m%d%H%M%S%f') ~ local_md5(invocation_id ~ relation)[:6],

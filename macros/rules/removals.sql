@@ -23,6 +23,7 @@
         {% set scopes = dedup_merge._scratch(run, 'scopes', 'select distinct ' ~ dedup_merge._list(run.scope, 'sent_{slot} as {slot}')
             ~ ' from ' ~ run.changes ~ " where is_winner and action <> 'stale' and cause <> 'marker'") %}
         {% set counted = dedup_merge._query('select count(*) as row_count, ' ~ dedup_merge._value_counts_sql(run.scope) ~ ' from ' ~ scopes)[0] %}
+        {% do dedup_merge._seam('_expect_scopes')(run) %}
         {% do run.update(scopes=scopes, null_scope_columns=dedup_merge._columns_with_nulls(run.scope, counted)) %}
     {% endif %}
 {% endmacro %}

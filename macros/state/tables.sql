@@ -14,10 +14,7 @@
 {% macro _state_relation(relation, suffix) %}
     {% set name = relation.identifier.encode('utf-8') %}
     {% set stem = relation.identifier if name | length <= 47 else name[:34].decode('utf-8', 'ignore') ~ '_' ~ local_md5(relation.identifier)[:12] %}
-    {{ return(api.Relation.create(
-        database=relation.database, schema=relation.schema, identifier=stem ~ '__dedup_' ~ suffix,
-        type='table', quote_policy=relation.quote_policy.to_dict()
-    )) }}
+    {{ return(dedup_merge._table_beside(relation, stem ~ '__dedup_' ~ suffix)) }}
 {% endmacro %}
 
 

@@ -35,9 +35,13 @@
 
 {% macro _prepare_table(run) %}
     {% set reads_table = run.stored == run.table_rows %}
+    {#- A change of type moves the rows, so a repair by their addresses comes first. -#}
+    {% if run.repair and run.dialect.locator %}
+        {% do dedup_merge._repair_in_place(run) %}
+    {% endif %}
     {% do dedup_merge._alter_table(run) %}
-    {% if run.repair %}
-        {% do dedup_merge._apply_repair(run) %}
+    {% if run.repair and not run.dialect.locator %}
+        {% do dedup_merge._repair_by_key(run) %}
     {% endif %}
     {% if reads_table and run.settings.change_log_runs %}
         {% do run.update(stored=dedup_merge._table_rows(run)) %}
@@ -70,7 +74,10 @@
 {#- Building an index once beats maintaining it only when the write is a large share of the table. -#}
 {% macro _write_around_indexes(run) %}
     {% set rebuilds = run.settings.rebuild_indexes and dedup_merge._rows_to('any', run.actions) > run.live_before * run.sizes.rebuild_share %}
-    {% set indexes = dedup_merge._seam('_droppable_indexes')(run) if rebuilds else [] %}
+    {% if rebuilds and not run.dialect.rebuilds_indexes %}
+        {% do dedup_merge._say(run.name, 'dedup_rebuild_indexes has no effect on ' ~ run.dialect.name ~ ', where no index can be set aside during a write.') %}
+    {% endif %}
+    {% set indexes = dedup_merge._seam('_droppable_indexes')(run) if rebuilds and run.dialect.rebuilds_indexes else [] %}
     {% do dedup_merge._execute(indexes | map(attribute='drop')) %}
     {% do dedup_merge._write(run, run.changes, run.actions) %}
     {% if indexes %}

@@ -17,6 +17,9 @@
     {% do dedup_merge._check_user_sql(run) %}
 
     {% set risky = dedup_merge._risky_casts(run) %}
+    {% if risky and run.unstaged %}
+        {% do dedup_merge._execute('insert into ' ~ run.staged ~ ' ' ~ run.pop('unstaged')) %}
+    {% endif %}
     {% if risky %}
         {% do dedup_merge._check_casts(run, risky) %}
     {% endif %}

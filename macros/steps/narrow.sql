@@ -2,8 +2,11 @@
     row is `settled`: one row is unchanged and the rest are duplicates. Only the other keys, the `suspects`,
     go on to be ranked, each with all of its rows. -#}
 {% macro _narrow(run) %}
-    {% do run.update(suspects=run.batch, suspect_rows=run.batch_rows, settled_keys=0) %}
-    {% if run.batch_rows >= run.sizes.large_batch and run.live_before and not run.probes
+    {% do run.update(suspects=run.batch, suspect_rows=run.get('batch_rows'), settled_keys=0) %}
+    {% if run.unstaged %}
+        {% do dedup_merge._announce(run, 'comparing the batch with the table') %}
+        {% do dedup_merge._seam('_sift_unstaged')(run) %}
+    {% elif run.batch_rows >= run.sizes.large_batch and run.live_before and not run.probes
         and not run.expire_when and not (run.judges_absence and run.scope)
         and (run.judges_absence or dedup_merge._looks_settled(run)) %}
         {% do dedup_merge._announce(run, 'comparing the batch with the table') %}

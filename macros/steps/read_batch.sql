@@ -6,10 +6,10 @@
             select
             {%- for column in columns %}
                 {%- set source = column.source %}
-                {{ source.quoted if source.type == column.type else 'cast(' ~ source.quoted ~ ' as ' ~ column.type ~ ')' }}
+                {{ source.quoted if source.type == column.type and not run.unstaged else 'cast(' ~ source.quoted ~ ' as ' ~ column.type ~ ')' }}
                 {{- (column.collate or run.dialect.plain_collation) if source.collation != column.collation }} as {{ column.slot }},
             {%- endfor %} false as is_marker
-            from {{ run.staged }}
+            from {{ run.unstaged or run.staged }}
         )
     {%- endset %}
     {% do run.update(batch=batch, old_rows=0) %}
@@ -26,7 +26,9 @@
         {% endset %}
         {% do run.update(batch=dedup_merge._scratch(run, 'marked', marking, ['dedup_delete_when'])) %}
     {% endif %}
-    {% do dedup_merge._profile_batch(run) %}
+    {% if not run.unstaged %}
+        {% do dedup_merge._profile_batch(run) %}
+    {% endif %}
 {% endmacro %}
 
 

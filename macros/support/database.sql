@@ -23,6 +23,12 @@
 {% endmacro %}
 
 
+{#- Made anew, because under --empty and --sample a ref() renders as a filtered subquery. -#}
+{% macro _table_beside(relation, identifier) %}
+    {{ return(api.Relation.create(relation.database, relation.schema, identifier, 'table', quote_policy=relation.quote_policy.to_dict())) }}
+{% endmacro %}
+
+
 {#- A table that lasts as long as the run. Returns its name. -#}
 {% macro _scratch(run, purpose, select, options=[]) %}
     {% set table = dedup_merge._scratch_name(run, purpose) %}

@@ -14,7 +14,7 @@
                 where run_number = {{ run.last.number }}
             {% endset %}
             {% set measured = dedup_merge._live_by_group_sql(
-                {'groups': groups}, dedup_merge._in_slots(groups, tested.relation, dedup_merge._tested_live_sql(tested, none)), '0, count(*)'
+                {'groups': groups}, dedup_merge._in_slots(groups, run.target, dedup_merge._tested_live_sql(tested, none)), '0, count(*)'
             ) %}
             select * from (
                 select {{ dedup_merge._list(groups, '{slot} as {quoted}') }}, planned as planned_rows, measured as live_rows

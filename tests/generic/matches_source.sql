@@ -23,7 +23,8 @@
             select
                 sides.*,
                 sum(in_source) over (partition by {{ dedup_merge._list(key) }}) as source_rows,
-                sum(in_table) over (partition by {{ dedup_merge._list(key) }}) as table_rows
+                sum(in_table) over (partition by {{ dedup_merge._list(key) }}) as table_rows,
+                row_number() over (partition by {{ dedup_merge._list(key) }}) as copy_number
             from sides
         )
 
@@ -36,7 +37,7 @@
             case when in_table = 1 then {{ column.slot }} end as {{ dedup_merge._quote('table_sum_' ~ column.name) }}
             {%- endfor %}
         from keyed
-        where source_rows <> table_rows{{ ' and source_rows > 0' if allows_extra }}
+        where copy_number = 1 and source_rows <> table_rows{{ ' and source_rows > 0' if allows_extra }}
         {% if groups or summed %}
         union all
         select

@@ -1,6 +1,6 @@
 {% macro duckdb___dialect() %}
     {{ return(dedup_merge._dialect_with(
-        'duckdb', indexes_block_alter=true, timestamptz='TIMESTAMP WITH TIME ZONE', decimal_type='DECIMAL', plain_collation=' collate "C"'
+        'duckdb', timestamptz='TIMESTAMP WITH TIME ZONE', decimal_type='DECIMAL', plain_collation=' collate "C"'
     )) }}
 {% endmacro %}
 

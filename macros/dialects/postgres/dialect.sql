@@ -4,6 +4,7 @@
     {{ return(dedup_merge._dialect_with(
         'postgres',
         probes_indexes=true,
+        rebuilds_indexes=true,
         locator=[
             {'name': 'ctid', 'quoted': 'ctid', 'slot': 'row_address', 'type': 'tid'},
             {'name': 'tableoid', 'quoted': 'tableoid', 'slot': 'row_partition', 'type': 'oid'}

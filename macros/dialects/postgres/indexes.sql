@@ -57,7 +57,7 @@
 {% endmacro %}
 
 
-{#- Left alone: an index that a foreign key or a view rests on, and one with a role or a place that its definition does not carry. -#}
+{#- A `drop` and a `create` statement for each index. Left alone: an index that a foreign key or a view rests on, and one with a role or a place that its definition does not carry. -#}
 {% macro postgres___droppable_indexes(run) %}
     {% set finding %}
         select

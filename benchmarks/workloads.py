@@ -1,0 +1,136 @@
+"""Each workload returns medians by contender: seconds, unless the name says otherwise."""
+
+import json
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.arena import KEY_INDEX, REPEATS, Arena, Contest, Figures, compete, medians
+from benchmarks.contenders import STOCK, model_sql
+from benchmarks.data import COLUMNS, Orders
+from tools import REPOSITORY
+from tools.environments import environment_with
+
+
+def extract(arena: Arena, orders: Orders) -> Figures:
+    on_trino = orders.engine == "trino"
+    contenders = ["ours", "merge"] if on_trino else ["ours", *STOCK, "hand_tuned", "table"]
+    contest = Contest(arena, contenders, orders.stored(), orders.extract(), is_extract=True)
+    holey = replace(orders, null_keys=True)
+    nulls = Contest(arena, ["ours"], holey.stored(), holey.extract(), is_extract=True, label="_null_keys")
+    figures = compete(contest, nulls, again={"postgres": ["ours", *STOCK], "duckdb": ["ours"], "trino": []}[orders.engine])
+    if not on_trino:
+        [(changed,)] = arena.engine.query("select changed from bench.ours__dedup_runs order by run_number desc limit 1")
+        if changed:
+            raise SystemExit("The same extract again wrote rows.")
+    return figures | ({"dlt": _dlt_seconds(arena)} if orders.engine == "duckdb" else {})
+
+
+def _dlt_seconds(arena: Arena) -> float:
+    python = environment_with("dlt", ["-r", str(REPOSITORY / "requirements" / "dlt.txt")]) / "python"
+    with tempfile.TemporaryDirectory() as folder:
+        for table in ("stored", "batch"):
+            arena.engine.query(f"copy bench.{table} to '{folder}/{table}.parquet'")
+        script = Path(__file__).with_name("dlt_merge.py")
+        output = subprocess.run([python, script, folder, str(REPEATS)], check=True, stdout=subprocess.PIPE).stdout
+        # dlt's merge has no way to remove absent keys.
+        loaded = f"select * replace (updated_at at time zone 'UTC' as updated_at) from '{folder}/result.parquet'"
+        arena.create("dlt", f"select {COLUMNS} from ({loaded}) semi join bench.batch using (shop, order_id)")
+    arena.assert_equal(["ours", "dlt"])
+    return round(float(statistics.median(json.loads(output))), 4)
+
+
+def trickle(arena: Arena, orders: Orders) -> Figures:
+    contest = Contest(arena, ["ours", *STOCK], orders.stored(), orders.trickle(orders.rows // 100), is_extract=False)
+    figures = compete(contest)
+    cold = []
+    for model in ["ours", min(STOCK, key=lambda name: figures[name])] * REPEATS:
+        contest.reset(model)
+        cold.append({f"{'ours' if model == 'ours' else 'stock'}_cold": arena.seconds_in_a_new_process(model)[0]})
+    return figures | medians(cold)
+
+
+def table_size(arena: Arena, orders: Orders) -> Figures:
+    sizes = {"": orders, "_tenfold": replace(orders, rows=orders.rows * 10)}
+    contests = [Contest(arena, ["ours"], size.stored(), size.trickle(orders.rows // 100), False, label) for label, size in sizes.items()]
+    return compete(*contests)
+
+
+def first_load(arena: Arena, orders: Orders) -> Figures:
+    contest = Contest(arena, ["ours", "table"], Orders(orders.engine, 100).stored(), orders.extract(), is_extract=True)
+    rounds = []
+    for model in contest.models * REPEATS:
+        arena.engine.query(f'drop table bench."{model}"')
+        rounds.append({model: arena.seconds(model)})
+    arena.assert_equal(contest.models)
+    return medians(rounds)
+
+
+def indexed_insert(arena: Arena, orders: Orders) -> Figures:
+    indexes = [KEY_INDEX, "create index on {} (customer_id)", "create index on {} (reference)"]
+    contenders = ["ours", "ours_rebuild", *STOCK]
+    return compete(Contest(arena, contenders, orders.stored(), orders.newcomers(orders.rows), False, indexes=indexes))
+
+
+def tiny_models(arena: Arena, orders: Orders) -> Figures:
+    tiny = Orders(orders.engine, 100)
+    arena.create("stored", tiny.stored())
+    arena.create("batch", tiny.trickle(10))
+    contenders = ["ours", *STOCK]
+    for contender in contenders:
+        for number in range(100):
+            arena.write(f"models/{contender}/{contender}_{number}.sql", model_sql(contender, is_extract=False))
+    arena.run(batch="stored")
+    rounds = []
+    for turn in range(REPEATS):
+        arena.engine.query(f"update bench.batch set weight = {turn}")
+        for contender in contenders:
+            rounds.append({contender: sum(node.execution_time for node in arena.run("-s", contender).nodes.values())})
+    arena.assert_equal([f"{contender}_99" for contender in contenders])
+    return medians(rounds)
+
+
+def scaling(arena: Arena, orders: Orders) -> Figures:
+    sizes = {"_tenth": replace(orders, rows=orders.rows // 10), "": orders}
+    contests = [Contest(arena, ["ours"], size.stored(), size.extract(), True, label) for label, size in sizes.items()]
+    figures = compete(*contests)
+    if orders.engine == "postgres":  # DuckDB's own memory is inside dbt's process.
+        for contest in contests:
+            contest.reset(contest.models[0])
+            figures[f"dbt_memory{contest.label}"] = round(arena.seconds_in_a_new_process(contest.models[0], batch=f"batch{contest.label}")[1])
+    return figures
+
+
+def memory_limit(arena: Arena, orders: Orders) -> Figures:
+    """A single run: the question is whether it finishes."""
+    large = replace(orders, rows=orders.rows * 10)
+    contest = Contest(arena, ["ours"], large.stored(), large.extract(), is_extract=True)
+    arena.engine.query("set memory_limit = '4GB'")
+    figures = medians([contest.play()])
+    arena.engine.query("reset memory_limit")
+    return figures
+
+
+def changed_share(arena: Arena, orders: Orders) -> Figures:
+    figures: Figures = {}
+    for percent in (10, 30):
+        label = f"_{percent}"
+        figures |= compete(Contest(arena, ["ours", "table"], orders.stored(), orders.extract(percent / 100), True, label))
+    return figures
+
+
+LOCAL = ("duckdb", "postgres")
+WORKLOADS: dict[Callable[[Arena, Orders], Figures], tuple[str, ...]] = {
+    extract: (*LOCAL, "trino"),
+    trickle: LOCAL,
+    table_size: ("postgres",),
+    first_load: LOCAL,
+    indexed_insert: ("postgres",),
+    tiny_models: LOCAL,
+    scaling: LOCAL,
+    memory_limit: ("duckdb",),
+    changed_share: LOCAL,
+}

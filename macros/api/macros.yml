@@ -1,0 +1,53 @@
+version: 2
+
+macros:
+  - name: is_incremental
+    description: True when the model's table exists and the run is no full refresh.
+
+  - name: new_since
+    description: A predicate that is true at or after the stored maximum of a column, less a lookback.
+    arguments:
+      - {name: column, type: string, description: "A column of the batch and of the table, with or without an alias."}
+      - {name: lookback, type: any, description: How far to reach back from the maximum.}
+      - {name: datepart, type: string, description: The unit of the lookback on a date or a time.}
+      - {name: whole_scopes, type: boolean, description: Vouches that the filter never splits a scope of absence.}
+
+  - name: latest_per_key
+    description: A SELECT of the newest row of each key.
+    arguments:
+      - {name: relation, type: any, description: "A ref, a source or the name of a CTE."}
+      - {name: key, type: any, description: The column or columns that identify a row.}
+      - {name: recency, type: any, description: The column or columns that order a key's rows.}
+
+  - name: hash_columns
+    description: A lasting hash of columns that tells apart NULL, the empty text and the columns' boundaries.
+    arguments:
+      - {name: columns, type: any, description: Column names or SQL expressions.}
+      - {name: normalize, type: boolean, description: Trim the values and fold their case first.}
+
+  - name: runs
+    description: A model's run log, as a relation.
+    arguments:
+      - {name: relation, type: relation, description: The model's ref.}
+
+  - name: changes
+    description: A model's kept rows from before and after each change, as a relation.
+    arguments:
+      - {name: relation, type: relation, description: The model's ref.}
+
+  - name: explain
+    description: An operation that prints why a row is what it is.
+    arguments:
+      - {name: model, type: string, description: The model's name.}
+      - {name: key, type: any, description: The value of each key column.}
+
+  - name: undo
+    description: An operation that reverts the last applied run that changed something.
+    arguments:
+      - {name: model, type: string, description: The model's name.}
+
+  - name: purge
+    description: An operation that drops old tombstones, remembered deletes and log rows.
+    arguments:
+      - {name: model, type: string, description: The model's name.}
+      - {name: older_than_days, type: any, description: The age beyond which they are dropped.}

@@ -1,0 +1,49 @@
+"""Runs sqlfluff on SQL as the database gets it: it cannot see inside a macro.
+
+The statements are those of the tests marked `linted`, which build the package's model and the examples too.
+"""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tools import REPOSITORY
+from tools.run_tests import run_pytest, servers
+
+# dbt's own statements and its query comment are not ours to lint.
+OURS = re.compile(r"dedup_(\d{18}|row)|__dedup_")
+QUERY_COMMENT = re.compile(r"(?s)^/\*.*?\*/")
+
+
+def distinct_statements(log: Path, engine: str) -> list[str]:
+    """One statement of each form: those that differ only in names, numbers and texts are alike."""
+    forms = {}
+    for file in sorted(log.glob(f"{engine}_*.sql")):
+        statement = QUERY_COMMENT.sub("", file.read_text()).strip()
+        if OURS.search(statement):
+            forms[re.sub(r"""'[^']*'|"[^"]*"|\w*\d\w*|[\s,.]""", "", statement)] = statement
+    return list(forms.values())
+
+
+def main() -> int:
+    engines = sys.argv[1:] or ["duckdb", "postgres"]
+    with tempfile.TemporaryDirectory() as name:
+        log = Path(name)
+        with servers(engines) as environment:
+            status = run_pytest({**environment, "DEDUP_SQL_LOG": name}, ["-m", "linted"])
+        for engine in engines:
+            statements = distinct_statements(log, engine)
+            (log / engine).mkdir()
+            for number, statement in enumerate(statements):
+                (log / engine / f"{number}.sql").write_text(statement + "\n")
+            print(f"sqlfluff on {len(statements)} statements for {engine}", flush=True)
+            options = ["--dialect", engine, "--config", str(REPOSITORY / ".sqlfluff"), "--processes", "0"]
+            command = [sys.executable, "-m", "sqlfluff", "lint", *options, "--disable-progress-bar", str(log / engine)]
+            status |= subprocess.run(command, check=False).returncode | (not statements)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
