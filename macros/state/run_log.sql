@@ -25,19 +25,11 @@
     {% if 'runs' not in run.state %}
         {{ return(none) }}
     {% endif %}
-    {% set log = dedup_merge._state_relation(run.target, 'runs') %}
-    {% set reading %}
-        select format_version, run_number, status, is_reverted, live_after, seconds, totals, shape, open_write
-        from (
-            select logged.*, row_number() over (
-                partition by case when {{ dedup_merge._stands() }} then 'stands' else status end order by run_number desc
-            ) as age
-            from {{ log }} as logged
-        ) as aged
-        where age = 1
-        order by run_number
-    {% endset %}
-    {% for row in dedup_merge._query(reading) %}
+    {% set reading = 'select format_version, run_number, status, is_reverted, live_after, seconds, totals, shape, open_write from '
+        ~ dedup_merge._state_relation(run.target, 'runs') %}
+    {% set newest = dedup_merge._query(reading ~ ' order by run_number desc limit 1') %}
+    {% set stands = newest and newest[0].status == 'applied' and not newest[0].is_reverted %}
+    {% for row in (newest if stands else dedup_merge._newest_of_each_status(run, reading)) %}
         {% if row.format_version > dedup_merge._format_version() %}
             {% do dedup_merge._fail(run.name, 'its state has format version ' ~ row.format_version ~ ', and this release of dedup_merge reads up to '
                 ~ dedup_merge._format_version() ~ '.', ['Upgrade the package.']) %}
@@ -55,6 +47,12 @@
             }) %}
         {% endif %}
     {% endfor %}
+{% endmacro %}
+
+
+{% macro _newest_of_each_status(run, reading) %}
+    {{ return(dedup_merge._query(reading ~ ' where run_number in (select max(run_number) from '
+        ~ dedup_merge._state_relation(run.target, 'runs') ~ ' group by status, is_reverted) order by run_number')) }}
 {% endmacro %}
 
 

@@ -26,22 +26,29 @@
 {% endmacro %}
 
 
-{#- Collations and generated columns show only in the table's CREATE statement. -#}
+{#- Collations and generated columns show only in the table's CREATE statement, which takes a scan of the
+    whole catalog. A default or a collation in the plan says when that is worth it. -#}
 {% macro duckdb___described_columns(table) %}
     {% set describing %}
-        select column_name, column_type, (
-            select max(sql) from duckdb_tables()
-            where lower({{ dedup_merge._literal(table.replace('"', '')) }}) in (lower(table_name), lower(concat_ws('.', database_name, schema_name, table_name)))
-                and regexp_matches(sql, ' (COLLATE|GENERATED ALWAYS) ')
-        )
+        select column_name, column_type, null as collation_name, null as generation, "default" is not null
+            or regexp_matches(json_serialize_plan({{ dedup_merge._literal('from ' ~ table) }}), '"collation":"[^"]') as has_more
         from (describe {{ table }})
     {% endset %}
     {% set rows = dedup_merge._query(describing) %}
-    {% set definitions = dedup_merge._split_names(modules.re.sub('(?s)^(?:"[^"]*"|[^("])*\\((.*)\\);$', '\\1', rows[0][2])) if rows[0][2] else [] %}
+    {{ return(dedup_merge._duckdb_defined_columns(table, rows) if rows | selectattr(4) | list else rows) }}
+{% endmacro %}
+
+
+{% macro _duckdb_defined_columns(table, rows) %}
+    {% set finding %}
+        select coalesce(max(sql), '') from duckdb_tables()
+        where lower({{ dedup_merge._literal(table.replace('"', '')) }}) in (lower(table_name), lower(concat_ws('.', database_name, schema_name, table_name)))
+    {% endset %}
+    {% set definitions = dedup_merge._split_names(modules.re.sub('(?s)^(?:"[^"]*"|[^("])*\\((.*)\\);$', '\\1', dedup_merge._query(finding)[0][0])) %}
     {% set columns = [] %}
     {% for row in rows %}
         {% set definition = definitions[loop.index0] or '' %}
-        {% set collation = modules.re.findall(' COLLATE ("?[\\w.]+"?)', definition) | map('replace', '"', '') | reject('in', ['C', 'c']) | first if definition else none %}
+        {% set collation = modules.re.findall(' COLLATE ("?[\\w.]+"?)', definition) | map('replace', '"', '') | reject('in', ['C', 'c']) | first %}
         {% do columns.append([row[0], row[1], collation or none, 'stored' if ' GENERATED ALWAYS ' in definition else none]) %}
     {% endfor %}
     {{ return(columns) }}
