@@ -18,7 +18,13 @@ from tools.trino_server import trino_server
 
 ROWS = {"duckdb": 5_000_000, "postgres": 1_000_000, "trino": 5_000_000}
 # Background work would fall on whichever contender happened to be running.
-POSTGRES = {"shared_buffers": "2GB", "work_mem": "64MB", "maintenance_work_mem": "512MB", "max_wal_size": "8GB", "autovacuum": "off"}
+POSTGRES = {
+    "shared_buffers": "2GB",
+    "work_mem": "64MB",
+    "maintenance_work_mem": "512MB",
+    "max_wal_size": "8GB",
+    "autovacuum": "off",
+}
 TRINO = {"query.max-memory": "20GB"}
 
 

@@ -64,7 +64,10 @@ class Arena(DbtProject):
         return result["execution_time"], megabytes
 
     def assert_equal(self, tables: Sequence[str]) -> None:
-        sums = {name: self.engine.query(f'select count(*), {CHECKSUMS[self.engine.name]} from bench."{name}"') for name in tables}
+        sums = {
+            name: self.engine.query(f'select count(*), {CHECKSUMS[self.engine.name]} from bench."{name}"')
+            for name in tables
+        }
         if len({str(figures) for figures in sums.values()}) > 1:
             raise SystemExit(f"The contenders' tables differ: {sums}")
 
@@ -88,7 +91,11 @@ class Contest:
         arena.create(f"batch{label}", batch)
         arena.create("few", f"select * from bench.stored{label} limit 10")
         for contender, model in zip(contenders, self.models, strict=True):
-            same_index = {"post_hook": KEY_INDEX.format("{{ this }}")} if (contender, arena.engine.name) == ("table", "postgres") else {}
+            same_index = (
+                {"post_hook": KEY_INDEX.format("{{ this }}")}
+                if (contender, arena.engine.name) == ("table", "postgres")
+                else {}
+            )
             arena.write(f"models/{model}.sql", model_sql(contender, is_extract, **same_index))
             arena.create(f'"{model}"', "select * from bench.few")
         # Compiles the macros, which dbt does once per process.
@@ -106,6 +113,8 @@ class Contest:
         for model in self.models:
             self.reset(model)
             for suffix in ["", *["_again"] * (model in again)]:
+                if suffix and self.arena.engine.name == "postgres":  # Else tidying up after the first run would count.
+                    self.arena.engine.query(f'vacuum bench."{model}"')
                 with meters.megabytes_written(self.arena.engine) as written:
                     figures[f"{model}{suffix}"] = self.arena.seconds(model, batch=f"batch{self.label}")
                 figures |= {f"{model}{suffix}_megabytes": megabytes for megabytes in written}

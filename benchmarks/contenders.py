@@ -21,9 +21,7 @@ def _each(pattern: str, names: tuple[str, ...] = VALUES) -> str:
     return ", ".join(pattern.format(name) for name in names)
 
 
-DELETE_ABSENT = (
-    f"delete from {{{{ this }}}} where not exists (select 1 from {BATCH} as sent where {_same_key('sent', '{{ this.identifier }}')})"
-)
+DELETE_ABSENT = f"delete from {{{{ this }}}} where not exists (select 1 from {BATCH} as sent where {_same_key('sent', '{{ this.identifier }}')})"
 HAND_TUNED_MATERIALIZATION = f"""
 {{% materialization hand_tuned, default %}}
     {{% call statement('main') %}}
@@ -47,7 +45,10 @@ def model_sql(contender: str, is_extract: bool, **config: Any) -> str:
     if contender.startswith("ours"):
         select = f"select * from {BATCH}"
         meta = {"dedup_recency": "updated_at", "dedup_on_absence": "delete" if is_extract else "ignore"}
-        config |= {"materialized": "dedup_merge", "meta": {**meta, "dedup_rebuild_indexes": contender == "ours_rebuild"}}
+        config |= {
+            "materialized": "dedup_merge",
+            "meta": {**meta, "dedup_rebuild_indexes": contender == "ours_rebuild"},
+        }
     elif contender in STOCK:
         config |= {"materialized": "incremental", "incremental_strategy": contender.replace("_", "+"), **hook}
     else:

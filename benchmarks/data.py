@@ -15,13 +15,17 @@ class Orders:
     rows: int
     null_keys: bool = False
 
-    def _numbers(self, first: int, last: int) -> str:
-        if self.engine != "trino":
-            return f"select cast(n as bigint) as n from generate_series({first}, {last - 1}) as numbers (n)"
-        thousands = f"unnest(sequence({first // 1000}, {last // 1000})) as a (high), unnest(sequence(0, 999)) as b (low)"
-        return f"select high * 1000 + low as n from {thousands} where high * 1000 + low between {first} and {last - 1}"
+    def _numbers(self, first: int, last: int, stride: int) -> str:
+        """Shuffled, by stepping through them with a large prime."""
+        count = last - first
+        if self.engine == "trino":
+            grid = f"unnest(sequence(0, {count // 1000})) as a (high), unnest(sequence(0, 999)) as b (low)"
+            steps = f"(select high * 1000 + low as step from {grid}) as steps where step < {count}"
+        else:
+            steps = f"generate_series(0, {count - 1}) as steps (step)"
+        return f"select {first} + cast(step as bigint) * {stride} % {count} as n from {steps}"
 
-    def _select(self, first: int, last: int, revision: str = "1", where: str = "true") -> str:
+    def _select(self, first: int, last: int, revision: str = "1", where: str = "true", stride: int = 2654435761) -> str:
         shop = "case when n % 20 not in (0, 4) then n % 4 end" if self.null_keys else "n % 4"
         return f"""
             select
@@ -36,28 +40,23 @@ class Orders:
                 cast(n % 977 as double precision) / 8 as weight,
                 n % 11 = 0 as is_gift,
                 cast(date '2024-01-01' + interval '1' day * cast(n % 700 as integer) as date) as ordered_on
-            from (select n, {revision} as revision from ({self._numbers(first, last)}) as numbered where {where}) as revised
+            from (select n, {revision} as revision from ({self._numbers(first, last, stride)}) as numbered where {where}) as revised
         """
 
-    def _batch(self, *parts: str, order: str = "reference") -> str:
-        """The reference is unrelated to the key, so sorting by it shuffles."""
-        return f"select * from ({' union all '.join(parts)}) as parts order by {order}"
-
     def stored(self) -> str:
-        return self._batch(self._select(0, self.rows))
+        return self._select(0, self.rows, stride=1000000007)
 
     def extract(self, changed: float = 0.02) -> str:
         """Everything again: some changed, 0.5% new, 0.5% gone, and 1% with an older copy too."""
         revision = f"case when {LOT} < {round(changed * 10000)} then 2 else 1 end"
-        return self._batch(
-            self._select(0, self.rows + self.rows // 200, revision, f"{LOT} < 9950"),
-            self._select(0, self.rows, "0", "n % 100 = 7 and " + f"{LOT} < 9950"),
-        )
+        current = self._select(0, self.rows + self.rows // 200, revision, f"{LOT} < 9950")
+        older = self._select(0, self.rows, "0", f"n % 100 = 7 and {LOT} < 9950")
+        return f"{current} union all {older}"
 
     def trickle(self, size: int) -> str:
         """Nine tenths changes, from all over the table, and one tenth new."""
         changes = self._select(0, self.rows, "2", f"n % {self.rows * 10 // (size * 9)} = 3")
-        return self._batch(changes, self._select(self.rows, self.rows + size // 10))
+        return f"{changes} union all {self._select(self.rows, self.rows + size // 10)}"
 
     def newcomers(self, size: int) -> str:
-        return self._batch(self._select(self.rows, self.rows + size), order="customer_id")
+        return f"{self._select(self.rows, self.rows + size)} order by customer_id"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 
 def main(folder: Path, repeats: int) -> None:
-    os.environ |= {"RUNTIME__DLTHUB_TELEMETRY": "false", "DLT_DATA_DIR": str(folder)}
+    os.environ |= {"RUNTIME__DLTHUB_TELEMETRY": "false", "RUNTIME__LOG_LEVEL": "ERROR", "DLT_DATA_DIR": str(folder)}
     import dlt
     import duckdb
 
@@ -18,7 +18,7 @@ def main(folder: Path, repeats: int) -> None:
 
     def load(name: str) -> float:
         pipeline.extract(
-            duckdb.read_parquet(str(folder / f"{name}.parquet")).fetch_arrow_table(),
+            duckdb.read_parquet(str(folder / f"{name}.parquet")).to_arrow_table(),
             table_name="orders",
             write_disposition="merge",
             primary_key=("shop", "order_id"),

@@ -61,18 +61,48 @@ COMPARISONS = [
     Comparison("Full extract, against stock", "extract", "ours", "stock", {"duckdb": 2, "postgres": 3, "trino": 1.5}),
     Comparison("Full extract, against a hand-tuned MERGE", "extract", "ours", "hand_tuned", _both(1)),
     Comparison("Full extract, against dlt", "extract", "ours", "dlt", {"duckdb": None}),
-    Comparison("Full extract, bytes written, against stock", "extract", "ours_megabytes", "stock_megabytes", {"trino": 0.1}, True, "MB"),
-    Comparison("The same extract again, WAL, against stock", "extract", "ours_again_megabytes", "stock_again_megabytes", {"postgres": 0.01}, True, "MB"),
-    Comparison("A NULL in 10% of keys, against none", "extract", "ours_null_keys", "ours", {**_both(1.3), "trino": 1.5}, True),
+    Comparison(
+        "Full extract, bytes written, against stock",
+        "extract",
+        "ours_megabytes",
+        "stock_megabytes",
+        {"trino": 0.1},
+        True,
+        "MB",
+    ),
+    Comparison(
+        "The same extract again, WAL, against stock",
+        "extract",
+        "ours_again_megabytes",
+        "stock_again_megabytes",
+        {"postgres": 0.01},
+        True,
+        "MB",
+    ),
+    Comparison(
+        "A NULL in 10% of keys, against none", "extract", "ours_null_keys", "ours", {**_both(1.3), "trino": 1.5}, True
+    ),
     Comparison("Trickle, against stock", "trickle", "ours", "stock", {"duckdb": 0.67, "postgres": 0.8}),
     Comparison("Trickle, as the first model of a dbt process", "trickle", "ours_cold", "stock_cold", _both(None)),
-    Comparison("10,000 rows into 10 million, against 1 million", "table_size", "ours_tenfold", "ours", {"postgres": 1.5}, True),
+    Comparison(
+        "10,000 rows into 10 million, against 1 million", "table_size", "ours_tenfold", "ours", {"postgres": 1.5}, True
+    ),
     Comparison("First load, against a `table`", "first_load", "ours", "table", _both(1.2), True),
     Comparison("Indexed insert, against stock", "indexed_insert", "ours", "stock", {"postgres": 1}),
-    Comparison("Indexed insert with `dedup_rebuild_indexes`", "indexed_insert", "ours_rebuild", "stock", {"postgres": 2}),
+    Comparison(
+        "Indexed insert with `dedup_rebuild_indexes`", "indexed_insert", "ours_rebuild", "stock", {"postgres": 2}
+    ),
     Comparison("100 tiny models, against stock", "tiny_models", "ours", "stock", _both(2), True),
     Comparison("Full extract, against a tenth of the rows", "scaling", "ours", "ours_tenth", _both(12), True),
-    Comparison("dbt's own memory, against a tenth of the rows", "scaling", "dbt_memory", "dbt_memory_tenth", {"postgres": 1.05}, True, "MB"),
+    Comparison(
+        "dbt's own memory, against a tenth of the rows",
+        "scaling",
+        "dbt_memory",
+        "dbt_memory_tenth",
+        {"postgres": 1.05},
+        True,
+        "MB",
+    ),
 ]
 
 
@@ -134,7 +164,13 @@ def publish() -> None:
         before, _, after = re.split(rf"<!-- /?{name} -->", page.read_text())
         page.write_text(f"{before}<!-- {name} -->\n{section(results)}\n<!-- /{name} -->{after}")
     groups = {
-        label: {shown: results[engine]["extract"][name] for name, shown in CONTENDERS.items() if name in results[engine]["extract"]}
+        label: {
+            shown: results[engine]["extract"][name]
+            for name, shown in CONTENDERS.items()
+            if name in results[engine]["extract"]
+        }
         for engine, label in ENGINES.items()
     }
-    (REPOSITORY / "docs" / "performance.svg").write_text(bar_chart("Seconds for a full extract; shorter is better", groups))
+    (REPOSITORY / "docs" / "performance.svg").write_text(
+        bar_chart("Seconds for a full extract; shorter is better", groups)
+    )

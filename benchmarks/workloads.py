@@ -21,7 +21,9 @@ def extract(arena: Arena, orders: Orders) -> Figures:
     contest = Contest(arena, contenders, orders.stored(), orders.extract(), is_extract=True)
     holey = replace(orders, null_keys=True)
     nulls = Contest(arena, ["ours"], holey.stored(), holey.extract(), is_extract=True, label="_null_keys")
-    figures = compete(contest, nulls, again={"postgres": ["ours", *STOCK], "duckdb": ["ours"], "trino": []}[orders.engine])
+    figures = compete(
+        contest, nulls, again={"postgres": ["ours", "delete_insert"], "duckdb": ["ours"], "trino": []}[orders.engine]
+    )
     if not on_trino:
         [(changed,)] = arena.engine.query("select changed from bench.ours__dedup_runs order by run_number desc limit 1")
         if changed:
@@ -55,7 +57,10 @@ def trickle(arena: Arena, orders: Orders) -> Figures:
 
 def table_size(arena: Arena, orders: Orders) -> Figures:
     sizes = {"": orders, "_tenfold": replace(orders, rows=orders.rows * 10)}
-    contests = [Contest(arena, ["ours"], size.stored(), size.trickle(orders.rows // 100), False, label) for label, size in sizes.items()]
+    contests = [
+        Contest(arena, ["ours"], size.stored(), size.trickle(orders.rows // 100), False, label)
+        for label, size in sizes.items()
+    ]
     return compete(*contests)
 
 
@@ -100,7 +105,9 @@ def scaling(arena: Arena, orders: Orders) -> Figures:
     if orders.engine == "postgres":  # DuckDB's own memory is inside dbt's process.
         for contest in contests:
             contest.reset(contest.models[0])
-            figures[f"dbt_memory{contest.label}"] = round(arena.seconds_in_a_new_process(contest.models[0], batch=f"batch{contest.label}")[1])
+            figures[f"dbt_memory{contest.label}"] = round(
+                arena.seconds_in_a_new_process(contest.models[0], batch=f"batch{contest.label}")[1]
+            )
     return figures
 
 
@@ -118,7 +125,9 @@ def changed_share(arena: Arena, orders: Orders) -> Figures:
     figures: Figures = {}
     for percent in (10, 30):
         label = f"_{percent}"
-        figures |= compete(Contest(arena, ["ours", "table"], orders.stored(), orders.extract(percent / 100), True, label))
+        figures |= compete(
+            Contest(arena, ["ours", "table"], orders.stored(), orders.extract(percent / 100), True, label)
+        )
     return figures
 
 

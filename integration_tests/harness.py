@@ -8,9 +8,9 @@ import re
 import shutil
 import signal
 import sys
-from functools import partial
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import pytest

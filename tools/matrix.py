@@ -40,7 +40,9 @@ def parses_examples(name: str, row: dict[str, Any]) -> bool:
             (project / "packages.yml").write_text("packages:\n  - local: ../dedup_merge\n")
             for command in ("deps", "parse"):
                 quiet = {**os.environ, "DO_NOT_TRACK": "1"}
-                statuses.append(subprocess.run([dbt, command, "--no-version-check"], cwd=project, env=quiet, check=False).returncode)
+                statuses.append(
+                    subprocess.run([dbt, command, "--no-version-check"], cwd=project, env=quiet, check=False).returncode
+                )
         return not any(statuses)
 
 

@@ -50,7 +50,9 @@ def test_a_schema_only_run_removes_nothing(project):
     project.write("models/extract.sql", "select * from {{ target.schema }}.batch_0")
     select = "select * from {{ ref('extract') }}"
     checks = {"limits": {"unchanged": {"min": 1}}, "control_totals": {"n": {"sql": "count(*)", "max": 3}}}
-    orders = project.model("id, v", on_absence="tombstone", select=select, expire_when="{{ var('all', 0) }} = 1", **checks)
+    orders = project.model(
+        "id, v", on_absence="tombstone", select=select, expire_when="{{ var('all', 0) }} = 1", **checks
+    )
     orders.send(ids(1, 2, 3))
     project.passes("run")
     assert orders.run("--empty", all=1) == {}
@@ -80,7 +82,9 @@ def test_a_predicate_with_or_a_comment_and_a_quote_stays_in_its_place(project):
 
 
 def test_late_lines_bring_no_scope(project):
-    lines = project.model("order, line, v", key=["order", "line"], recency="v", on_absence="delete", absence_scope="order")
+    lines = project.model(
+        "order, line, v", key=["order", "line"], recency="v", on_absence="delete", absence_scope="order"
+    )
     lines.load([(7, 1, 2), (7, 2, 2), (7, 3, 2), (8, 1, 1), (None, 1, 1), (None, 2, 1)])
     assert lines.load([(7, 1, 1), (7, 2, 1)]) == {"stale": 2}
     assert lines.load([(7, 1, 3), (None, 1, 1)]) == {"updated": 1, "deleted": 3, "unchanged": 1}

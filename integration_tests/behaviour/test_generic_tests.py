@@ -25,7 +25,10 @@ def with_source(project):
 @smoke
 def test_each_test_passes_on_good_data_and_fails_on_bad(project):
     with_source(project)
-    sales = project.model(SALES, recency="v", on_absence="tombstone", reconcile_by="class", select="select * from {{ ref('extract') }}")
+    sales = project.model(
+        SALES, recency="v", on_absence="tombstone", reconcile_by="class", select="select * from {{ ref('extract') }}"
+    )
+    sales.configure(config={"indexes": [{"columns": ["id"]}]})  # In place of a unique one, to let a duplicate in.
     describe(
         sales,
         check("one_row_per_key", "one_row"),
@@ -83,7 +86,14 @@ def test_rows_moved_between_classes_after_the_run_are_found(project):
     describe(
         sales,
         check("delta_by_group", "groups", {"store_failures": True}),
-        check("matches_source", "matches", {"store_failures": True}, source="ref('extract')", group_by="class", sums="amount"),
+        check(
+            "matches_source",
+            "matches",
+            {"store_failures": True},
+            source="ref('extract')",
+            group_by="class",
+            sums="amount",
+        ),
         check("control_total_within", "total", sql="count(*)", min=100000, max=100000),
     )
     sales.send(

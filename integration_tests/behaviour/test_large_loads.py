@@ -43,7 +43,9 @@ def test_constraints_are_rebuilt_unless_a_foreign_key_rests_on_them(project):
 
 @smoke
 def test_chunks_report_their_progress(project):
-    orders = project.model(recency="v", delete_when="s = 'gone'", chunk_size=2, change_log_runs=1, rebuild_indexes=False)
+    orders = project.model(
+        recency="v", delete_when="s = 'gone'", chunk_size=2, change_log_runs=1, rebuild_indexes=False
+    )
     assert orders.load([(1, 1, "a"), (2, 1, "a"), (3, 1, "a")]) == {"inserted": 3}
     assert_says(orders.last.output, ["chunk 1 of 2 committed (2 of 3 keys)", "chunk 2 of 2 committed (3 of 3 keys)"])
     before = orders.rows()

@@ -63,14 +63,30 @@ def test_new_since_refuses_what_would_lose_rows(project):
 
 @smoke
 def test_latest_per_key_on_relations_and_ctes(project):
-    rows = [(1, 1, "a"), (1, 2, None), (None, None, "x"), (None, 1, "y"), (2, 1, "p"), (2, 1, "p"), (3, 1, "t"), (3, 1, "u")]
+    rows = [
+        (1, 1, "a"),
+        (1, 2, None),
+        (None, None, "x"),
+        (None, 1, "y"),
+        (2, 1, "p"),
+        (2, 1, "p"),
+        (3, 1, "t"),
+        (3, 1, "u"),
+    ]
     project.write("models/raw.sql", rows_sql("id, v, s varchar", rows))
-    project.write("models/reversed.sql", "{{ config(materialized='ephemeral') }}" + rows_sql("id, v, s varchar", rows[::-1]))
+    project.write(
+        "models/reversed.sql", "{{ config(materialized='ephemeral') }}" + rows_sql("id, v, s varchar", rows[::-1])
+    )
     project.write("models/of_view.sql", "{{ dedup_merge.latest_per_key(ref('raw'), 'ID', ['v']) }}")
     project.write("models/of_ephemeral.sql", "{{ dedup_merge.latest_per_key(ref('reversed'), ['id'], 'v') }}")
-    project.write("models/of_cte.sql", "with c as (select * from {{ ref('raw') }}) {{ dedup_merge.latest_per_key('c', 'id', 'v') }}")
+    project.write(
+        "models/of_cte.sql",
+        "with c as (select * from {{ ref('raw') }}) {{ dedup_merge.latest_per_key('c', 'id', 'v') }}",
+    )
     project.passes("run")
-    of_view, of_ephemeral, of_cte = (in_order(project.sql(f"select * from $schema.of_{kind}")) for kind in ("view", "ephemeral", "cte"))
+    of_view, of_ephemeral, of_cte = (
+        in_order(project.sql(f"select * from $schema.of_{kind}")) for kind in ("view", "ephemeral", "cte")
+    )
     assert of_view == [(1, 2, None), (2, 1, "p"), (3, 1, "t"), (None, 1, "y")]
     assert of_ephemeral == of_cte
     assert [row for row in of_cte if row[0] != 3] == [row for row in of_view if row[0] != 3] and len(of_cte) == 4
@@ -79,7 +95,10 @@ def test_latest_per_key_on_relations_and_ctes(project):
 @smoke
 def test_hash_columns_is_the_documented_hash_on_every_engine(project):
     texts = [("ab", "c"), ("a", "bc"), (None, ""), ("", None), ("-", None), (None, "-"), ("1:é", "😀"), (" AB\t", "C ")]
-    rows = rows_sql([("n", "integer"), ("a", "varchar"), ("b b", "varchar"), ("d", "date")], [(n, *pair, "2026-01-02") for n, pair in enumerate(texts)])
+    rows = rows_sql(
+        [("n", "integer"), ("a", "varchar"), ("b b", "varchar"), ("d", "date")],
+        [(n, *pair, "2026-01-02") for n, pair in enumerate(texts)],
+    )
     project.write(
         "models/hashed.sql",
         "select n, {{ dedup_merge.hash_columns(['a', 'b b']) }} as plain, {{ dedup_merge.hash_columns('n, d') }} as typed,"
@@ -91,6 +110,8 @@ def test_hash_columns_is_the_documented_hash_on_every_engine(project):
         return hashlib.md5("".join("-" if v is None else f"{len(v)}:{v}" for v in values).encode()).hexdigest()
 
     hashed = sorted(project.sql("select * from $schema.hashed"))
-    assert [row[1:3] for row in hashed] == [(digest(*pair), digest(str(n), "2026-01-02")) for n, pair in enumerate(texts)]
+    assert [row[1:3] for row in hashed] == [
+        (digest(*pair), digest(str(n), "2026-01-02")) for n, pair in enumerate(texts)
+    ]
     assert len({row[1] for row in hashed}) == len(texts)
     assert hashed[-1][3] == hashed[0][3] == digest("ab", "c")

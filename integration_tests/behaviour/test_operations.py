@@ -41,7 +41,10 @@ def test_eight_threads_on_a_first_run_do_not_collide(project):
 
 @smoke
 def test_a_dry_run_shows_the_plan_and_changes_nothing(project):
-    hooks = {"pre_hook": "create table $schema.pre as select 1 as a", "post_hook": "create table $schema.post as select 1 as a"}
+    hooks = {
+        "pre_hook": "create table $schema.pre as select 1 as a",
+        "post_hook": "create table $schema.post as select 1 as a",
+    }
     orders = project.model(on_absence="delete", config={"on_schema_change": "sync_all_columns"})
     orders.load([(1, 1, "a"), (2, 1, "a")])
     orders.configure(limits={"deleted": {"max": 0}}, config={"on_schema_change": "sync_all_columns", **hooks})
@@ -89,7 +92,9 @@ def test_arguments_stay_values(project):
     orders.load([(1, hostile[:-1]), (None, "a")])
     assert "Stored row" in orders.operate("explain", key={"id": 1, "s": hostile})
     assert "Stored row" in orders.operate("explain", key={"id": None, "s": "a\\"})
-    orders.operate("explain", key={"id": "1; drop table orders", "s": "a"}, saying="which '1; drop table orders' is not")
+    orders.operate(
+        "explain", key={"id": "1; drop table orders", "s": "a"}, saying="which '1; drop table orders' is not"
+    )
     orders.operate("explain", key={"id": 1}, saying="key lacks 's'")
     orders.operate("explain", key={"idd": 1}, saying="Did you mean 'id'?")
     orders.operate("explain", model="ordres'", key=1, saying=["there is no model", "Did you mean 'orders'?"])

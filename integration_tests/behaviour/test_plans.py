@@ -8,7 +8,9 @@ import pytest
 
 from harness import only, smoke
 
-PLANNED = re.compile(r"(?s)(?:/\*.*?\*/)?\s*((?:set local [^;]*;\s*)*)((?:create (?:temporary )?table \S+ as|insert|with|merge|select)\b.*)")
+PLANNED = re.compile(
+    r"(?s)(?:/\*.*?\*/)?\s*((?:set local [^;]*;\s*)*)((?:create (?:temporary )?table \S+ as|insert|with|merge|select)\b.*)"
+)
 EVERYTHING = {"recency": "v", "delete_when": "v < 0", "fill_nulls": "s", "change_log_runs": 1, "reconcile_by": "s"}
 KEY = ["shop", "id"]
 
@@ -120,7 +122,11 @@ def test_trino_joins_are_hashed_and_never_broadcast_the_table(project, path):
         joins.extend(node for node in nodes(plan, "children") if node["name"].endswith("Join"))
 
     project.passes("run", watch=trino_watcher(project, look))
-    hashed = [node for node in joins if node["descriptor"].get("distribution") == "PARTITIONED" and node["descriptor"].get("criteria")]
+    hashed = [
+        node
+        for node in joins
+        if node["descriptor"].get("distribution") == "PARTITIONED" and node["descriptor"].get("criteria")
+    ]
     assert len(hashed) >= 3
     for node in joins:
         is_a_count = [output["symbol"][:5] for output in node["children"][1]["outputs"]] == ["count"]

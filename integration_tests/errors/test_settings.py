@@ -4,7 +4,10 @@ from harness import assert_says, only, transactional
 
 BAD = {
     "no_key": ({"key": None}, "unique_key is required"),
-    "unknown_option": ({"recncy": "v"}, "'dedup_recncy' is not an option of dedup_merge. Did you mean 'dedup_recency'?"),
+    "unknown_option": (
+        {"recncy": "v"},
+        "'dedup_recncy' is not an option of dedup_merge. Did you mean 'dedup_recency'?",
+    ),
     "outside_meta": ({"config": {"dedup_recency": "v"}}, "'dedup_recency' is set outside meta"),
     "twice": ({"recency": "v", "config": {"meta": {"DEDUP_RECENCY": "s"}}}, "meta has both"),
     "bad_choice": ({"on_absence": "tombstones"}, "Did you mean 'tombstone'?"),
@@ -18,7 +21,10 @@ BAD = {
     "missing_excluded": ({"config": {"merge_exclude_columns": ["t"]}}, "merge_exclude_columns names 't'"),
     "predicates": ({"config": {"incremental_predicates": ["v > 1"]}}, "incremental_predicates is not supported"),
     "earliest_alone": ({"winner": "earliest"}, "needs dedup_recency"),
-    "earliest_markers": ({"winner": "earliest", "recency": "v", "delete_when": "true"}, "contradicts dedup_delete_when"),
+    "earliest_markers": (
+        {"winner": "earliest", "recency": "v", "delete_when": "true"},
+        "contradicts dedup_delete_when",
+    ),
     "both_merges": ({"config": {"merge_update_columns": "s", "merge_exclude_columns": "v"}}, "contradicts"),
     "chunks_indexes": ({"chunk_size": 5, "rebuild_indexes": True}, "contradicts dedup_rebuild_indexes"),
     "batch_only_key": ({"batch_only_columns": "id"}, "unique_key names 'id', which is not stored"),
@@ -67,7 +73,12 @@ def test_settings_as_people_type_them(project):
 
 @transactional
 def test_folder_defaults_combine_and_null_unsets(project):
-    meta = {"dedup_recency": "v", "dedup_on_absence": "delete", "dedup_max_absent_fraction": 0, "dedup_absence_scope": "x"}
+    meta = {
+        "dedup_recency": "v",
+        "dedup_on_absence": "delete",
+        "dedup_max_absent_fraction": 0,
+        "dedup_absence_scope": "x",
+    }
     project.configure(models={"tests": {"+incremental_strategy": "append", "+meta": meta}})
     orders = project.model(on_absence=None)
     orders.load([(1, 5, "a"), (2, 5, "a")])
@@ -91,5 +102,7 @@ def test_an_exact_name_wins_and_an_ambiguous_one_is_an_error(project):
 
 @only("duckdb")
 def test_an_untested_adapter_gets_a_plain_message(project):
-    project.write("macros/other.sql", "{% macro duckdb___dialect() %}{{ return(dedup_merge.default___dialect()) }}{% endmacro %}")
+    project.write(
+        "macros/other.sql", "{% macro duckdb___dialect() %}{{ return(dedup_merge.default___dialect()) }}{% endmacro %}"
+    )
     project.model().refuses([(1, 1, "a")], saying=["has not been tested on the duckdb adapter", "docs/engines.md"])

@@ -17,7 +17,9 @@ RICH = {
 }
 OF_THE_RUN = re.compile(r"/\*[^*]*model\.tests\.orders")
 # A statement that changes something which outlives the run.
-LASTING = re.compile(r"(?s)(/\*.*?\*/)?\s*(merge into|insert into|update|delete from|(alter|drop|create( or replace)?) table) (?!if exists)(?!\S*dedup_(tmp_)?\d{18})")
+LASTING = re.compile(
+    r"(?s)(/\*.*?\*/)?\s*(merge into|insert into|update|delete from|(alter|drop|create( or replace)?) table) (?!if exists)(?!\S*dedup_(tmp_)?\d{18})"
+)
 
 
 def at(number, action, pattern=None):
@@ -62,11 +64,18 @@ def test_a_dropped_connection_at_any_statement_leaves_the_table_as_it_was(projec
         assert (orders.everything(), orders.log()) == before
     assert number > 20
     assert orders.live_ids() == [1, 4]
-    assert project.sql("select relname from pg_class where relname like 'dedup\\_2%' and relnamespace = '$schema'::regnamespace") == []
+    assert (
+        project.sql(
+            "select relname from pg_class where relname like 'dedup\\_2%' and relnamespace = '$schema'::regnamespace"
+        )
+        == []
+    )
 
 
 @only("trino")
-@pytest.mark.parametrize("flags", [pytest.param((), marks=smoke), ("--full-refresh",)], ids=["incremental", "full_refresh"])
+@pytest.mark.parametrize(
+    "flags", [pytest.param((), marks=smoke), ("--full-refresh",)], ids=["incremental", "full_refresh"]
+)
 def test_the_next_run_mends_a_kill_between_any_two_writes(project, flags):
     """A delete is remembered exactly if it was applied: a late row then shows which."""
     orders = project.model(recency="v", delete_when="s = 'gone'", change_log_runs=1)

@@ -25,11 +25,19 @@ def files(page):
 @only("duckdb", "postgres")
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "migration.md", "options.md", *(pytest.param(page, marks=pytest.mark.linted) for page in ("operating.md", "validation.md"))],
+    [
+        "README.md",
+        "migration.md",
+        "options.md",
+        *(pytest.param(page, marks=pytest.mark.linted) for page in ("operating.md", "validation.md")),
+    ],
 )
 def test_the_examples_of_a_page_run(project, page):
     project.configure(flags={"require_generic_test_arguments_property": True})
-    project.write("models/sources.yml", {"sources": [{"name": "erp", "schema": project.schema, "tables": [{"name": "orders_extract"}]}]})
+    project.write(
+        "models/sources.yml",
+        {"sources": [{"name": "erp", "schema": project.schema, "tables": [{"name": "orders_extract"}]}]},
+    )
     models = {path: text for path, text in files(page).items() if path.startswith("models/")}
     for path, text in models.items():
         project.write(path, text)
@@ -37,7 +45,10 @@ def test_the_examples_of_a_page_run(project, page):
         rows = [("north", 1, status, 10, "2026-03-01"), ("north", 2, "new", 10, "2026-03-01")]
         project.sql(f"create or replace view $schema.orders_extract as {rows_sql(COLUMNS, rows)}")
         built = project.passes("build", "--warn-error")
-    assert built.counts(next(iter(models)).removeprefix("models/").removesuffix(".sql")) == {"updated": 1, "unchanged": 1}
+    assert built.counts(next(iter(models)).removeprefix("models/").removesuffix(".sql")) == {
+        "updated": 1,
+        "unchanged": 1,
+    }
 
     for command in "".join(blocks(page, "sh")).splitlines():
         if command.startswith("dbt ") and command != "dbt deps":

@@ -13,7 +13,11 @@ RECIPES = {
         [(1, "ann@example.org", "A very long text")],
         [(1, "ann@example.org", "A very long text"), (3, "cy@example.com", None)],
     ],
-    "select sku, price from products": [[("A", 30), ("B", 25)], [("A", 32), ("C", 5)], [("A", 32), ("B", 25), ("C", 5)]],
+    "select sku, price from products": [
+        [("A", 30), ("B", 25)],
+        [("A", 32), ("C", 5)],
+        [("A", 32), ("B", 25), ("C", 5)],
+    ],
     # Booking 1 leaves the window and stays; booking 2 is cancelled inside it.
     "select booking_id, guests from bookings": [[(1, 2), (2, 4), (3, 1)], [(1, 2), (3, 2)], [(1, 2), (3, 2), (4, 3)]],
     "select order_id, line_number, quantity from order_lines": [
@@ -39,7 +43,9 @@ RECIPES = {
 
 @transactional
 def test_the_recipes_over_three_days(project, engine, tmp_path):
-    folder = shutil.copytree(REPOSITORY / "examples/recipes", tmp_path / "recipes", ignore=shutil.ignore_patterns("dbt_packages"))
+    folder = shutil.copytree(
+        REPOSITORY / "examples/recipes", tmp_path / "recipes", ignore=shutil.ignore_patterns("dbt_packages")
+    )
     recipes = DbtProject(folder, project.engine, project.schema)
     recipes.write_profile("recipes")
     for day, since in enumerate(["2026-01-01", "2026-03-01", "2026-01-01"]):
@@ -55,7 +61,9 @@ def test_the_recipes_over_three_days(project, engine, tmp_path):
 
 @only("duckdb")
 def test_the_demo(engine):
-    demo = subprocess.run([sys.executable, "-m", "tools.demo"], cwd=REPOSITORY, capture_output=True, text=True, check=True)
+    demo = subprocess.run(
+        [sys.executable, "-m", "tools.demo"], cwd=REPOSITORY, capture_output=True, text=True, check=True
+    )
     assert_says(
         demo.stdout,
         [

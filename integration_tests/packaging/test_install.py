@@ -18,7 +18,9 @@ from tools.programs import LOOPBACK
 
 
 def git(*arguments):
-    return subprocess.run(["git", "-C", REPOSITORY, *arguments], check=True, capture_output=True, text=True).stdout.strip()
+    return subprocess.run(
+        ["git", "-C", REPOSITORY, *arguments], check=True, capture_output=True, text=True
+    ).stdout.strip()
 
 
 @pytest.fixture(params=["git", "archive"])

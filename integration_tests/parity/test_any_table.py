@@ -122,7 +122,11 @@ TYPES = {
         "timestamp(6) with time zone": ZONED,
         "array(integer)": (Sql("array[1, null]"), Sql("array[null, 1]"), "key"),
         "row(a integer, b varchar)": (Sql("row(null, null)"), Sql("row(null, '')"), "key"),
-        "map(varchar, array(varbinary))": (Sql("map(array['a'], array[array[x'00']])"), Sql("map(array['a'], array[null])"), ""),
+        "map(varchar, array(varbinary))": (
+            Sql("map(array['a'], array[array[x'00']])"),
+            Sql("map(array['a'], array[null])"),
+            "",
+        ),
         "varbinary": (Sql("x'00'"), Sql("x'0000'"), "key"),
     },
 }
@@ -131,7 +135,9 @@ TYPES = {
 @pytest.mark.parametrize("path", ["small", "sifted"])
 def test_every_type_as_payload_key_and_recency(project, engine, path):
     if engine == "postgres":
-        project.sql("create type $schema.pair as (a integer, b text); create type $schema.level as enum ('low', 'high')")
+        project.sql(
+            "create type $schema.pair as (a integer, b text); create type $schema.level as enum ('low', 'high')"
+        )
     types = {**COMMON, **TYPES[engine]}
 
     def model(name, role, **options):
@@ -174,14 +180,20 @@ def test_every_type_as_payload_key_and_recency(project, engine, path):
 @transactional
 def test_collated_text(project, engine):
     if engine == "postgres":
-        project.sql("create collation $schema.nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false)")
+        project.sql(
+            "create collation $schema.nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
+        )
     collation = "$schema.nocase" if engine == "postgres" else "nocase"
     select = f"select k collate {collation} as k, v, s collate {collation} as s from $batch"
     orders = project.model("k varchar, v, s varchar", key="k", recency="v", select=select)
     assert orders.load([("a", 1, "x"), ("A", 2, "x")]) == {"inserted": 1, "duplicates": 1}
     assert orders.load([("a", 2, "X")]) == {"updated": 1}
     orders.configure(select="select * from $batch")
-    assert orders.load([("a", 2, "X"), ("b", 1, "x"), ("B", 2, "x")]) == {"inserted": 1, "unchanged": 1, "duplicates": 1}
+    assert orders.load([("a", 2, "X"), ("b", 1, "x"), ("B", 2, "x")]) == {
+        "inserted": 1,
+        "unchanged": 1,
+        "duplicates": 1,
+    }
     assert orders.rows() == [("A", 2, "X"), ("B", 2, "x")]
 
 

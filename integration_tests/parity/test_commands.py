@@ -22,10 +22,14 @@ def production(project):
 def test_a_clone_in_ci_becomes_a_table_and_spares_production(project):
     orders, state = production(project)
     project.passes("clone", "--target", "ci", "--state", state, "-s", "orders", parse=True)
-    project.sql("create or replace view $schema.batch_0 as select n as id, n as v from (values (1), (2), (3), (4)) as t (n)")
+    project.sql(
+        "create or replace view $schema.batch_0 as select n as id, n as v from (values (1), (2), (3), (4)) as t (n)"
+    )
     ci = project.passes("run", "--target", "ci", "--defer", "--state", state, "-s", "orders", parse=True)
     assert ci.counts("orders") == {"inserted": 4}
-    kind = "select table_type from information_schema.tables where table_schema = '$schema_ci' and table_name = 'orders'"
+    kind = (
+        "select table_type from information_schema.tables where table_schema = '$schema_ci' and table_name = 'orders'"
+    )
     assert project.sql(kind) == [("BASE TABLE",)]
     assert (orders.ids(), len(orders.log())) == ([1, 2, 3], 1)
 
@@ -61,7 +65,9 @@ def test_compile_show_and_docs_write_nothing(project):
     before = (orders.everything(), orders.log())
     assert [tuple(row) for row in project.passes("show", "-s", "orders").nodes["orders"].agate_table] == [(2, 2)]
     project.passes("docs", "generate", parse=True)
-    assert list(json.loads((project.folder / "target/catalog.json").read_text())["nodes"]["model.tests.orders"]["columns"]) == ["id", "v"]
+    assert list(
+        json.loads((project.folder / "target/catalog.json").read_text())["nodes"]["model.tests.orders"]["columns"]
+    ) == ["id", "v"]
     assert (orders.everything(), orders.log()) == before
     project.passes("build", "--empty", "--full-refresh")
 

@@ -70,7 +70,9 @@ def test_grants_unlogged_and_indexes(project):
         orders.run(*flags)
         assert project.sql(readers) == [(second,)]
         assert project.sql("select relpersistence from pg_class where oid = '$schema.orders'::regclass") == [("u",)]
-        assert project.sql("select count(*) from pg_indexes where schemaname = '$schema' and indexdef like '%hash (s)'") == [(1,)]
+        assert project.sql(
+            "select count(*) from pg_indexes where schemaname = '$schema' and indexdef like '%hash (s)'"
+        ) == [(1,)]
 
 
 def test_persist_docs(project, engine):
@@ -89,7 +91,9 @@ def test_persist_docs(project, engine):
 
 @transactional
 def test_sql_header_runs_once(project):
-    orders = project.model(select="select * from header", config={"sql_header": "create temp table header as select 1 as id;"})
+    orders = project.model(
+        select="select * from header", config={"sql_header": "create temp table header as select 1 as id;"}
+    )
     assert orders.run() == {"inserted": 1}
 
 
@@ -101,15 +105,29 @@ def test_hooks_run_in_order(project):
         return {"sql": sql, "transaction": transaction}
 
     rows = "(select count(*) from {{ this }})"
-    hooks = {"pre_hook": [hook("b"), hook("a", transaction=False)], "post_hook": [hook("d", rows, False), hook("c", rows)]}
+    hooks = {
+        "pre_hook": [hook("b"), hook("a", transaction=False)],
+        "post_hook": [hook("d", rows, False), hook("c", rows)],
+    }
     project.model(config=hooks).load([(1, 1, "a")])
-    assert sorted(project.sql("select * from $schema.trail")) == [(0, "a", None), (1, "b", None), (2, "c", 1), (3, "d", 1)]
+    assert sorted(project.sql("select * from $schema.trail")) == [
+        (0, "a", None),
+        (1, "b", None),
+        (2, "c", 1),
+        (3, "d", 1),
+    ]
 
 
 def test_alias_schema_ephemeral_parent_and_no_full_refresh(project):
-    project.write("models/parent.sql", "{{ config(materialized='ephemeral') }} select * from {{ target.schema }}.batch_0")
+    project.write(
+        "models/parent.sql", "{{ config(materialized='ephemeral') }} select * from {{ target.schema }}.batch_0"
+    )
     config = {"alias": "all_orders", "schema": "mart", "full_refresh": False}
-    orders = project.model(select="with own as (select * from {{ ref('parent') }}) select * from own -- end", config=config, change_log_runs=1)
+    orders = project.model(
+        select="with own as (select * from {{ ref('parent') }}) select * from own -- end",
+        config=config,
+        change_log_runs=1,
+    )
     orders.load([(1, 1, "a")])
     orders.load([(2, 1, "a")], "--full-refresh")
     assert sorted(project.sql("select id from $schema_mart.all_orders")) == [(1,), (2,)]
@@ -132,7 +150,9 @@ def test_a_custom_database(project, tmp_path):
 def test_versioned_models_keep_their_own_state(project):
     first = project.model("id", "orders_v1", on_absence="delete", change_log_runs=1)
     second = project.model("id", "orders_v2", on_absence="delete", change_log_runs=1)
-    project.write("models/orders.yml", {"models": [{"name": "orders", "latest_version": 2, "versions": [{"v": 1}, {"v": 2}]}]})
+    project.write(
+        "models/orders.yml", {"models": [{"name": "orders", "latest_version": 2, "versions": [{"v": 1}, {"v": 2}]}]}
+    )
     for rows in ([(1,)], []):
         first.send(rows)
         second.send(rows)

@@ -15,7 +15,9 @@ def test_a_dependent_view_survives_or_the_run_says_why_not(project):
     assert project.sql("select count(*) from pg_indexes where schemaname = '$schema'") == [(2,)]
 
     assert orders.load([(1, "kl")], columns="id, code varchar(6)") == {"updated": 1}
-    orders.refuses([(1, "abcdef")], saying=["would change 1 value", "cannot be widened: the view", "report depends on it"])
+    orders.refuses(
+        [(1, "abcdef")], saying=["would change 1 value", "cannot be widened: the view", "report depends on it"]
+    )
     orders.refuses([(1, "abcdef")], "--full-refresh", saying=["and with it the view", ".report"])
     orders.run("--full-refresh", dedup_force=["orders"])
     assert_says(orders.last.warnings[0], ".report")

@@ -20,7 +20,7 @@
 
 {% macro _repeated_keys(columns, rows) -%}
     (
-        select {{ dedup_merge._list(columns) }}, true as found
+        select {{ dedup_merge._list(columns) }}, count(*) as copies, true as found
         from {{ rows }} as keyed
         group by {{ dedup_merge._list(columns) }}
         having count(*) > 1

@@ -3,7 +3,8 @@
 {% macro _classify(run) %}
     {% do dedup_merge._announce(run, 'classifying') %}
     {% set decisions = dedup_merge._decisions_sql(run) %}
-    {% if run.is_fresh and run.suspect_rows >= run.sizes.large_batch and not run.expire_when %}
+    {% set is_bulk_load = run.is_fresh and run.suspect_rows >= run.sizes.large_batch and not run.expire_when %}
+    {% if is_bulk_load %}
         {#- It depends on scratch tables alone and is as large as the table, so it is not stored twice. -#}
         {% do run.update(changes='(' ~ decisions ~ ')') %}
     {% else %}
@@ -20,7 +21,22 @@
         {% set expired = dedup_merge._rows_without_keys(run.key, dedup_merge._expired_rows(run), dedup_merge._changed_keys(run, "action <> 'stale'")) %}
         {% do dedup_merge._add_removals(run, expired, run.settings.remove_as, 'expiry', ['dedup_expire_when']) %}
     {% endif %}
-    {% do dedup_merge._count_changes(run) %}
+
+    {% if is_bulk_load and not run.settings.delete_when %}
+        {#- A row that did not need ranking is inserted, so only the others need counting. -#}
+        {% set unranked = {'action': 'inserted', 'row_count': run.unranked_rows, 'winners': run.unranked_rows, 'ties': 0, 'remembers': 0} %}
+        {% set ranked = dedup_merge._tally(run, '(' ~ dedup_merge._decisions_sql(dict(run, winners=run.ranked)) ~ ')') if run.ranked else [] %}
+        {% do dedup_merge._count_changes(run, [unranked] + ranked) %}
+    {% else %}
+        {% set tally = dedup_merge._tally(run, run.changes) %}
+        {% set nullable = [] %}
+        {% for row in tally %}
+            {% do nullable.extend(dedup_merge._columns_with_nulls(run.key, row)) %}
+        {% endfor %}
+        {#- An absent key may have a NULL where the batch has none. -#}
+        {% do run.update(null_columns=run.key | select('in', nullable) | list) %}
+        {% do dedup_merge._count_changes(run, tally) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -37,7 +53,7 @@
 {% endmacro %}
 
 
-{% macro _count_changes(run) %}
+{% macro _tally(run, changes) %}
     {% set counting %}
         select
             action, cause, count(*) as row_count,
@@ -45,19 +61,21 @@
             count(case when remembers then 1 end) as remembers,
             count(case when is_winner then 1 end) as winners,
             {{ dedup_merge._value_counts_sql(run.key) }}
-        from {{ run.changes }} as changes
+        from {{ changes }} as changes
         group by action, cause
     {% endset %}
-    {% set rows = dedup_merge._query(counting) %}
+    {{ return(dedup_merge._query(counting) | list) }}
+{% endmacro %}
+
+
+{% macro _count_changes(run, rows) %}
     {% set actions = dict.fromkeys(dedup_merge._actions('any') + ['unchanged', 'stale'], 0) %}
     {% set causes = {'marker': 0, 'expiry': 0, 'absence': 0} %}
-    {% set nullable = [] %}
     {% for row in rows %}
         {% do actions.update({row.action: actions[row.action] + row.row_count | int}) %}
         {% if row.action in ['deleted', 'tombstoned'] %}
             {% do causes.update({row.cause: causes[row.cause] + row.row_count | int}) %}
         {% endif %}
-        {% do nullable.extend(dedup_merge._columns_with_nulls(run.key, row)) %}
     {% endfor %}
 
     {% set counts = {
@@ -75,7 +93,6 @@
         counts=counts,
         ties=rows | sum(attribute='ties') | int,
         remembers=rows | sum(attribute='remembers') | int,
-        null_columns=run.key | select('in', nullable) | list,
         live_after=run.live_before + counts.inserted + counts.restored - counts.deleted
     ) %}
 {% endmacro %}

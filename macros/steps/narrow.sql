@@ -26,8 +26,12 @@
 {%- endmacro %}
 
 
-{#- For a batch of mostly new or changed rows the comparison would be a wasted pass. -#}
+{#- For a batch of mostly new or changed rows the comparison would be a wasted pass. Beside a much larger table,
+    so would the sample that tells. -#}
 {% macro _looks_settled(run) %}
+    {% if run.batch_rows < run.live_before * run.sizes.probe_share %}
+        {{ return(false) }}
+    {% endif %}
     {% set sampling %}
         select count(*), count(case when {{ dedup_merge._is_unsettled(run) }} then 1 end)
         from (select * from {{ run.batch }} as batch limit 500) as sent

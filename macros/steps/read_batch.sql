@@ -37,7 +37,7 @@
     {% set counted = dedup_merge._query('select count(*), count(' ~ dated ~ ') from ' ~ run.batch ~ ' as batch')[0] | map('int') | list %}
     {% if counted[1] < counted[0] %}
         {% do dedup_merge._refuse(run, [{
-            'problem': 'dedup_extracted_at is NULL in ' ~ dedup_merge._counted(counted[0] - counted[1], 'row') ~ ', which so belong to no extract.',
+            'problem': 'dedup_extracted_at is NULL in ' ~ dedup_merge._counted(counted[0] - counted[1], 'row') ~ ', which leaves the extract unknown.',
             'details': [dedup_merge._example_keys(run.key, run.batch, dated ~ ' is null'), "Give every row its extract's date in " ~ run.extracted_at.name ~ '.']
         }]) %}
     {% endif %}
