@@ -7,7 +7,9 @@ from benchmarks.data import COLUMNS, KEY, VALUES
 BATCH = "{{ target.schema }}.{{ var('batch', 'batch') }}"
 DEDUPLICATED = f"""
 select {COLUMNS}
-from (select *, row_number() over (partition by {", ".join(KEY)} order by updated_at desc) as place from {BATCH}) as ranked
+from (
+    select *, row_number() over (partition by {", ".join(KEY)} order by updated_at desc) as place from {BATCH}
+) as ranked
 where place = 1
 """
 STOCK = ("merge", "delete_insert")
@@ -21,12 +23,16 @@ def _each(pattern: str, names: tuple[str, ...] = VALUES) -> str:
     return ", ".join(pattern.format(name) for name in names)
 
 
-DELETE_ABSENT = f"delete from {{{{ this }}}} where not exists (select 1 from {BATCH} as sent where {_same_key('sent', '{{ this.identifier }}')})"
+DELETE_ABSENT = (
+    "delete from {{ this }} where not exists"
+    f" (select 1 from {BATCH} as sent where {_same_key('sent', '{{ this.identifier }}')})"
+)
 HAND_TUNED_MATERIALIZATION = f"""
 {{% materialization hand_tuned, default %}}
     {{% call statement('main') %}}
         merge into {{{{ this }}}} as held using ({{{{ sql }}}}) as sent on {_same_key("held", "sent")}
-        when matched and sent.updated_at >= held.updated_at and ({_each("held.{}")}) is distinct from ({_each("sent.{}")})
+        when matched and sent.updated_at >= held.updated_at
+            and ({_each("held.{}")}) is distinct from ({_each("sent.{}")})
             then update set {_each("{0} = sent.{0}")}
         when not matched then insert ({COLUMNS}) values ({_each("sent.{}", KEY + VALUES)})
         {{{{ 'when not matched by source then delete' if target.type == 'duckdb' }}}}

@@ -31,16 +31,20 @@ class Orders:
             select
                 cast({shop} as integer) as shop,
                 cast((n - n % 4) / 4 as bigint) as order_id,
-                cast(timestamp '2026-01-01 00:00:00' + interval '1' second * cast(n % 86400 + 86400 * revision as integer)
-                    as timestamp(6)) as updated_at,
+                cast(timestamp '2026-01-01 00:00:00'
+                    + interval '1' second * cast(n % 86400 + 86400 * revision as integer) as timestamp(6)) as updated_at,
                 cast(n * 31 % 99991 as integer) as customer_id,
-                cast(case (n + revision) % 3 when 0 then 'new' when 1 then 'paid' else 'shipped' end as varchar) as status,
-                'ref-' || cast(n * 48271 % 2147483647 as varchar) || '-' || cast(n * 16807 % 999983 as varchar) as reference,
+                cast(case (n + revision) % 3 when 0 then 'new' when 1 then 'paid' else 'shipped' end
+                    as varchar) as status,
+                'ref-' || cast(n * 48271 % 2147483647 as varchar)
+                    || '-' || cast(n * 16807 % 999983 as varchar) as reference,
                 cast((n * 37 % 100000 + revision) * 0.01 as decimal(12, 2)) as amount,
                 cast(n % 977 as double precision) / 8 as weight,
                 n % 11 = 0 as is_gift,
                 cast(date '2024-01-01' + interval '1' day * cast(n % 700 as integer) as date) as ordered_on
-            from (select n, {revision} as revision from ({self._numbers(first, last, stride)}) as numbered where {where}) as revised
+            from (
+                select n, {revision} as revision from ({self._numbers(first, last, stride)}) as numbered where {where}
+            ) as revised
         """
 
     def stored(self) -> str:

@@ -114,7 +114,8 @@ def comparisons(results: Results) -> str:
     rows = [comparison.row(results, engine) for comparison in COMPARISONS for engine in comparison.targets]
     table = _table(["Workload", "Engine", "dedup_merge", "The other", "Ratio", "Target"], rows)
     seconds = results["duckdb"]["memory_limit"]["ours"]
-    return f"{table}\n\nA full extract of 50 million rows finished on DuckDB with `memory_limit` at 4 GB, in {seconds:.0f} s (one run)."
+    largest = "A full extract of 50 million rows finished on DuckDB with `memory_limit` at 4 GB"
+    return f"{table}\n\n{largest}, in {seconds:.0f} s (one run)."
 
 
 def rebuild(results: Results) -> str:
@@ -141,7 +142,8 @@ def headline(results: Results) -> str:
         figures = {engine: comparison.figures(results, engine) for engine in comparison.targets}
         return ", ".join(f"{theirs / ours:.1f}x on {ENGINES[engine]}" for engine, (ours, theirs) in figures.items())
 
-    return f"- A full extract with 2% of its rows changed: {speeds('extract')}.\n- A batch of 1% of the table: {speeds('trickle')}."
+    labels = {"extract": "A full extract with 2% of its rows changed", "trickle": "A batch of 1% of the table"}
+    return "\n".join(f"- {label}: {speeds(workload)}." for workload, label in labels.items())
 
 
 SECTIONS: list[tuple[Path, Callable[[Results], str]]] = [

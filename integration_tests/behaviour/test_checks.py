@@ -53,7 +53,10 @@ def test_a_refused_full_refresh_leaves_the_old_table_and_state(project):
     sales.refuses([(1, 1), (4, 9)], "--full-refresh", saying="dedup_control_totals.rows would be 1")
 
 
-HUNDRED_THOUSAND = "select n as id, case when n % 2 = 0 then 'toys' else 'books' end as class, {} as amount from generate_series(1, 100000) as n"
+HUNDRED_THOUSAND = """
+    select n as id, case when n % 2 = 0 then 'toys' else 'books' end as class, {} as amount
+    from generate_series(1, 100000) as n
+"""
 
 
 @only("postgres")

@@ -101,7 +101,8 @@ def test_hash_columns_is_the_documented_hash_on_every_engine(project):
     )
     project.write(
         "models/hashed.sql",
-        "select n, {{ dedup_merge.hash_columns(['a', 'b b']) }} as plain, {{ dedup_merge.hash_columns('n, d') }} as typed,"
+        "select n, {{ dedup_merge.hash_columns(['a', 'b b']) }} as plain,"
+        " {{ dedup_merge.hash_columns('n, d') }} as typed,"
         f" {{{{ dedup_merge.hash_columns(['a', 'b b'], normalize=true) }}}} as normal from ({rows}) as sent",
     )
     project.passes("run")

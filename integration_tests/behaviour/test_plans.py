@@ -9,7 +9,8 @@ import pytest
 from harness import only, smoke
 
 PLANNED = re.compile(
-    r"(?s)(?:/\*.*?\*/)?\s*((?:set local [^;]*;\s*)*)((?:create (?:temporary )?table \S+ as|insert|with|merge|select)\b.*)"
+    r"(?s)(?:/\*.*?\*/)?\s*((?:set local [^;]*;\s*)*)"
+    r"((?:create (?:temporary )?table \S+ as|insert|with|merge|select)\b.*)"
 )
 EVERYTHING = {"recency": "v", "delete_when": "v < 0", "fill_nulls": "s", "change_log_runs": 1, "reconcile_by": "s"}
 KEY = ["shop", "id"]

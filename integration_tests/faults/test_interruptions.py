@@ -18,7 +18,8 @@ RICH = {
 OF_THE_RUN = re.compile(r"/\*[^*]*model\.tests\.orders")
 # A statement that changes something which outlives the run.
 LASTING = re.compile(
-    r"(?s)(/\*.*?\*/)?\s*(merge into|insert into|update|delete from|(alter|drop|create( or replace)?) table) (?!if exists)(?!\S*dedup_(tmp_)?\d{18})"
+    r"(?s)(/\*.*?\*/)?\s*(merge into|insert into|update|delete from|(alter|drop|create( or replace)?) table) "
+    r"(?!if exists)(?!\S*dedup_(tmp_)?\d{18})"
 )
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from harness import Sql, assert_says, only, quote, smoke, transactional
 
-NAMES = ["Order Id", "a,b", 'say "hi"', "it's", "größe", "select", "100%", "{0}", "action", "found", "place", "is_marker",
-         "c1_id", "rowid", "stored", "dedup_row", "run_number", "key_1", "row_count"]  # fmt: skip
+NAMES = ["Order Id", "a,b", 'say "hi"', "it's", "größe", "select", "100%", "{0}", "action", "found", "place",
+         "is_marker", "c1_id", "rowid", "stored", "dedup_row", "run_number", "key_1", "row_count"]  # fmt: skip
 
 
 @smoke

@@ -62,7 +62,8 @@ def test_grants_unlogged_and_indexes(project):
     project.sql(f"create role {first}; create role {second}")
     config = {"unlogged": True, "indexes": [{"columns": ["s"], "type": "hash"}]}
     orders = project.model(config={**config, "grants": {"select": [first]}})
-    readers = "select grantee from information_schema.role_table_grants where table_schema = '$schema' and grantee <> 'postgres'"
+    readers = """select grantee from information_schema.role_table_grants
+        where table_schema = '$schema' and grantee <> 'postgres'"""
     orders.load([(1, 1, "a")])
     assert project.sql(readers) == [(first,)]
     orders.configure(config={**config, "grants": {"select": [second]}})
@@ -80,11 +81,14 @@ def test_persist_docs(project, engine):
     orders.describe(description="It's one row per order", columns=[{"name": "s", "description": "The status"}])
     orders.load([(1, 1, "a")])
     comments = {
-        "duckdb": "select t.comment, c.comment from duckdb_tables() t join duckdb_columns() c using (table_oid) where column_name = 's'",
-        "postgres": "select obj_description('$schema.orders'::regclass), col_description('$schema.orders'::regclass, 3)",
+        "duckdb": "select t.comment, c.comment from duckdb_tables() t join duckdb_columns() c"
+        " using (table_oid) where column_name = 's'",
+        "postgres": "select obj_description('$schema.orders'::regclass),"
+        " col_description('$schema.orders'::regclass, 3)",
         "trino": "select t.comment, c.remarks from system.metadata.table_comments t, system.jdbc.columns c"
         " where t.schema_name = '$schema' and t.table_name = 'orders' and t.catalog_name = current_catalog"
-        " and c.table_cat = current_catalog and c.table_schem = '$schema' and c.table_name = 'orders' and c.column_name = 's'",
+        " and c.table_cat = current_catalog and c.table_schem = '$schema'"
+        " and c.table_name = 'orders' and c.column_name = 's'",
     }
     assert project.sql(comments[engine]) == [("It's one row per order", "The status")]
 
