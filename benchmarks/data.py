@@ -32,7 +32,8 @@ class Orders:
                 cast({shop} as integer) as shop,
                 cast((n - n % 4) / 4 as bigint) as order_id,
                 cast(timestamp '2026-01-01 00:00:00'
-                    + interval '1' second * cast(n % 86400 + 86400 * revision as integer) as timestamp(6)) as updated_at,
+                    + interval '1' second * cast(n % 86400 + 86400 * revision as integer)
+                    as timestamp(6)) as updated_at,
                 cast(n * 31 % 99991 as integer) as customer_id,
                 cast(case (n + revision) % 3 when 0 then 'new' when 1 then 'paid' else 'shipped' end
                     as varchar) as status,

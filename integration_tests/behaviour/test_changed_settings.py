@@ -33,8 +33,17 @@ def test_tombstones_do_not_come_alive_by_a_change_of_settings(project):
     assert orders.ids("gone_at is null") == [1]
     orders.configure(on_absence="ignore")
     orders.refuses([(1,)], saying="1 tombstone would count as live")
-    orders.operate("purge", older_than_days=0)
-    assert [orders.run(), orders.run()] == [{"unchanged": 1}] * 2
+    assert [orders.run(dedup_force="orders"), orders.run()] == [{"unchanged": 1}] * 2
+    orders.configure(on_absence="tombstone")
+    orders.refuses([(1,), (2,)], saying="gone_at already holds a time in 1 live row")
+
+
+def test_a_run_that_forgets_the_applied_extracts_cannot_be_undone(project):
+    orders = project.model(extracted_at="v", change_log_runs=2)
+    orders.load([(1, 5, "a")])
+    orders.configure(absence_scope="s")
+    assert orders.load([(1, 1, "b")]) == {"updated": 1}
+    orders.operate("undo", saying="its changes were not kept")
 
 
 def test_state_of_a_later_format_is_not_touched(project):

@@ -77,6 +77,7 @@ def test_where_severity_and_arguments(project):
         ("key not in the source", 2, 0, 1),
         ("key not in the source", 4, 0, 1),
     ]
+    project.passes("build", "--empty", "-s", "orders")
 
 
 @transactional

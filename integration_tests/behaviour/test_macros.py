@@ -52,6 +52,16 @@ def test_new_since_loads_everything_after_a_schema_only_run(project):
 
 
 @transactional
+def test_new_since_leaves_outside_hooks_outside(project):
+    project.sql("create table $schema.trail (step integer)")
+    hook = {"sql": "insert into $schema.trail values (1)", "transaction": False}
+    orders = project.model(select=watermarked("'v'"), config={"pre_hook": hook})
+    orders.load([(1, 1, "a")])
+    orders.refuses([(1, 2, "a"), (1, 2, "b")], saying="no single winner")
+    assert project.sql("select count(*) from $schema.trail") == [(2,)]
+
+
+@transactional
 def test_new_since_refuses_what_would_lose_rows(project):
     select = watermarked("'v'")
     project.model(name="unscoped", select=watermarked("'v', whole_scopes=true"), on_absence="delete")

@@ -1,6 +1,6 @@
 import pytest
 
-from harness import rows_sql, transactional
+from harness import only, rows_sql, transactional
 
 FEED = {"columns": "id, v, op varchar", "recency": "v", "delete_when": "op = 'd'", "batch_only_columns": "op"}
 
@@ -46,6 +46,15 @@ def test_expiry_follows_another_model(project):
     assert lines.load([(4, 1)]) == {"inserted": 1, "deleted": 1}
     assert lines.ids() == [1, 4]
     assert lines.log("deleted_by_expiry")[-1] == (1,)
+    lines.configure(delete_when=lines.options["expire_when"])
+    assert lines.run("--empty") == {"unchanged": 1}
+
+
+@only("duckdb")
+def test_a_predicate_may_read_a_file(project, tmp_path):
+    (tmp_path / "blocked.csv").write_text("id\n2\n")
+    orders = project.model("id", expire_when=f"id in (select id from read_csv('{tmp_path}/blocked.csv'))")
+    assert orders.load([(1,), (2,)]) == {"inserted": 1, "unchanged": 1}
 
 
 @transactional

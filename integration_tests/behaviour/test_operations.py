@@ -31,6 +31,18 @@ def test_the_logs_are_relations_and_the_report_gathers_them(project):
     ]
 
 
+def test_a_view_on_the_change_log_outlives_a_full_refresh(project):
+    orders = project.model()
+    orders.load([(1, 1, "a")])
+    orders.configure(change_log_runs=1)
+    project.write("models/history.sql", "select id from {{ dedup_merge.changes(ref('orders')) }}")
+    project.passes("run")
+    orders.load([(2, 1, "a")])
+    assert project.sql("select * from $schema.history") == [(2,)]
+    orders.load([(1, 1, "a", 7)], "--full-refresh", columns="id, v, s varchar, extra")
+    assert project.sql("select * from $schema.history") == orders.state("changes", "extra") == []
+
+
 def test_eight_threads_on_a_first_run_do_not_collide(project):
     models = [project.model(name=f"m{n}", reconcile_by="s", **FEED) for n in range(8)]
     for model in models:

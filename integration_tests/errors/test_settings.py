@@ -89,6 +89,8 @@ def test_folder_defaults_combine_and_null_unsets(project):
 def test_a_mistyped_dry_run_is_not_a_real_one(project):
     orders = project.model()
     orders.refuses([(1, 1, "a")], saying="'dedup_dry_run' is not a var of dedup_merge", dedup_dry_run=True)
+    for typed in ("{dedup_plan:true}", "{dedup_plan=true}", "{dedup_merge: {dedup_plan: true}}"):
+        orders.refuses([(1, 1, "a")], "--vars", typed, saying="with a space after the colon")
     orders.refuses([(1, 1, "a")], saying="dedup_plan must be true or false", dedup_plan="please")
 
 

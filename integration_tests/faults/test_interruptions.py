@@ -124,6 +124,16 @@ def test_a_chunked_run_killed_half_way_ends_right_when_repeated(project):
     assert orders.run() == {"inserted": 1, "updated": 2, "stale": 2}
     assert orders.rows() == [(2, 2, "b"), (3, 2, "b"), (4, 2, "b")]
     assert orders.log() == [("applied",), ("incomplete",), ("applied",)]
+    assert set(orders.state("changes", "_dedup_run_number")) == {(3,)}
+
+
+@transactional
+def test_a_chunked_first_load_that_is_killed_has_its_indexes(project):
+    orders = project.model(chunk_size=2, config={"indexes": [{"columns": ["s"], "unique": True}]})
+    orders.send([(n, 1, str(n)) for n in range(4)])
+    assert project.is_killed("run", when=lambda kill: at(1, kill, re.compile(r"(?s).*turn between 3 and 4")))
+    assert orders.run() == {"inserted": 2, "unchanged": 2}
+    orders.refuses([(9, 1, "1")], saying="uplicate key")
 
 
 def test_a_constraint_violation_half_way_changes_nothing(project):

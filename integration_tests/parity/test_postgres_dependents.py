@@ -45,5 +45,25 @@ def test_foreign_keys_survive_a_full_refresh(project):
     """)
     assert orders.load([(1, 2), (3, 1)], "--full-refresh") == {"inserted": 2}
     assert (orders.rows(), project.sql("select * from $schema.lines")) == ([(1, 2), (3, 1)], [(1,)])
+    assert_says(orders.last.warnings[0], "deletes 1 row, which cascades through the foreign key of_order")
+    orders.refuses([], "--full-refresh", saying="from an empty or sampled batch would delete or change other rows")
     orders.refuses([(1, 3)], saying="known_version")
     orders.refuses([(1,)], "--full-refresh", columns="id", saying=["the foreign key of_order of", "known_version"])
+
+
+def test_a_row_may_refer_to_one_that_comes_with_it(project):
+    project.sql("create table $schema.orders (id integer primary key, follows integer references $schema.orders)")
+    orders = project.model("id, follows")
+    orders.load([(1, None)])
+    assert orders.load([(1, 2), (2, None)]) == {"inserted": 1, "updated": 1}
+
+
+def test_the_order_of_columns_is_no_change_but_a_new_contract_is(project):
+    project.sql("create table $schema.orders (v integer, id integer)")
+    project.sql("create view $schema.report as select * from $schema.orders")
+    orders = project.model("id, v", config={"contract": {"enforced": True}})
+    orders.describe(columns=[{"name": name, "data_type": "integer"} for name in ("id", "v")])
+    orders.refuses([(1, 2)], "--full-refresh", saying="columns or contract change")
+    orders.configure(config={})
+    orders.run("--full-refresh")
+    assert project.sql("select * from $schema.report") == [(2, 1)]

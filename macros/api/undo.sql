@@ -41,7 +41,7 @@
     {% elif not last.changes_kept %}
         {% do dedup_merge._give_up(run, 'run ' ~ last.run_number ~ ' cannot be undone, since its changes were not kept.', [
             'A full refresh keeps none.' if last.kind == 'full_refresh' else
-            'dedup_change_log_runs says for how many runs they are. A run that drops a column or changes the key or the recency keeps none.'
+            'dedup_change_log_runs says for how many runs they are. A run that drops a column or changes what is remembered keeps none.'
         ]) %}
     {% endif %}
     {{ return(last.run_number | int) }}

@@ -39,12 +39,8 @@
         if old and not run.is_fresh and old[part] | lower != new[part] | lower and none not in [old[part], new[part]] %}
         {% do changed.update({part: option ~ ' changed from ' ~ tojson(old[part]) ~ ' to ' ~ tojson(new[part])}) %}
     {% endfor %}
-    {% if old.get('deleted_at') and not new.deleted_at and not run.is_fresh %}
-        {% set former = dedup_merge._former_tombstone_column(run, run.columns + run.dropped) %}
-        {% set tombstones = former and dedup_merge._count('(select 1 as tombstone from ' ~ run.target ~ ' where ' ~ former.quoted ~ ' is not null)') %}
-        {% if tombstones %}
-            {% do changed.update(deleted_at='the model no longer tombstones, so ' ~ dedup_merge._counted(tombstones, 'tombstone') ~ ' would count as live') %}
-        {% endif %}
+    {% if old and not run.is_fresh and (not old.deleted_at) != (not new.deleted_at) %}
+        {% do changed.update(dedup_merge._rows_changing_sides(run)) %}
     {% endif %}
     {% if changed and not run.settings.force %}
         {% do dedup_merge._refuse(run, [{
@@ -63,4 +59,18 @@
     {% for suffix, is_outdated in outdated.items() if suffix in run.state and (is_outdated or run.is_fresh) %}
         {% do run.outdated.append(suffix) %}
     {% endfor %}
+{% endmacro %}
+
+
+{#- Starting or ceasing to tombstone is harmless while the column holds no time. -#}
+{% macro _rows_changing_sides(run) %}
+    {% set column = run.deleted_at or dedup_merge._former_tombstone_column(run, run.columns + run.dropped) %}
+    {% set rows = column and not column.is_new
+        and dedup_merge._count('(select 1 as marked from ' ~ run.target ~ ' where ' ~ column.quoted ~ ' is not null)') %}
+    {% if not rows %}
+        {{ return({}) }}
+    {% elif run.deleted_at %}
+        {{ return({'deleted_at': column.name ~ ' already holds a time in ' ~ dedup_merge._counted(rows, 'live row') ~ ', which would become tombstones'}) }}
+    {% endif %}
+    {{ return({'deleted_at': 'the model no longer tombstones, so ' ~ dedup_merge._counted(rows, 'tombstone') ~ ' would count as live'}) }}
 {% endmacro %}

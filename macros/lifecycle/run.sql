@@ -80,7 +80,7 @@
 {% macro _finish_run(run) %}
     {% do dedup_merge._drop_scratch(run) %}
     {% do dedup_merge._execute(run.dialect.after_planning) %}
-    {% if run.is_fresh and config.get('indexes') %}
+    {% if run.is_fresh and not run.is_chunked and config.get('indexes') %}
         {% do dedup_merge._announce(run, 'building indexes') %}
         {% do create_indexes(run.target) %}
     {% endif %}

@@ -73,29 +73,30 @@
         {% do dedup_merge._fail(settings.name, option ~ ' joins ref() or source() to a string, which dbt reads as this model itself.',
             [text, "Put the call inside the string: \"... from {{ ref('orders') }} ...\"."]) %}
     {% endif %}
-    {{ return(render(text)) }}
+    {#- --empty and --sample cut down the batch, not the tables that it is judged by. -#}
+    {{ return(render(modules.re.sub('{{(-?\\s*(?:ref|source)\\s*\\([^{}]*\\))(\\s*-?)}}', '{{\\1.render()\\2}}', text))) }}
 {% endmacro %}
 
 
 {% macro _read_vars(settings) %}
-    {% set known = ['dedup_force', 'dedup_plan', 'dedup_report_models'] %}
-    {#- A mistyped dry run must not become a real one. Other `dedup_` vars are the project's own. -#}
-    {% for typed in invocation_args_dict.get('vars') or [] if typed not in known
-        and modules.re.fullmatch('(?i)\\s*dedupe?[-_ ]?(merge_)?([plan]{3,5}s?|dry[-_]?run|[force]{4,6}d?)\\s*', typed | string) %}
-        {% do dedup_merge._fail(settings.name, "'" ~ typed ~ "' is not a var of dedup_merge.",
-            ['Use dedup_plan for a dry run, and dedup_force to lift the guards.']) %}
-    {% endfor %}
-
     {% set forced = [] %}
     {% for typed in dedup_merge._read_names(settings.name, 'the var dedup_force', var('dedup_force', none) or none) %}
         {% for name in dedup_merge._split_names(typed) if dedup_merge._is_called(model, name) %}
             {% do forced.append(name) %}
         {% endfor %}
     {% endfor %}
-    {% do settings.update(
-        force=forced | length > 0,
-        plan=dedup_merge._read_boolean(settings.name, 'the var dedup_plan', var('dedup_plan', false) or false)
-    ) %}
+    {% do settings.update(force=forced | length > 0, plan=dedup_merge._wants_plan(settings.name)) %}
+{% endmacro %}
+
+
+{#- A mistyped dry run must not become a real one. Other `dedup_` vars are the project's own. -#}
+{% macro _wants_plan(subject) %}
+    {% for typed in invocation_args_dict.get('vars') or [] if typed not in ['dedup_force', 'dedup_plan']
+        and modules.re.fullmatch('(?is)\\s*dedupe?[-_ .]?(merge|(merge[_.])?([plan]{3,5}s?|dry[-_]?run|[force]{4,6}d?))\\s*([:= ].*)?', typed | string) %}
+        {% do dedup_merge._fail(subject, "'" ~ typed ~ "' is not a var of dedup_merge.",
+            ["Write --vars '{dedup_plan: true}' for a dry run, or '{dedup_force: [" ~ subject ~ "]}' to lift the guards, with a space after the colon."]) %}
+    {% endfor %}
+    {{ return(dedup_merge._read_boolean(subject, 'the var dedup_plan', var('dedup_plan', false) or false)) }}
 {% endmacro %}
 
 

@@ -6,9 +6,9 @@
 
 
 {#- Keeps the changed keys' rows as `rows` has them or, without it, as the change set does. -#}
-{% macro _keep_images(run, image, rows=none) %}
+{% macro _keep_images(run, image, rows=none, condition='true') %}
     {% set has_image = dedup_merge._leads_to('update') ~ ' or ' ~ dedup_merge._leads_to('delete' if image == 'before' else 'insert') %}
-    {% set changes = '(select * from ' ~ run.changes ~ ' as changes where ' ~ has_image ~ ')' %}
+    {% set changes = '(select * from ' ~ run.changes ~ ' as changes where (' ~ has_image ~ ') and ' ~ condition ~ ')' %}
     {% set images -%}
         (
             select changes.action, changes.cause, {{ dedup_merge._list(run.columns, 'imaged.{slot}') }}
@@ -19,6 +19,13 @@
     {%- endset %}
     {% set own = (dedup_merge._bookkeeping(run).values() | list) + ['action', "nullif(cause, '')", dedup_merge._typed_literal(image, 'varchar')] %}
     {% do dedup_merge._append_state(run, 'changes', dict(zip(dedup_merge._change_log_names(), own)), run.columns, images if rows else changes) %}
+{% endmacro %}
+
+
+{% macro _change_log_fits(run) %}
+    {% set kept = dedup_merge._describe(dedup_merge._state_relation(run.target, 'changes') | string)
+        | rejectattr('name', 'in', dedup_merge._change_log_names()) %}
+    {{ return(run.settings.change_log_runs and not dedup_merge._each(kept, '{name} {type}') | reject('in', dedup_merge._each(run.columns, '{name} {type}')) | list) }}
 {% endmacro %}
 
 

@@ -21,7 +21,7 @@
 
 {#- Sets the next run's `number`, the `last` run that stands, and the `shape` of the table as it is. -#}
 {% macro _read_log(run) %}
-    {% do run.update(number=1, last={}, shape={}, open_row=none, was_cut_off=false) %}
+    {% do run.update(number=1, last={}, shape={}, open_row=none, cut_off_number=none) %}
     {% if 'runs' not in run.state %}
         {{ return(none) }}
     {% endif %}
@@ -36,7 +36,7 @@
         {% endif %}
         {% do run.update(number=row.run_number | int + 1) %}
         {% if row.status != 'refused' %}
-            {% do run.update(shape=fromjson(row.shape), was_cut_off=row.status == 'incomplete') %}
+            {% do run.update(shape=fromjson(row.shape), cut_off_number=row.run_number | int if row.status == 'incomplete' else none) %}
         {% endif %}
         {% if row.status in ['pending', 'undoing'] %}
             {% do run.update(open_row=row) %}

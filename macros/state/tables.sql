@@ -81,7 +81,10 @@
 
 {#- Without a transaction, outdated state is only set aside until the run is logged as applied. -#}
 {% macro _retire_state(run, suffix) %}
-    {% if run.dialect.transactional %}
+    {% if run.dialect.transactional and suffix == 'changes' and dedup_merge._change_log_fits(run) %}
+        {#- Users build views on it, which PostgreSQL does not let a DROP break. -#}
+        {% do dedup_merge._forget(run, [suffix], 'is not null') %}
+    {% elif run.dialect.transactional %}
         {% do dedup_merge._drop_state(run, suffix) %}
     {% else %}
         {% do dedup_merge._rename_state(run, suffix, 'old_' ~ suffix) %}

@@ -12,7 +12,7 @@
     {% set changed = true if run.is_fresh or dedup_merge._rows_to('any', run.actions) or run.remembers or run.new_extracts
         or run.repair or run.dropped or run.is_reshaped else false %}
     {% do run.update(changed=changed, keeps_changes=changed and run.settings.change_log_runs > 0
-        and run.kind != 'full_refresh' and not run.dropped and not run.is_reshaped) %}
+        and run.kind != 'full_refresh' and not run.dropped and not run.is_reshaped and (run.is_fresh or 'extracts' not in run.outdated)) %}
     {% if not run.is_atomic and (changed or run.outdated or run.groups) %}
         {% do dedup_merge._open_log_row(run) %}
     {% endif %}
@@ -21,6 +21,7 @@
     {% if run.is_chunked %}
         {% if run.is_fresh %}
             {% do dedup_merge._create_table(run, run.target, 'false') %}
+            {% do create_indexes(run.target) %}
             {% do dedup_merge._note_table_version(run) %}
             {% do run.update(rows_have_moved=true) %}
         {% endif %}
@@ -53,6 +54,10 @@
     {% for suffix in run.outdated %}
         {% do dedup_merge._retire_state(run, suffix) %}
     {% endfor %}
+    {% if run.cut_off_number %}
+        {#- That run kept the changes that it planned, and made only some. -#}
+        {% do dedup_merge._forget(run, ['changes'], '= ' ~ run.cut_off_number) %}
+    {% endif %}
     {% if run.remembers and not run.is_chunked %}
         {% do dedup_merge._remember_deletes(run, run.changes) %}
     {% endif %}
@@ -61,6 +66,11 @@
     {% endif %}
     {% if run.groups %}
         {% do dedup_merge._remember_groups(run) %}
+    {% endif %}
+    {% if run.settings.change_log_runs and not run.keeps_changes
+        and ('changes' not in run.state or 'changes' in run.outdated or run.columns | selectattr('is_new') | list) %}
+        {#- No rows, but the columns, for the models that read it. -#}
+        {% do dedup_merge._keep_images(run, 'after', condition='false') %}
     {% endif %}
     {% if run.keeps_changes and not run.is_fresh %}
         {% do dedup_merge._keep_images(run, 'before', run.stored) %}

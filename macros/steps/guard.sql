@@ -35,7 +35,7 @@
 
 {#- The load that fills what --empty or --sample built, or ends a first load that was cut off, is a first load too. -#}
 {% macro _is_initial_load(run) %}
-    {{ return(run.is_fresh or run.shape.get('is_stub') or run.was_cut_off and not run.last) }}
+    {{ return(run.is_fresh or run.shape.get('is_stub') or run.cut_off_number and not run.last) }}
 {% endmacro %}
 
 

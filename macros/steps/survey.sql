@@ -9,7 +9,7 @@
     {% endif %}
 
     {% do run.update(table_rows=dedup_merge._table_rows(run, pending=true)) %}
-    {% set expected = none if run.is_reshaped or run.was_cut_off else run.last.get('live_after') %}
+    {% set expected = none if run.is_reshaped or run.cut_off_number else run.last.get('live_after') %}
     {% set is_large = expected is not none and expected >= run.sizes.large_table %}
     {% do run.update(probes=is_large and not run.judges_absence and not run.expire_when
         and run.batch_rows <= expected * run.sizes.probe_share and dedup_merge._can_probe(run)) %}

@@ -33,7 +33,7 @@
 {% macro _open_model(operation, typed, writes) %}
     {% set node = dedup_merge._find_model('dedup_merge.' ~ operation, typed) %}
     {% set run = dedup_merge._new_run({'name': node.name}, dedup_merge._relation_of(node)) %}
-    {% if writes and dedup_merge._read_boolean(node.name, 'the var dedup_plan', var('dedup_plan', false) or false) %}
+    {% if writes and dedup_merge._wants_plan(node.name) %}
         {% do dedup_merge._fail(node.name, operation ~ ' has no dry run. Nothing was written.', ['Run it without dedup_plan.']) %}
     {% endif %}
     {% do dedup_merge._find_state(run) %}

@@ -20,7 +20,7 @@
 {#- With a `where` config, dbt hands a test a subquery as text instead of the relation. -#}
 {% macro _unfiltered(rows) %}
     {% set part = '((?:"[^"]*")+|[^\\s."]+)' %}
-    {% set match = modules.re.match('\\s*\\(select \\* from ' ~ ([part] * 3) | join('\\.') ~ ' where ', rows) if rows is string else none %}
+    {% set match = modules.re.match('\\s*(?:\\(select \\* from )+' ~ ([part] * 3) | join('\\.') ~ ' where ', rows) if rows is string else none %}
     {% if not match %}
         {{ return(rows) }}
     {% endif %}

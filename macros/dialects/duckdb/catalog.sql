@@ -34,7 +34,8 @@
             or regexp_matches(json_serialize_plan({{ dedup_merge._literal('from ' ~ table) }}), '"collation":"[^"]') as has_more
         from (describe {{ table }})
     {% endset %}
-    {% set rows = dedup_merge._query(describing) %}
+    {#- While a model compiles, a transaction opened here would take in its outside hooks. -#}
+    {% set rows = dedup_merge._query(describing, auto_begin=false) %}
     {{ return(dedup_merge._duckdb_defined_columns(table, rows) if rows | selectattr(4) | list else rows) }}
 {% endmacro %}
 
@@ -44,7 +45,7 @@
         select coalesce(max(sql), '') from duckdb_tables()
         where lower({{ dedup_merge._literal(table.replace('"', '')) }}) in (lower(table_name), lower(concat_ws('.', database_name, schema_name, table_name)))
     {% endset %}
-    {% set definitions = dedup_merge._split_names(modules.re.sub('(?s)^(?:"[^"]*"|[^("])*\\((.*)\\);$', '\\1', dedup_merge._query(finding)[0][0])) %}
+    {% set definitions = dedup_merge._split_names(modules.re.sub('(?s)^(?:"[^"]*"|[^("])*\\((.*)\\);$', '\\1', dedup_merge._query(finding, auto_begin=false)[0][0])) %}
     {% set columns = [] %}
     {% for row in rows %}
         {% set definition = definitions[loop.index0] or '' %}

@@ -27,9 +27,13 @@
 {% endmacro %}
 
 
-{#- This function returns a parser's or binder's error instead of raising it. -#}
+{#- This function returns a parser's or binder's error instead of raising it. A sound plan that it cannot write down,
+    such as one that reads a CSV file, is no objection. -#}
 {% macro duckdb___rejection(statement, failure) %}
-    {{ return(dedup_merge._query('select json_serialize_plan(' ~ dedup_merge._literal(statement) ~ ") ->> 'error_message'")[0][0]) }}
+    {% set kind, error = dedup_merge._query(
+        "select plan ->> 'error_type', plan ->> 'error_message' from (select json_serialize_plan(" ~ dedup_merge._literal(statement) ~ ') as plan) as planned'
+    )[0] %}
+    {{ return(none if kind | lower in ['not implemented', 'serialization'] else error) }}
 {% endmacro %}
 
 

@@ -66,7 +66,9 @@
         dependents (kind, relation, label) as (
             select 'view', relation, 'the view ' from readers where relation <> {{ table }}
             union all
-            select case when conrelid = {{ table }} then 'outgoing' else 'incoming' end, conrelid, 'the foreign key ' || conname || ' of '
+            select
+                case when conrelid = {{ table }} then 'outgoing' when confdeltype in ('a', 'r') then 'incoming' else 'cascading' end,
+                conrelid, 'the foreign key ' || conname || ' of '
             from pg_constraint
             where contype = 'f' and {{ table }} in (conrelid, confrelid)
         )

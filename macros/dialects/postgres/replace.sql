@@ -3,17 +3,32 @@
 {% macro postgres___plan_replacement(run) %}
     {% set recreates_keys = run.settings.has_contract or modules.re.search('(?i)\\breferences\\b', post_hooks | join(' ', 'sql')) %}
     {% set dependents = dedup_merge._postgres_dependents(run) | rejectattr('kind', 'equalto', 'outgoing' if recreates_keys else '') | list %}
-    {% if not dependents %}
-        {{ return(none) }}
+    {% if dependents and run.existing == 'table' and dedup_merge._postgres_keeps_its_definition(run) %}
+        {% do run.update(refreshes_in_place=true, cascades=dependents | selectattr('kind', 'equalto', 'cascading') | join(', ', 'description')) %}
+        {% if run.cascades and (run.settings.is_partial or not run.batch_rows) and not run.settings.force %}
+            {% do run.findings.append({
+                'problem': 'a full refresh from an empty or sampled batch would delete or change other rows, through ' ~ run.cascades ~ '.',
+                'details': ['If that is what you want, run once with ' ~ dedup_merge._force_hint(run) ~ '.']
+            }) %}
+        {% endif %}
+    {% elif dependents %}
+        {% do dedup_merge._postgres_judge_losses(run, dependents) %}
     {% endif %}
+{% endmacro %}
 
+
+{#- Of a table that was taken over, the contract is not known. -#}
+{% macro _postgres_keeps_its_definition(run) %}
+    {% set built_as = run.shape.get('definition') %}
     {% set described = '{name} {type}{collate}' %}
-    {% if run.existing == 'table' and run.shape.get('definition') in [none, dedup_merge._definition(run)]
-        and dedup_merge._each(dedup_merge._describe(run.target | string), described) == dedup_merge._each(run.columns, described) %}
-        {% do run.update(refreshes_in_place=true) %}
-        {{ return(none) }}
-    {% endif %}
+    {{ return(
+        (built_as == dedup_merge._definition(run) if built_as else not run.settings.has_contract and not config.get('unlogged'))
+        and dedup_merge._each(dedup_merge._describe(run.target | string), described) | sort == dedup_merge._each(run.columns, described) | sort
+    ) }}
+{% endmacro %}
 
+
+{% macro _postgres_judge_losses(run, dependents) %}
     {% set rebuilt = [] %}
     {% for node in graph.nodes.values() if node.unique_id in selected_resources and node.resource_type == 'model' %}
         {% do rebuilt.append([node.schema, node.alias] | join('.') | lower) %}
@@ -69,8 +84,12 @@
         where fresh.action is null or stored.found is null or {{ dedup_merge._differs(values, 'fresh', 'stored') }}
     {% endset %}
     {% set difference = dedup_merge._scratch(run, 'difference', comparing) %}
+    {% set actions = dedup_merge._count_actions(difference) %}
+    {% if run.cascades and actions.get('deleted') %}
+        {% do dedup_merge._warn(run.name, 'the full refresh deletes ' ~ dedup_merge._counted(actions.deleted, 'row') ~ ', which cascades through ' ~ run.cascades ~ '.') %}
+    {% endif %}
     {#- dbt names the indexes of its `indexes` config by a hash, and creates them anew after a full refresh. -#}
     {% do dedup_merge._postgres_drop_indexes(run, '^[0-9a-f]{32}$') %}
-    {% do dedup_merge._write(dict(run, update_columns=values | rejectattr('generated') | list), difference, dedup_merge._count_actions(difference)) %}
+    {% do dedup_merge._write(dict(run, update_columns=values | rejectattr('generated') | list), difference, actions) %}
     {% do dedup_merge._execute(run.dialect.before_indexing) %}
 {% endmacro %}
