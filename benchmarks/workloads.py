@@ -17,7 +17,9 @@ from tools.environments import environment_with
 
 def extract(arena: Arena, orders: Orders) -> Figures:
     on_trino = orders.engine == "trino"
-    contenders = ["ours", "merge"] if on_trino else ["ours", *STOCK, "hand_tuned", "table"]
+    # On DuckDB, dbt's merge of millions of shuffled rows takes minutes, so delete+insert is the one to beat.
+    stock = {"duckdb": ["delete_insert"], "postgres": list(STOCK), "trino": ["merge"]}[orders.engine]
+    contenders = ["ours", *stock, *([] if on_trino else ["hand_tuned", "table"])]
     contest = Contest(arena, contenders, orders.stored(), orders.extract(), is_extract=True)
     holey = replace(orders, null_keys=True)
     nulls = Contest(arena, ["ours"], holey.stored(), holey.extract(), is_extract=True, label="_null_keys")
