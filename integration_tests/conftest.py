@@ -1,5 +1,6 @@
 """Runs each test on every engine in DEDUP_ENGINES. tools/run_tests.py starts the servers and sets the variables."""
 
+import gc
 import os
 
 import pytest
@@ -9,6 +10,7 @@ from tools.engines import duckdb_engine, postgres_engine, trino_engine
 pytest.register_assert_rewrite("harness", "histories")
 from harness import Project  # noqa: E402
 
+gc.set_threshold(100_000)  # At the default, dbt spends a good part of each invocation collecting garbage.
 ENGINES = os.environ.get("DEDUP_ENGINES", "duckdb").split(",")
 
 

@@ -59,6 +59,7 @@ class DbtProject:
         packages.mkdir(parents=True, exist_ok=True)
         if not (packages / "dedup_merge").exists():
             (packages / "dedup_merge").symlink_to(REPOSITORY)
+        self.write("packages.yml", {"packages": [{"local": str(REPOSITORY)}]})
 
     def write(self, path: str, content: str | Mapping[str, Any]) -> None:
         file = self.folder / path

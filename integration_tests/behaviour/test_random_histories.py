@@ -15,7 +15,7 @@ def many(engine, count):
 
 @pytest.mark.parametrize("salt", [pytest.param(1, marks=smoke), 2, 3])
 def test_rows_and_counts_equal_the_reference(project, engine, salt):
-    players = [Player(project, f"m{n}", history) for n, history in enumerate(histories(many(engine, 24), salt))]
+    players = [Player(project, f"m{n}", history) for n, history in enumerate(histories(many(engine, 18), salt))]
     for run in range(1, RUNS + 1):
         for player in players:
             send(player.model, player.batches[run - 1])

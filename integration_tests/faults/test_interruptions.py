@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from harness import assert_says, only, smoke, transactional
+from harness import assert_says, only, transactional
 
 RICH = {
     "recency": "v",
@@ -74,9 +74,7 @@ def test_a_dropped_connection_at_any_statement_leaves_the_table_as_it_was(projec
 
 
 @only("trino")
-@pytest.mark.parametrize(
-    "flags", [pytest.param((), marks=smoke), ("--full-refresh",)], ids=["incremental", "full_refresh"]
-)
+@pytest.mark.parametrize("flags", [(), ("--full-refresh",)], ids=["incremental", "full_refresh"])
 def test_the_next_run_mends_a_kill_between_any_two_writes(project, flags):
     """A delete is remembered exactly if it was applied: a late row then shows which."""
     orders = project.model(recency="v", delete_when="s = 'gone'", change_log_runs=1)
@@ -136,6 +134,7 @@ def test_a_chunked_first_load_that_is_killed_has_its_indexes(project):
     orders.refuses([(9, 1, "1")], saying="uplicate key")
 
 
+@pytest.mark.smoke
 def test_a_constraint_violation_half_way_changes_nothing(project):
     project.sql("create table $schema.orders (id integer, v integer, qty integer not null)")
     orders = project.model("id, v, qty", recency="v", on_absence="delete")

@@ -2,9 +2,10 @@ import shutil
 import subprocess
 import sys
 
-from harness import assert_says, in_order, only, transactional
+import pytest
+
+from harness import Project, assert_says, in_order, only, transactional
 from tools import REPOSITORY
-from tools.dbt_project import DbtProject
 
 # A query, and its rows after each day.
 RECIPES = {
@@ -42,11 +43,12 @@ RECIPES = {
 
 
 @transactional
+@pytest.mark.linted
 def test_the_recipes_over_three_days(project, engine, tmp_path):
     folder = shutil.copytree(
         REPOSITORY / "examples/recipes", tmp_path / "recipes", ignore=shutil.ignore_patterns("dbt_packages")
     )
-    recipes = DbtProject(folder, project.engine, project.schema)
+    recipes = Project(folder, project.engine, project.schema)
     recipes.write_profile("recipes")
     for day, since in enumerate(["2026-01-01", "2026-03-01", "2026-01-01"]):
         variables = {"today": f"2026-04-0{day + 1}", "since": since}

@@ -180,6 +180,8 @@ def test_every_type_as_payload_key_and_recency(project, engine, path):
 @transactional
 def test_collated_text(project, engine):
     if engine == "postgres":
+        if not project.sql("select 1 from pg_collation where collprovider = 'i'"):
+            pytest.skip("this build of PostgreSQL has no ICU")
         project.sql(
             "create collation $schema.nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
         )

@@ -14,6 +14,7 @@
         'stages_cheaply': true,
         'probes_indexes': false,
         'rebuilds_indexes': false,
+        'views_block_drop': false,
         'locator': [],
         'timestamptz': 'timestamp with time zone',
         'decimal_type': 'decimal',

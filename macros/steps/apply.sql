@@ -54,10 +54,6 @@
     {% for suffix in run.outdated %}
         {% do dedup_merge._retire_state(run, suffix) %}
     {% endfor %}
-    {% if run.cut_off_number %}
-        {#- That run kept the changes that it planned, and made only some. -#}
-        {% do dedup_merge._forget(run, ['changes'], '= ' ~ run.cut_off_number) %}
-    {% endif %}
     {% if run.remembers and not run.is_chunked %}
         {% do dedup_merge._remember_deletes(run, run.changes) %}
     {% endif %}
@@ -77,6 +73,10 @@
     {% endif %}
     {% if run.keeps_changes and not run.is_atomic %}
         {% do dedup_merge._keep_images(run, 'after') %}
+    {% endif %}
+    {% if run.cut_off_number %}
+        {#- That run kept the changes that it planned, and made only some. -#}
+        {% do dedup_merge._forget(run, ['changes'], '= ' ~ run.cut_off_number) %}
     {% endif %}
 {% endmacro %}
 

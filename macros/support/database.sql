@@ -1,8 +1,8 @@
 {#- The dialect's version of a macro; dialects/seams.sql lists them. -#}
 {% macro _seam(name) %}
-    {#- dbt's parser accepts only a literal name in a direct call. -#}
-    {% set dispatch = adapter.dispatch %}
-    {{ return(dispatch(name, 'dedup_merge')) }}
+    {#- dbt's parser accepts only a literal name in a call on `adapter` itself. -#}
+    {% set engine = adapter %}
+    {{ return(engine.dispatch(name, 'dedup_merge')) }}
 {% endmacro %}
 
 

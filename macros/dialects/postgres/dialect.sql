@@ -5,6 +5,7 @@
         'postgres',
         probes_indexes=true,
         rebuilds_indexes=true,
+        views_block_drop=true,
         locator=[
             {'name': 'ctid', 'quoted': 'ctid', 'slot': 'row_address', 'type': 'tid'},
             {'name': 'tableoid', 'quoted': 'tableoid', 'slot': 'row_partition', 'type': 'oid'}
