@@ -161,7 +161,8 @@ def test_the_batch_is_evaluated_once(project, engine):
     )
     for expected in ({"inserted": 2}, {"updated": 2}):
         assert orders.load([(1,), (2,)], columns="id") == expected
-        assert sum(orders.batch in statement for statement in orders.last.statements) == 1
+        reads = [sql for sql in orders.last.statements if orders.batch in sql and not sql.endswith(" with no data")]
+        assert len(reads) == 1
     assert orders.rows() == [row[:2] for row in orders.state("changes", "id, noise, _dedup_image") if row[2] == "after"]
 
 

@@ -47,3 +47,13 @@
         run.stored, visible, visible, dedup_merge._user_sql('dedup_expire_when', run.expire_when), dedup_merge._is_live(run)
     )) }}
 {% endmacro %}
+
+
+{#- Rows of the change set that remove these stored rows. -#}
+{% macro _removals_sql(run, rows, policy, cause) -%}
+    select '{{ 'tombstoned' if policy == 'tombstone' else 'deleted' }}', '{{ cause }}', false, false, false
+    {%- for column in run.columns + run.dialect.locator -%}
+        , {{ dedup_merge._now_sql(run, column) if column in run.added and policy == 'tombstone' else column.slot }}
+    {%- endfor %}
+    from {{ rows }} as removed
+{%- endmacro %}

@@ -4,22 +4,13 @@
     {% do dedup_merge._announce(run, 'classifying') %}
     {% set decisions = dedup_merge._decisions_sql(run) %}
     {% set is_bulk_load = run.is_fresh and run.suspect_rows >= run.sizes.large_batch and not run.expire_when %}
+    {#- A change set that follows from scratch tables alone stays a query where storing it would be dear. -#}
     {% if is_bulk_load %}
-        {#- It depends on scratch tables alone and is as large as the table, so it is not stored twice. -#}
         {% do run.update(changes='(' ~ decisions ~ ')') %}
+    {% elif run.absent and not run.settings.absence_where %}
+        {% do run.update(changes='(' ~ decisions ~ '\nunion all\n' ~ dedup_merge._removals_sql(run, run.absent, run.settings.on_absence, 'absence') ~ ')') %}
     {% else %}
-        {% do run.update(changes=dedup_merge._scratch(run, 'changes', decisions, ['dedup_expire_when'] if run.expire_when else [])) %}
-    {% endif %}
-
-    {% if run.judges_absence %}
-        {% set absent = dedup_merge._rows_without_keys(
-            run.key, dedup_merge._rows_in_scope(run, run.stored), dedup_merge._changed_keys(run, 'true'), run.null_columns
-        ) %}
-        {% do dedup_merge._add_removals(run, absent, run.settings.on_absence, 'absence', ['dedup_absence_where'] if run.settings.absence_where else []) %}
-    {% endif %}
-    {% if run.expire_when and not run.is_fresh %}
-        {% set expired = dedup_merge._rows_without_keys(run.key, dedup_merge._expired_rows(run), dedup_merge._changed_keys(run, "action <> 'stale'")) %}
-        {% do dedup_merge._add_removals(run, expired, run.settings.remove_as, 'expiry', ['dedup_expire_when']) %}
+        {% do dedup_merge._store_changes(run, decisions) %}
     {% endif %}
 
     {% if is_bulk_load and not run.settings.delete_when %}
@@ -40,14 +31,25 @@
 {% endmacro %}
 
 
+{% macro _store_changes(run, decisions) %}
+    {% do run.update(changes=dedup_merge._scratch(run, 'changes', decisions, ['dedup_expire_when'] if run.expire_when else [])) %}
+    {% if run.judges_absence %}
+        {% set absent = dedup_merge._rows_without_keys(
+            run.key, dedup_merge._rows_in_scope(run, run.stored), dedup_merge._changed_keys(run, 'true'), run.null_columns
+        ) %}
+        {% do dedup_merge._add_removals(run, absent, run.settings.on_absence, 'absence', ['dedup_absence_where'] if run.settings.absence_where else []) %}
+    {% endif %}
+    {% if run.expire_when and not run.is_fresh %}
+        {% set expired = dedup_merge._rows_without_keys(run.key, dedup_merge._expired_rows(run), dedup_merge._changed_keys(run, "action <> 'stale'")) %}
+        {% do dedup_merge._add_removals(run, expired, run.settings.remove_as, 'expiry', ['dedup_expire_when']) %}
+    {% endif %}
+{% endmacro %}
+
+
 {% macro _add_removals(run, rows, policy, cause, options) %}
     {% set insert %}
-        insert into {{ run.changes }} (action, cause, is_tied, remembers, {{ dedup_merge._list(run.columns + run.dialect.locator) }})
-        select '{{ 'tombstoned' if policy == 'tombstone' else 'deleted' }}', '{{ cause }}', false, false
-        {%- for column in run.columns + run.dialect.locator -%}
-            , {{ dedup_merge._now_sql(run, column) if column in run.added and policy == 'tombstone' else column.slot }}
-        {%- endfor %}
-        from {{ rows }} as removed
+        insert into {{ run.changes }} (action, cause, is_tied, is_winner, remembers, {{ dedup_merge._list(run.columns + run.dialect.locator) }})
+        {{ dedup_merge._removals_sql(run, rows, policy, cause) }}
     {% endset %}
     {% do dedup_merge._execute_user_sql(insert, options) %}
 {% endmacro %}
