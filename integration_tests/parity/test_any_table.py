@@ -60,6 +60,7 @@ def wide(count, last=1):
     return "select 1 as id, " + ", ".join(f"{last if n == count - 1 else n} as c{n}" for n in range(1, count))
 
 
+@transactional
 def test_a_thousand_columns(project):
     orders = project.model(recency="c1", change_log_runs=1, on_absence="delete", path="sifted")
     assert orders.load(wide(1000)) == {"inserted": 1}
@@ -77,6 +78,23 @@ def test_the_limits_are_met_and_then_refused_clearly(project):
     orders.refuses(wide(40), "--full-refresh", saying="unique_key has 33 columns; the limit is 32")
 
 
+@only("trino")
+@pytest.mark.parametrize("path", ["small", "sifted"])
+def test_the_widest_table_that_trino_can_merge(project, path):
+    def batch(count, rows):
+        values = ", ".join(f"cast(v as varchar) as c{n}" for n in range(2, count))
+        return f"select id, v, {values} from (values {rows}) as sent (id, v)"
+
+    orders = project.model(recency="v", change_log_runs=1, on_absence="delete", path=path)
+    orders.load(batch(150, "(1, 1), (2, 1)"))
+    assert orders.load(batch(150, "(2, 2), (2, 1), (3, 1)")) == dict(inserted=1, updated=1, deleted=1, duplicates=1)
+    assert orders.rows("id, c149") == [(2, "2"), (3, "1")]
+    orders.operate("undo")
+    assert orders.rows("id, c149") == [(1, "1"), (2, "1")]
+    if project.sql("select version() < '461'") == [(True,)]:
+        orders.refuses(batch(151, "(1, 1)"), "--full-refresh", saying="151 columns; the limit is 150 on Trino")
+
+
 # type: a value, one that is barely different (and later, where the type has an order), and the parts it can play
 COMMON = {
     "double precision": ("1e308", "NaN", "key recency"),
@@ -86,12 +104,13 @@ COMMON = {
     "uuid": ("00000000-0000-0000-0000-000000000000", "00000000-0000-0000-0000-000000000001", "key"),
     "boolean": ("false", "true", "key recency"),
     "date": ("1970-01-01", "1970-01-02", "key recency"),
-    "time": ("00:00:00.000001", "00:00:00.000002", "key recency"),
     "varchar": ("", " ", "key"),
 }
+TIME = ("00:00:00.000001", "00:00:00.000002", "key recency")
 ZONED = ("2026-01-01 01:00:00.000001+01:00", "2026-01-01 00:00:00.000002+00:00", "key recency")
 TYPES = {
     "duckdb": {
+        "time": TIME,
         "timestamptz": ZONED,
         "json": ('{"a": 1}', '{"a": 2}', "key"),
         "integer[]": ("[1, NULL]", "[NULL, 1]", "key"),
@@ -104,6 +123,7 @@ TYPES = {
         "hugeint": (str(2**100), str(2**100 + 1), "key recency"),
     },
     "postgres": {
+        "time": TIME,
         "timestamptz": ZONED,
         "json": ('{"a": 1}', '{"a": 2}', ""),
         "jsonb": ("null", "{}", "key"),
@@ -119,6 +139,7 @@ TYPES = {
         "char(3)": ("a", "b", "key"),
     },
     "trino": {
+        "time(6)": TIME,
         "timestamp(6) with time zone": ZONED,
         "array(integer)": (Sql("array[1, null]"), Sql("array[null, 1]"), "key"),
         "row(a integer, b varchar)": (Sql("row(null, null)"), Sql("row(null, '')"), "key"),

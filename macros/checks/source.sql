@@ -27,7 +27,7 @@
                         then true else false end as is_marker,
                     {% if named.extracted_at -%}
                     rank() over (
-                        {{ 'partition by ' ~ dedup_merge._list(named.absence_scope, '{quoted}') if named.absence_scope }}
+                        {{ dedup_merge._partition_by(named.absence_scope, '{quoted}') }}
                         order by {{ named.extracted_at[0].quoted }} desc nulls last
                     )
                     {%- else %}1{% endif %} as extract_age,

@@ -98,6 +98,11 @@
 {% endmacro %}
 
 
+{% macro default___partition_value_sql(column, value) %}
+    {{ return(value) }}
+{% endmacro %}
+
+
 {#- NULL equals NULL, in a form that can be hashed: IS NOT DISTINCT FROM is a nested loop on most engines. -#}
 {% macro default___same_value_sql(column, left, right, nullable) %}
     {% if not nullable %}
@@ -132,6 +137,11 @@
 
 
 {#- Tables. -#}
+
+{#- Fails if the engine could create a table of these columns, but not change it later. -#}
+{% macro default___check_width(run) %}
+{% endmacro %}
+
 
 {% macro default___table_options_sql() %}
     {{ return('') }}

@@ -12,6 +12,17 @@
 {% endmacro %}
 
 
+{#- A window's PARTITION BY clause, if there are columns. -#}
+{% macro _partition_by(columns, pattern='{slot}') %}
+    {% set partition_value = dedup_merge._seam('_partition_value_sql') %}
+    {% set values = [] %}
+    {% for column, value in zip(columns, dedup_merge._each(columns, pattern)) %}
+        {% do values.append(partition_value(column, value)) %}
+    {% endfor %}
+    {{ return('partition by ' ~ (values | join(', ')) if values else '') }}
+{% endmacro %}
+
+
 {#- A set of keys to join to; `found` is NULL after a left join that misses. -#}
 {% macro _keys_of(columns, rows, condition='true') -%}
     (select distinct {{ dedup_merge._list(columns) }}, true as found from {{ rows }} as keyed where {{ condition }})

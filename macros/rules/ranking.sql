@@ -2,7 +2,7 @@
     `precedence` orders by version and marker. The values settle the rest, so input order never matters. -#}
 {% macro _ranked_sql(key, precedence, compared, others, rows, filled=[]) -%}
     {%- set value_order = dedup_merge._seam('_value_order_sql') %}
-    {%- set by_key = 'partition by ' ~ dedup_merge._list(key, 'candidate.{slot}') %}
+    {%- set by_key = dedup_merge._partition_by(key, 'candidate.{slot}') %}
     {%- set by_compared = precedence + value_order(compared, 'candidate') %}
     {%- set full_order = by_compared + value_order(others, 'candidate') %}
     select

@@ -20,7 +20,7 @@
 {#- A row can fill a NULL unless it is stale or a marker outranks it. A marker that is not stale
     also cuts the key off from its stored row. -#}
 {% macro _fill_candidates_sql(run, rows, precedence) -%}
-    {%- set by_key = 'partition by ' ~ dedup_merge._list(run.key, 'candidate.{slot}') -%}
+    {%- set by_key = dedup_merge._partition_by(run.key, 'candidate.{slot}') -%}
     (
         select
             candidate.*,

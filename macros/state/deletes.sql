@@ -17,7 +17,7 @@
 {#- The newest remembered delete of each suspect key. -#}
 {% macro _remembered_deletes_sql(run) -%}
     select * from (
-        select deletes.*, true as found, row_number() over (partition by {{ dedup_merge._list(run.key) }} order by run_number desc) as age
+        select deletes.*, true as found, row_number() over ({{ dedup_merge._partition_by(run.key) }} order by run_number desc) as age
         from {{ dedup_merge._rows_with_keys(
             run.key, dedup_merge._all_remembered_deletes(run), dedup_merge._keys_of(run.key, run.suspects), run.null_columns
         ) }} as deletes

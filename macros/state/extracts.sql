@@ -8,11 +8,10 @@
 {#- The newest extract of each scope in the batch, unless a newer one has been applied. -#}
 {% macro _readable_extracts_sql(run) -%}
     {%- set dated = run.extracted_at.slot %}
-    {%- set by_scope = 'partition by ' ~ dedup_merge._list(run.scope) if run.scope else '' %}
     {%- set slots = dedup_merge._list((run.scope + [run.extracted_at]) | unique(attribute='slot')) %}
     select {{ slots }}, row_count, not is_applied as is_new
     from (
-        select dated.*, row_number() over ({{ by_scope }} order by {{ dated }} desc) as age
+        select dated.*, row_number() over ({{ dedup_merge._partition_by(run.scope) }} order by {{ dated }} desc) as age
         from (
             select {{ slots }}, cast(sum(row_count) as bigint) as row_count, bool_or(is_applied) as is_applied
             from (

@@ -13,6 +13,7 @@
     {% set plan_columns = dedup_merge._plan_fresh_columns if run.is_fresh else dedup_merge._plan_changed_columns %}
     {% do plan_columns(run, offered, dedup_merge._contract_columns(run, offered)) %}
     {% do dedup_merge._assign_roles(run, batch) %}
+    {% do dedup_merge._seam('_check_width')(run) %}
     {% do dedup_merge._compare_shapes(run) %}
     {% do dedup_merge._check_user_sql(run) %}
 

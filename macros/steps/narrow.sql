@@ -47,7 +47,7 @@
     {% set whole_table = run.judges_absence or run.batch_rows >= 0.8 * run.live_before %}
     {% set sifting %}
         select * from (
-            select unsettled.*, row_number() over (partition by {{ dedup_merge._list(run.key) }}) as copy_number
+            select unsettled.*, row_number() over ({{ dedup_merge._partition_by(run.key) }}) as copy_number
             from (
                 select
                 {%- for column in run.columns + run.dialect.locator %}

@@ -22,9 +22,9 @@
         keyed as (
             select
                 sides.*,
-                sum(in_source) over (partition by {{ dedup_merge._list(key) }}) as source_rows,
-                sum(in_table) over (partition by {{ dedup_merge._list(key) }}) as table_rows,
-                row_number() over (partition by {{ dedup_merge._list(key) }}) as copy_number
+                sum(in_source) over ({{ dedup_merge._partition_by(key) }}) as source_rows,
+                sum(in_table) over ({{ dedup_merge._partition_by(key) }}) as table_rows,
+                row_number() over ({{ dedup_merge._partition_by(key) }}) as copy_number
             from sides
         )
 

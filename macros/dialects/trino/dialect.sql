@@ -62,6 +62,12 @@
 {% endmacro %}
 
 
+{#- A window sorts by its partition, too. -#}
+{% macro trino___partition_value_sql(column, value) %}
+    {{ return(dedup_merge._trino_text_sql(column.type, value) if column.family == 'nested' else value) }}
+{% endmacro %}
+
+
 {#- Under `=` NaN does not equal itself, nor does an array that holds NULL. Adding 0 turns -0 into 0. -#}
 {% macro trino___same_value_sql(column, left, right, nullable) %}
     {% if column.family in ['float', 'nested'] or nullable and column.family == 'other' %}

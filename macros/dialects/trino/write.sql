@@ -27,6 +27,19 @@
 {% endmacro %}
 
 
+{#- Before release 461, all of a MERGE's clauses for all columns must fit one JVM method. -#}
+{% macro trino___check_width(run) %}
+    {% if run.columns | length > 150 %}
+        {% set version = dedup_merge._query('select version()')[0][0] | string %}
+        {% if modules.re.match('\\d*', version).group() | int < 461 %}
+            {% do dedup_merge._fail(run.name,
+                'the table would have ' ~ (run.columns | length) ~ ' columns; the limit is 150 on Trino ' ~ version ~ ', which cannot compile a wider MERGE.',
+                ['Split the model, pack columns into a row column, or move to Trino 461 or later.']) %}
+        {% endif %}
+    {% endif %}
+{% endmacro %}
+
+
 {% macro trino___table_options_sql() %}
     {{ return(properties()) }}
 {% endmacro %}
