@@ -41,6 +41,21 @@ def test_constraints_are_rebuilt_unless_a_foreign_key_rests_on_them(project):
     assert project.sql(constraints) == before
 
 
+def test_a_batch_of_new_keys_alone_stores_no_change_set(project):
+    def stores_changes():
+        return any("_changes as\n" in statement.replace('"', "") for statement in orders.last.statements)
+
+    orders = project.model(recency="v", change_log_runs=1, path="sampled")
+    orders.load([(0, 5, "a")])
+    assert orders.load([(1, 1, "a"), (1, 2, "b"), (None, 1, "a")]) == {"inserted": 2, "duplicates": 1}
+    assert not stores_changes()
+    # The late row comes after those that are sampled.
+    assert orders.load([*((n, 1, "a") for n in range(2, 602)), (0, 4, "late")]) == {"inserted": 600, "stale": 1}
+    assert stores_changes()
+    orders.operate("undo")
+    assert orders.rows() == [(0, 5, "a"), (1, 2, "b"), (None, 1, "a")]
+
+
 @smoke
 def test_chunks_report_their_progress(project):
     orders = project.model(

@@ -2,8 +2,9 @@
     of a removal, and the row as it will be. -#}
 {% macro _classify(run) %}
     {% do dedup_merge._announce(run, 'classifying') %}
-    {% set decisions = dedup_merge._decisions_sql(run) %}
-    {% set is_bulk_load = run.is_fresh and run.suspect_rows >= run.sizes.large_batch and not run.expire_when %}
+    {% set is_bulk_load = run.suspect_rows >= run.sizes.large_batch and not run.expire_when and (run.is_fresh or dedup_merge._has_only_new_keys(run)) %}
+    {% set deciding = dict(run, is_fresh=true) if is_bulk_load else run %}
+    {% set decisions = dedup_merge._decisions_sql(deciding) %}
     {#- A change set that follows from scratch tables alone stays a query where storing it would be dear. -#}
     {% if is_bulk_load %}
         {% do run.update(changes='(' ~ decisions ~ ')') %}
@@ -16,7 +17,7 @@
     {% if is_bulk_load and not run.settings.delete_when %}
         {#- A row that did not need ranking is inserted, so only the others need counting. -#}
         {% set unranked = {'action': 'inserted', 'row_count': run.unranked_rows, 'winners': run.unranked_rows, 'ties': 0, 'remembers': 0} %}
-        {% set ranked = dedup_merge._tally(run, '(' ~ dedup_merge._decisions_sql(dict(run, winners=run.ranked)) ~ ')') if run.ranked else [] %}
+        {% set ranked = dedup_merge._tally(run, '(' ~ dedup_merge._decisions_sql(dict(deciding, winners=run.ranked)) ~ ')') if run.ranked else [] %}
         {% do dedup_merge._count_changes(run, [unranked] + ranked) %}
     {% else %}
         {% set tally = dedup_merge._tally(run, run.changes) %}
@@ -28,6 +29,16 @@
         {% do run.update(null_columns=run.key | select('in', nullable) | list) %}
         {% do dedup_merge._count_changes(run, tally) %}
     {% endif %}
+{% endmacro %}
+
+
+{#- Such a batch is classified as a first load is. Finding out takes keys alone, and is tried only if a sample had none that is stored. -#}
+{% macro _has_only_new_keys(run) %}
+    {% if not run.looks_new or run.remembered_deletes %}
+        {{ return(false) }}
+    {% endif %}
+    {% set known = dedup_merge._rows_with_keys(run.key, run.suspects, run.table_rows, run.null_columns) %}
+    {{ return(not dedup_merge._count(known)) }}
 {% endmacro %}
 
 

@@ -33,11 +33,12 @@
         {{ return(false) }}
     {% endif %}
     {% set sampling %}
-        select count(*), count(case when {{ dedup_merge._is_unsettled(run) }} then 1 end)
+        select count(*), count(case when {{ dedup_merge._is_unsettled(run) }} then 1 end), count(stored.found)
         from (select * from {{ run.batch }} as batch limit 500) as sent
         {{ dedup_merge._lookup_join(dict(run, probes=not run.repair and dedup_merge._can_probe(run)), run.table_rows, 'stored', 'sent') }}
     {% endset %}
     {% set counted = dedup_merge._query(sampling)[0] %}
+    {% do run.update(looks_new=not counted[2]) %}
     {{ return(counted[1] | int <= counted[0] | int * run.sizes.unsettled_share) }}
 {% endmacro %}
 
