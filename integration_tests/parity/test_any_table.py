@@ -87,7 +87,12 @@ def test_the_widest_table_that_trino_can_merge(project, path):
 
     orders = project.model(recency="v", change_log_runs=1, on_absence="delete", path=path)
     orders.load(batch(150, "(1, 1), (2, 1)"))
-    assert orders.load(batch(150, "(2, 2), (2, 1), (3, 1)")) == dict(inserted=1, updated=1, deleted=1, duplicates=1)
+    assert orders.load(batch(150, "(2, 2), (2, 1), (3, 1)")) == {
+        "inserted": 1,
+        "updated": 1,
+        "deleted": 1,
+        "duplicates": 1,
+    }
     assert orders.rows("id, c149") == [(2, "2"), (3, "1")]
     orders.operate("undo")
     assert orders.rows("id, c149") == [(1, "1"), (2, "1")]
