@@ -4,7 +4,7 @@ import pytest
 from hypothesis import strategies as st
 
 from harness import PATHS, in_order, smoke
-from histories import RUNS, Player, draw, histories, model_for, send, some_row
+from histories import RUNS, Player, draw, histories, model_for, send, some_history, some_row
 from reference import STORED, Options
 
 
@@ -23,6 +23,25 @@ def test_rows_and_counts_equal_the_reference(project, engine, salt):
         invocation = project.dbt("run", *["--full-refresh"] * full_refresh)
         for player in players:
             player.check(invocation, run, full_refresh)
+
+
+def some_plain_extracts(random):
+    """What Trino compares without staging, which few of the other histories are."""
+    options, _, batches = some_history(random)
+    plain = {"markers": False, "expiry": False, "extracts": False, "scope": (), "filled": (), "on_tie": "warn"}
+    options = replace(options, on_absence=random.choice(["delete", "tombstone"]), brake=(1, 0), **plain)
+    return options, "sifted", [batch + random.choices(batch, k=len(batch) // 3) for batch in batches]
+
+
+def test_plain_extracts_with_exact_repeats_equal_the_reference(project):
+    drawn = draw(st.randoms(use_true_random=True).map(some_plain_extracts), 6, "extracts")
+    players = [Player(project, f"m{n}", history) for n, history in enumerate(drawn)]
+    for run in range(1, RUNS + 1):
+        for player in players:
+            send(player.model, player.batches[run - 1])
+        invocation = project.dbt("run")
+        for player in players:
+            player.check(invocation, run)
 
 
 def test_chunked_runs_equal_the_reference(project, engine):

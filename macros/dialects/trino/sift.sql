@@ -1,5 +1,5 @@
-{#- `narrow` for a batch that can be read only once. One pass keeps, per key, the rows that differ from the stored
-    row and the number that do not. For ranking, the stored row stands in for those: they equal it in all that counts. -#}
+{#- `narrow` for a batch that can be read only once. One statement keeps, per key, the rows that differ from the
+    stored row and the number that do not. For ranking, the stored row stands in for those: they equal it in all that counts. -#}
 {% macro trino___sift_unstaged(run) %}
     {% set stored_nulls = dedup_merge._query(
         'select count(*) as row_count, ' ~ dedup_merge._value_counts_sql(run.key) ~ ' from ' ~ run.table_rows ~ ' as stored'
@@ -22,7 +22,7 @@
             from {{ sifted }} as sifted
             cross join unnest(differing) as sent ({{ (dedup_merge._each(dedup_merge._trino_packed(run, run.sent), '{slot}') + ['found']) | join(', ') }})
             union all
-            select {{ dedup_merge._trino_unpacked(run, run.sent, 'held') }}, false from {{ sifted }} as sifted where sent_rows > cardinality(differing)
+            select {{ dedup_merge._trino_unpacked(run, run.sent, 'held') }}, false from {{ sifted }} as sifted where is_resent
         )
     {%- endset %}
     {% set held = 'select ' ~ dedup_merge._trino_unpacked(run, run.columns, 'held') ~ ', true as found from ' ~ sifted ~ ' as sifted' %}
@@ -38,41 +38,59 @@
 {% endmacro %}
 
 
-{#- Rows older than one that equals the stored row are mere duplicates, so of such a key only the count is kept. -#}
+{#- Rows older than one that equals the stored row are mere duplicates, so of such a key only the count is kept.
+    A live stored row that is not among the unpaired versions was sent exactly once. -#}
 {% macro _trino_sifting_sql(run, null_columns) -%}
     select
         is_settled,
-        sent_rows,
+        resent_rows + differing_rows as sent_rows,
+        resent_rows > 0 and not is_settled as is_resent,
         {%- for name in (run.key | map(attribute='slot') | list) + ['differing', 'held', 'is_live'] %}
         if(not is_settled, {{ name }}) as {{ name }}{{ ',' if not loop.last }}
         {%- endfor %}
     from (
         select
-            {{ dedup_merge._list(run.key) }},
-            count(in_batch) as sent_rows,
-            count(in_batch) > count(differing) and count_if(contends) = 0 as is_settled,
-            array_agg(differing) filter (where differing is not null) as differing,
-            arbitrary(held) as held,
-            bool_or(is_live) as is_live
-        from ({{ dedup_merge._trino_pairs_sql(run, null_columns) }}) as paired
-        group by {{ dedup_merge._list(run.key) }}
-        having count(in_batch) <> 1 or count(differing) > 0
+            {{ dedup_merge._list(run.key, 'sent.{slot}') }},
+            coalesce(sum(if(sent.is_held, sent.copies)), if(bool_or(compared.is_live), 1, 0)) as resent_rows,
+            sum(if(sent.is_held, 0, sent.copies)) as differing_rows,
+            bool_and(sent.is_held or {{ dedup_merge._is_stale(run, 'sent') }}) as brings_nothing_newer,
+            array_agg({{ dedup_merge._trino_row_sql(run, run.sent, 'sent') }}) filter (where not sent.is_held) as differing,
+            arbitrary(if(stored.found, {{ dedup_merge._trino_row_sql(run, run.columns, 'stored') }})) as held,
+            bool_or(compared.is_live) as is_live
+        from {{ run.table_rows }} as stored
+        right join ({{ dedup_merge._trino_unpaired_sql(run) }}) as sent on {{ dedup_merge._same_key(run.key, 'sent', 'stored', null_columns) }}
+        cross join lateral (select if(stored.found, {{ dedup_merge._is_live(run, 'stored') }}) as is_live) as compared
+        group by {{ dedup_merge._list(run.key, 'sent.{slot}') }}
     ) as grouped
+    cross join lateral (select resent_rows > 0 and brings_nothing_newer as is_settled) as judged
 {%- endmacro %}
 
 
-{% macro _trino_pairs_sql(run, null_columns) -%}
-    select
-        {{ dedup_merge._list(run.key, 'coalesce(sent.{slot}, stored.{slot}) as {slot}') }},
-        sent.in_batch,
-        compared.is_unsettled and not {{ dedup_merge._is_stale(run, 'sent') }} as contends,
-        if(sent.in_batch and compared.is_unsettled, {{ dedup_merge._trino_row_sql(run, run.sent, 'sent') }}) as differing,
-        if(stored.found and compared.is_unsettled, {{ dedup_merge._trino_row_sql(run, run.columns, 'stored') }}) as held,
-        if(stored.found and compared.is_unsettled, {{ dedup_merge._is_live(run, 'stored') }}) as is_live
-    from (select batch.*, true as in_batch from {{ run.batch }} as batch) as sent
-    full join {{ run.table_rows }} as stored on {{ dedup_merge._same_key(run.key, 'sent', 'stored', null_columns) }}
-    cross join lateral (select sent.in_batch is null or {{ dedup_merge._is_unsettled(run) }} as is_unsettled) as compared
-    where sent.in_batch or {{ dedup_merge._is_live(run, 'stored') }}
+{#- Every version of a row, sent or live, except those that are held and were sent exactly once. Grouping finds
+    them faster than a join does, since Trino keeps a group's values together and a join's column by column. -#}
+{% macro _trino_unpaired_sql(run) -%}
+    {%- set telling = run.key + dedup_merge._without(run.recency + dedup_merge._without(run.compared, run.recency), run.key) %}
+    {%- set carried = dedup_merge._without(run.sent, telling) %}
+    select {{ dedup_merge._list(run.sent) }}, is_held, {{ 'if(is_held, copies, 1) as ' if carried }}copies
+    from (
+        select
+            {{ dedup_merge._list(telling) }},
+            {%- if carried %}
+            array_agg(row({{ dedup_merge._list(carried) }}, true)) filter (where in_batch) as carried,
+            {%- endif %}
+            count_if(in_batch) as copies,
+            count_if(in_batch) < count(*) as is_held
+        from (
+            select {{ dedup_merge._list(run.sent) }}, true as in_batch from {{ run.batch }} as batch
+            union all
+            select {{ dedup_merge._list(run.sent) }}, false from {{ run.table_rows }} as stored where {{ dedup_merge._is_live(run) }}
+        ) as pooled
+        group by {{ dedup_merge._list(telling) }}
+        having count_if(in_batch) <> 1 or count(*) <> 2
+    ) as versions
+    {%- if carried %}
+    left join unnest(if(not is_held, carried)) as copy_of_version ({{ dedup_merge._list(carried) }}, found) on true
+    {%- endif %}
 {%- endmacro %}
 
 
