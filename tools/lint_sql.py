@@ -15,15 +15,17 @@ from tools.run_tests import run_pytest, servers
 # dbt's own statements and its query comment are not ours to lint.
 OURS = re.compile(r"dedup_(\d{18}|row)|__dedup_")
 QUERY_COMMENT = re.compile(r"(?s)^/\*.*?\*/")
+# sqlfluff's grammar lacks DuckDB's DESCRIBE as a subquery.
+DESCRIBED = re.compile(r"(?<=from \()describe\b")
 
 
 def distinct_statements(log: Path, engine: str) -> list[str]:
-    """One statement of each form: those that differ only in names, numbers and texts are alike."""
+    """One statement of each form: those that differ only in names, numbers and texts are alike, but dots count."""
     forms = {}
     for file in sorted(log.glob(f"{engine}_*.sql")):
-        statement = QUERY_COMMENT.sub("", file.read_text()).strip()
+        statement = DESCRIBED.sub("select * from", QUERY_COMMENT.sub("", file.read_text())).strip()
         if OURS.search(statement):
-            forms[re.sub(r"""'[^']*'|"[^"]*"|\w*\d\w*|[\s,.]""", "", statement)] = statement
+            forms[re.sub(r"""'[^']*'|"[^"]*"|\w*\d\w*|[\s,]""", "", statement)] = statement
     return list(forms.values())
 
 
