@@ -13,16 +13,20 @@ def many(engine, count):
     return max(2, count // 6) if engine == "trino" else count
 
 
-@pytest.mark.parametrize("salt", [pytest.param(1, marks=smoke), 2, 3])
-def test_rows_and_counts_equal_the_reference(project, engine, salt):
-    players = [Player(project, f"m{n}", history) for n, history in enumerate(histories(many(engine, 18), salt))]
-    for run in range(1, RUNS + 1):
+def play_and_check(project, players, runs=RUNS, full_refresh_at=None):
+    for run in range(1, runs + 1):
         for player in players:
             send(player.model, player.batches[run - 1])
-        full_refresh = salt == 3 and run == 3
+        full_refresh = run == full_refresh_at
         invocation = project.dbt("run", *["--full-refresh"] * full_refresh)
         for player in players:
             player.check(invocation, run, full_refresh)
+
+
+@pytest.mark.parametrize("salt", [pytest.param(1, marks=smoke), 2, 3])
+def test_rows_and_counts_equal_the_reference(project, engine, salt):
+    players = [Player(project, f"m{n}", history) for n, history in enumerate(histories(many(engine, 18), salt))]
+    play_and_check(project, players, full_refresh_at=3 if salt == 3 else None)
 
 
 def some_plain_extracts(random):
@@ -36,23 +40,13 @@ def some_plain_extracts(random):
 def test_plain_extracts_with_exact_repeats_equal_the_reference(project):
     drawn = draw(st.randoms(use_true_random=True).map(some_plain_extracts), 6, "extracts")
     players = [Player(project, f"m{n}", history) for n, history in enumerate(drawn)]
-    for run in range(1, RUNS + 1):
-        for player in players:
-            send(player.model, player.batches[run - 1])
-        invocation = project.dbt("run")
-        for player in players:
-            player.check(invocation, run)
+    play_and_check(project, players)
 
 
 def test_chunked_runs_equal_the_reference(project, engine):
     drawn = histories(many(engine, 10), "chunks")
     players = [Player(project, f"m{n}", history, chunk_size=3) for n, history in enumerate(drawn)]
-    for run in range(1, 4):
-        for player in players:
-            send(player.model, player.batches[run - 1])
-        invocation = project.dbt("run")
-        for player in players:
-            player.check(invocation, run)
+    play_and_check(project, players, runs=3)
 
 
 def test_the_same_batch_again_writes_nothing(project, engine):
