@@ -69,7 +69,7 @@
 {#- Every version of a row, sent or live, except those that are held and were sent exactly once. Grouping finds
     them faster than a join does, since Trino keeps a group's values together and a join's column by column. -#}
 {% macro _trino_unpaired_sql(run) -%}
-    {%- set telling = run.key + dedup_merge._without(run.recency + dedup_merge._without(run.compared, run.recency), run.key) %}
+    {%- set telling = (run.key + run.recency + run.compared) | unique(attribute='slot', case_sensitive=true) | list %}
     {%- set carried = dedup_merge._without(run.sent, telling) %}
     select {{ dedup_merge._list(run.sent) }}, is_held, {{ 'if(is_held, copies, 1) as ' if carried }}copies
     from (
