@@ -4,13 +4,16 @@ import gc
 import os
 
 import pytest
+from dbt_common.behavior_flags import BehaviorFlagRendered
 
-from tools.engines import duckdb_engine, postgres_engine, trino_engine
+from tools.engines import Engine, duckdb_engine, postgres_engine, trino_engine
 
 pytest.register_assert_rewrite("harness", "histories")
 from harness import Project  # noqa: E402
 
 gc.set_threshold(100_000)  # At the default, dbt spends a good part of each invocation collecting garbage.
+# A quarter of each invocation goes to reading the call stack for this label, which only dbt's deprecation notes show.
+BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
 ENGINES = os.environ.get("DEDUP_ENGINES", "duckdb").split(",")
 
 
@@ -54,3 +57,16 @@ def project(projects, engine):
     project.set_up()
     yield project
     project.tear_down()
+
+
+@pytest.fixture
+def database_of_its_own(project):
+    """For what reaches a whole PostgreSQL database, and so the tests that run beside this one."""
+    shared = project.engine
+    shared.query(f"create database {project.schema}")
+    project.engine = Engine({**shared.target, "dbname": project.schema})
+    project.set_up()
+    yield
+    project.engine.close()
+    project.engine = shared
+    shared.query(f"drop database {project.schema} with (force)")

@@ -33,7 +33,7 @@ SIZES_OVERRIDE = """
     {{ return(dict(dedup_merge.default___sizes(), **(model.config.meta.get('sizes', {}) if model.config else {}))) }}
 {% endmacro %}
 """
-STATE = ("deletes", "extracts", "changes", "groups")
+STATE = ("deletes", "extracts", "changes", "groups", "repaired")
 
 
 def quote(name):

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from tools.programs import LOOPBACK, free_port
+from tools.programs import LOOPBACK, free_port, unprivileged_user
 
-# Nothing in a test has to survive a power cut.
-TEST_SETTINGS = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off"}
+# Nothing in a test has to survive a power cut. Some tests decode the write-ahead log.
+TEST_SETTINGS = {"fsync": "off", "synchronous_commit": "off", "full_page_writes": "off", "wal_level": "logical"}
 
 
 def find_binaries() -> Path | None:
@@ -27,7 +27,7 @@ def find_binaries() -> Path | None:
 @contextmanager
 def postgres_server(binaries: Path, settings: Mapping[str, str] = TEST_SETTINGS) -> Iterator[int]:
     """Run a server that trusts the user `postgres`, and yield its port."""
-    owner = "nobody" if os.geteuid() == 0 else None  # PostgreSQL will not run as root.
+    owner = unprivileged_user()
     with tempfile.TemporaryDirectory(prefix="dedup_merge_postgres_") as folder:
         if owner:
             shutil.chown(folder, owner)

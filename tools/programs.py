@@ -1,4 +1,4 @@
-"""What the throwaway servers share: a conda-forge install and a loopback port."""
+"""What the throwaway servers share: a conda-forge install, a user and a loopback port."""
 
 import os
 import shutil
@@ -15,6 +15,11 @@ def free_port() -> int:
         listener.bind((LOOPBACK, 0))
         port: int = listener.getsockname()[1]
         return port
+
+
+def unprivileged_user() -> str | None:
+    """Whom to run a server as: neither PostgreSQL nor PgBouncer will run as root."""
+    return "nobody" if os.geteuid() == 0 else None
 
 
 def conda_install(package: str, version: str) -> Path:

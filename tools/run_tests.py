@@ -22,6 +22,7 @@ def servers(engines: Sequence[str], postgres: Path | None = None) -> Iterator[di
             binaries = postgres or find_binaries()
             if not binaries:
                 raise SystemExit("PostgreSQL's initdb was not found. Install it, or set DEDUP_POSTGRES_BIN.")
+            environment["DEDUP_POSTGRES_BIN"] = str(binaries)
             environment["DEDUP_POSTGRES_PORT"] = str(running.enter_context(postgres_server(binaries)))
         if "trino" in engines and "DEDUP_TRINO_URL" not in environment:
             from tools.trino_server import trino_server

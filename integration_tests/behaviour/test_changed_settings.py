@@ -49,5 +49,5 @@ def test_a_run_that_forgets_the_applied_extracts_cannot_be_undone(project):
 def test_state_of_a_later_format_is_not_touched(project):
     orders = project.model()
     orders.load([(1, 1, "a")])
-    project.sql("update $schema.orders__dedup_runs set format_version = 2")
-    orders.refuses([(2, 1, "a")], saying=["format version 2", "Upgrade the package"])
+    project.sql("update $schema.orders__dedup_runs set format_version = 3")
+    orders.refuses([(2, 1, "a")], saying=["format version 3", "Upgrade the package"])

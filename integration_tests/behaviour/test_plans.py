@@ -32,7 +32,7 @@ def nodes(plan, children):
 def postgres_plans(project, model):
     """Plays the statements of a run that was rolled back, explaining each."""
     statements = project.fails("run", saying="no_such_table").statements
-    first = next(n for n, statement in enumerate(statements) if "pg_advisory_xact_lock" in statement)
+    first = next(n for n, statement in enumerate(statements) if "advisory_xact_lock" in statement)
     cursor = project.engine.connect().cursor()
     for statement in takewhile(lambda statement: "no_such_table" not in statement, statements[first:]):
         if match := PLANNED.match(statement):

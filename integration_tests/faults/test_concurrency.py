@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from harness import only, rows_sql, smoke
+from harness import assert_says, only, rows_sql, smoke
+from tools.pgbouncer_server import find_pgbouncer, pgbouncer_server
 
 OF_THIS_RUN = "select * from (values (1, {{ var('v', 0) + 1 }}), (9, {{ var('v', 0) }})) as sent (id, v)"
 
@@ -80,3 +81,39 @@ def test_a_reader_sees_the_table_before_or_after(project):
         done.set()
         reader.join()
     assert seen == {(100, 1, 1), (150, 2, 2), (200, 3, 3)}
+
+
+ADVISORY_LOCKS = """
+    select count(*) from pg_locks inner join pg_stat_activity using (pid)
+    where locktype = 'advisory' and granted and application_name = '$schema'
+"""
+
+
+@only("postgres")
+@pytest.mark.parametrize("deferred", ["", "deferrable initially deferred"], ids=["in_a_write", "in_a_commit"])
+def test_a_chunked_run_that_fails_behind_pgbouncer_blocks_no_other(project, deferred):
+    program = find_pgbouncer() or pytest.skip("PgBouncer is not installed")
+    project.sql(f"create table $schema.orders (id integer, v integer, s varchar unique {deferred})")
+    orders = project.model(chunk_size=1)
+    with pgbouncer_server(program, project.engine.target["port"]) as port:
+        project.write_profile("tests", port=port, application_name=project.schema)
+        orders.send([(1, 1, "same"), (2, 1, "same")])
+        project.fails("run", saying=["chunk 1 of 2 committed", "duplicate key value"])
+        assert project.sql(ADVISORY_LOCKS) == [(0,)]
+        orders.load([(1, 2, "a"), (2, 2, "b")])
+    assert orders.rows() == [(1, 2, "a"), (2, 2, "b")]
+
+
+@only("postgres")
+def test_a_run_waits_for_all_chunks_of_another_and_says_so(project):
+    orders = project.model(recency="v", select=OF_THIS_RUN, chunk_size=1)
+    others = []
+
+    def start_another(statement):
+        if "turn between 1 and 1" in statement and not others:
+            others.append(project.start_dbt("run", variables={"v": 2}))
+            assert any("waiting for another run of this model" in line for line in others[0].stdout)
+
+    assert project.passes("run", variables={"v": 1}, watch=start_another).counts("orders") == {"inserted": 2}
+    assert_says(others[0].communicate()[0], "inserted=0 updated=2")
+    assert (orders.rows(), orders.log()) == ([(1, 3), (9, 2)], [("applied",), ("applied",)])

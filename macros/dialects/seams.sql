@@ -15,6 +15,7 @@
         'probes_indexes': false,
         'rebuilds_indexes': false,
         'views_block_drop': false,
+        'has_grants': true,
         'locator': [],
         'timestamptz': 'timestamp with time zone',
         'decimal_type': 'decimal',
@@ -177,4 +178,27 @@
 
 
 {% macro default___drop_key_index(run) %}
+{% endmacro %}
+
+
+{#- Access. -#}
+
+{#- Gives a new state table what the engine needs to replicate its updates and deletes. -#}
+{% macro default___key_state_table(run, suffix) %}
+{% endmacro %}
+
+
+{#- The same for the tables that the run found, such as those of format 1. -#}
+{% macro default___add_missing_keys(run) %}
+{% endmacro %}
+
+
+{#- Pairs of grantee and privilege. -#}
+{% macro default___privileges_of_others(table) %}
+    {{ return(dedup_merge._query(get_show_grant_sql(table)) | rejectattr(0, 'equalto', target.user) | list) }}
+{% endmacro %}
+
+
+{% macro default___revoke_sql(table, grantee, privilege) %}
+    {{ return(get_revoke_sql(table, privilege, [grantee])) }}
 {% endmacro %}

@@ -13,7 +13,8 @@
         'scratch': [],
         'last': {},
         'shape': {},
-        'holds_lock': 'true'
+        'holds_lock': 'true',
+        'side_table_options': ''
     }) }}
 {% endmacro %}
 
@@ -84,8 +85,9 @@
         {% do dedup_merge._announce(run, 'building indexes') %}
         {% do create_indexes(run.target) %}
     {% endif %}
-    {% if config.get('grants') %}
-        {% do apply_grants(run.target, config.get('grants'), should_revoke=true) %}
+    {% if run.settings.grants %}
+        {% do apply_grants(run.target, run.settings.grants, should_revoke=true) %}
+        {% do dedup_merge._restrict_state(run, run.state) %}
     {% endif %}
     {% if config.get('persist_docs') %}
         {% do persist_docs(run.target, model) %}

@@ -10,6 +10,7 @@
             settings.name, 'on_schema_change', config.get('on_schema_change') or 'ignore',
             ['ignore', 'fail', 'append_new_columns', 'sync_all_columns']
         ),
+        grants=config.get('grants') or {},
         has_contract=config.get('contract').enforced,
         full_refresh=should_full_refresh(),
         is_partial=true if flags.EMPTY or invocation_args_dict.get('sample') else false

@@ -1,3 +1,4 @@
+{#- A column that is added here is added to every stored log by the next row that is written to it. -#}
 {% macro _log_columns(dialect) %}
     {% set columns = {
         'format_version': 'integer', 'run_number': 'bigint', 'run_at': dialect.timestamptz, 'invocation_id': 'varchar',
@@ -7,7 +8,7 @@
         + ['deleted_by_marker', 'deleted_by_expiry', 'deleted_by_absence', 'ties', 'live_before', 'live_after'], 'bigint')) %}
     {% do columns.update(
         totals='varchar', seconds='double precision', is_partial='boolean', changed='boolean', changes_kept='boolean',
-        is_reverted='boolean', shape='varchar', open_write='varchar'
+        is_reverted='boolean', shape='varchar', open_write='varchar', removed_by_repair='bigint', table_version='bigint'
     ) %}
     {{ return(columns) }}
 {% endmacro %}
@@ -25,9 +26,10 @@
     {% if 'runs' not in run.state %}
         {{ return(none) }}
     {% endif %}
-    {% set reading = 'select format_version, run_number, status, is_reverted, live_after, seconds, totals, shape, open_write from '
-        ~ dedup_merge._state_relation(run.target, 'runs') %}
-    {% set newest = dedup_merge._query(reading ~ ' order by run_number desc limit 1') %}
+    {% set reading = 'select * from ' ~ dedup_merge._state_relation(run.target, 'runs') %}
+    {% set read = dedup_merge._query_table(reading ~ ' order by run_number desc limit 1') %}
+    {% do run.update(log_columns=read.column_names | list) %}
+    {% set newest = read.rows %}
     {% set stands = newest and newest[0].status == 'applied' and not newest[0].is_reverted %}
     {% for row in (newest if stands else dedup_merge._newest_of_each_status(run, reading)) %}
         {% if row.format_version > dedup_merge._format_version() %}
@@ -43,7 +45,7 @@
         {% elif row.status == 'applied' and not row.is_reverted %}
             {% do run.update(last={
                 'number': row.run_number | int, 'live_after': row.live_after | int, 'seconds': row.seconds | float,
-                'totals': fromjson(row.totals or '{}'), 'shape': run.shape
+                'totals': fromjson(row.totals or '{}'), 'shape': run.shape, 'table_version': row.get('table_version')
             }) %}
         {% endif %}
     {% endfor %}
@@ -66,9 +68,10 @@
         ties=run.get('ties'), live_before=run.get('live_before'), live_after=run.get('live_after' if applies else 'live_before'),
         totals=tojson(run.totals) if run.totals else none, seconds='%.3f' | format(dedup_merge._seconds_running(run)),
         is_partial=run.settings.is_partial, changed=applies and run.changed, changes_kept=applies and run.keeps_changes, is_reverted=false,
-        shape=tojson(dedup_merge._shape(run)) if applies else none, open_write=open_write
+        shape=tojson(dedup_merge._shape(run)) if applies else none, open_write=open_write,
+        removed_by_repair=run.repair.removed if run.repair else 0
     ) %}
-    {% set columns = dedup_merge._log_columns(run.dialect) %}
+    {% set columns = dedup_merge._complete_log(run) if 'runs' in run.state else dedup_merge._log_columns(run.dialect) %}
     {% set literal = dedup_merge._literal %}
     {% set select %}
         select {% for name, type in columns.items() -%}
@@ -82,9 +85,26 @@
     {% if 'runs' in run.state %}
         {% do dedup_merge._execute('insert into ' ~ log ~ ' (' ~ (columns | join(', ')) ~ ') ' ~ select) %}
     {% else %}
-        {% do dedup_merge._execute('create table ' ~ log ~ ' as ' ~ select) %}
-        {% do run.state.append('runs') %}
+        {% do dedup_merge._create_state(run, 'runs', select) %}
+        {% do run.update(log_columns=columns | list) %}
     {% endif %}
+{% endmacro %}
+
+
+{#- Adds the columns that an earlier release did not have, and returns those that can be written. -#}
+{% macro _complete_log(run) %}
+    {% set log = dedup_merge._state_relation(run.target, 'runs') %}
+    {% set columns = dedup_merge._log_columns(run.dialect) %}
+    {% set missing = columns | reject('in', run.log_columns) | list %}
+    {% if missing and 'runs' in run.not_owned %}
+        {% do dedup_merge._say(run.name, 'the run log lacks ' ~ (missing | join(', ')) ~ ' until its owner runs the model.') %}
+        {{ return(dict(columns.items() | rejectattr(0, 'in', missing))) }}
+    {% endif %}
+    {% for name in missing %}
+        {% do dedup_merge._execute('alter table ' ~ log ~ ' add column ' ~ name ~ ' ' ~ columns[name]) %}
+        {% do run.log_columns.append(name) %}
+    {% endfor %}
+    {{ return(columns) }}
 {% endmacro %}
 
 

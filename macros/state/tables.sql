@@ -1,12 +1,12 @@
 {#- A model's state lives in tables beside it. docs/operating.md gives their format. -#}
 
 {% macro _format_version() %}
-    {{ return(1) }}
+    {{ return(2) }}
 {% endmacro %}
 
 
 {% macro _state_suffixes() %}
-    {{ return(['runs', 'deletes', 'extracts', 'changes', 'groups']) }}
+    {{ return(['runs', 'deletes', 'extracts', 'changes', 'groups', 'repaired']) }}
 {% endmacro %}
 
 
@@ -22,13 +22,16 @@
 {% macro _find_state(run) %}
     {% set stem = dedup_merge._state_relation(run.target, '').identifier %}
     {% set found = dedup_merge._seam('_find_relations')(run, stem) %}
-    {% do run.update(existing=found.existing, state=found.suffixes) %}
+    {% do run.update(existing=found.existing, state=found.suffixes, not_owned=found.get('not_owned', [])) %}
 {% endmacro %}
 
 
 {% macro _open_state(run) %}
     {% do dedup_merge._find_state(run) %}
     {% do dedup_merge._read_log(run) %}
+    {% if not run.is_dry %}
+        {% do dedup_merge._seam('_add_missing_keys')(run) %}
+    {% endif %}
     {% if not run.dialect.transactional %}
         {% do dedup_merge._mend_state(run) %}
         {% do dedup_merge._note_table_version(run, run.existing == 'table') %}
@@ -38,6 +41,16 @@
 
 {% macro _note_table_version(run, exists=true) %}
     {% do run.update(table_version=dedup_merge._seam('_table_version')(run) if exists else none) %}
+{% endmacro %}
+
+
+{#- A chunk may commit before the run ends, so the table is guarded from its first moment. -#}
+{% macro _create_state(run, suffix, select) %}
+    {% set table = dedup_merge._state_relation(run.target, suffix) %}
+    {% do dedup_merge._execute('create table ' ~ table ~ run.side_table_options ~ ' as ' ~ select) %}
+    {% do run.state.append(suffix) %}
+    {% do dedup_merge._seam('_key_state_table')(run, suffix) %}
+    {% do dedup_merge._restrict_state(run, [suffix]) %}
 {% endmacro %}
 
 
@@ -51,8 +64,7 @@
         from {{ rows }} as kept
     {% endset %}
     {% if suffix not in run.state %}
-        {% do dedup_merge._execute('create table ' ~ table ~ ' as ' ~ select) %}
-        {% do run.state.append(suffix) %}
+        {% do dedup_merge._create_state(run, suffix, select) %}
         {{ return(none) }}
     {% endif %}
 

@@ -13,8 +13,13 @@
 {% endmacro %}
 
 
+{% macro _query_table(statement, auto_begin=true) %}
+    {{ return(adapter.execute(statement.strip(), auto_begin=auto_begin, fetch=true)[1]) }}
+{% endmacro %}
+
+
 {% macro _query(statement, auto_begin=true) %}
-    {{ return(adapter.execute(statement.strip(), auto_begin=auto_begin, fetch=true)[1].rows) }}
+    {{ return(dedup_merge._query_table(statement, auto_begin).rows) }}
 {% endmacro %}
 
 
@@ -33,7 +38,7 @@
 {% macro _scratch(run, purpose, select, options=[]) %}
     {% set table = dedup_merge._scratch_name(run, purpose) %}
     {% set create = 'create temporary table ' if run.dialect.transactional else 'create table ' %}
-    {% do dedup_merge._execute_user_sql(create ~ table ~ ' as\n' ~ select.strip(), options) %}
+    {% do dedup_merge._execute_user_sql(create ~ table ~ run.side_table_options ~ ' as\n' ~ select.strip(), options) %}
     {% do run.scratch.append(table) %}
     {{ return(table) }}
 {% endmacro %}

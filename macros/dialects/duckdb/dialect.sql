@@ -1,6 +1,10 @@
 {% macro duckdb___dialect() %}
     {{ return(dedup_merge._dialect_with(
-        'duckdb', timestamptz='TIMESTAMP WITH TIME ZONE', decimal_type='DECIMAL', plain_collation=' collate "C"'
+        'duckdb',
+        has_grants=false,
+        timestamptz='TIMESTAMP WITH TIME ZONE',
+        decimal_type='DECIMAL',
+        plain_collation=' collate "C"'
     )) }}
 {% endmacro %}
 

@@ -3,9 +3,16 @@
 {% endmacro %}
 
 
+{#- The model's own table has the empty suffix. -#}
 {% macro postgres___find_relations(run, stem) %}
     {% set finding %}
-        select wanted.suffix, cast(pg_class.relkind as text)
+        select
+            wanted.suffix,
+            cast(relkind as text) as kind,
+            pg_has_role(relowner, 'usage') as is_owned,
+            relreplident = 'd' and not exists (select 1 from pg_index where indrelid = pg_class.oid and indisprimary)
+                and (wanted.suffix <> '' or exists (select 1 from pg_publication)) as lacks_key,
+            (select count(*) from pg_index where indrelid = pg_class.oid and indisunique) as unique_indexes
         from (
             values ('', {{ dedup_merge._regclass(run.target) }})
             {%- for suffix in dedup_merge._state_suffixes() -%}
@@ -14,10 +21,16 @@
         ) as wanted (suffix, relation)
         inner join pg_class on pg_class.oid = wanted.relation
     {% endset %}
-    {% set kinds = dict(dedup_merge._query(finding) | map('list')) %}
+    {% set rows = dedup_merge._query(finding) %}
+    {% set table = rows | rejectattr('suffix') | first %}
+    {% do run.update(
+        unkeyed=rows | selectattr('lacks_key') | selectattr('is_owned') | map(attribute='suffix') | list,
+        has_unique_index=table and table.unique_indexes > 0
+    ) %}
     {{ return({
-        'existing': {'v': 'view', 'm': 'materialized_view'}.get(kinds[''], 'table') if '' in kinds else none,
-        'suffixes': kinds | select | list
+        'existing': {'v': 'view', 'm': 'materialized_view'}.get(table.kind, 'table') if table else none,
+        'suffixes': rows | map(attribute='suffix') | select | list,
+        'not_owned': rows | rejectattr('is_owned') | map(attribute='suffix') | list
     }) }}
 {% endmacro %}
 
@@ -38,6 +51,9 @@
 
 
 {% macro postgres___widening_obstacle(run, column, type) %}
+    {% if not dedup_merge._postgres_owns_table(run) %}
+        {{ return('this role does not own the table') }}
+    {% endif %}
     {% set finding %}
         select distinct cast(cast(pg_rewrite.ev_class as regclass) as text)
         from pg_depend

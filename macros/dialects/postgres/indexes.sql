@@ -28,7 +28,12 @@
     {% if not run.probes %}
         {% do run.pop('has_key_index', none) %}
     {% endif %}
-    {% if not dedup_merge.postgres___has_key_index(run) %}
+    {% if dedup_merge.postgres___has_key_index(run) %}
+        {{ return(none) }}
+    {% elif not dedup_merge._postgres_owns_table(run) %}
+        {% do dedup_merge._say(run.name, 'the key has no index, and only the owner of the table can add one.',
+            ['Until then, every run scans the table.']) %}
+    {% else %}
         {% do dedup_merge._announce(run, 'indexing the key') %}
         {% set index = 'index dedup_key_' ~ run.token ~ ' on ' ~ run.target ~ ' (' ~ dedup_merge._list(run.key, '{quoted}') ~ ')' %}
         {% set creating %}
@@ -72,6 +77,7 @@
         inner join pg_class on pg_index.indexrelid = pg_class.oid
         left join pg_constraint on pg_constraint.conindid = indexrelid and contype in ('p', 'u', 'x')
         where indrelid = {{ dedup_merge._regclass(run.target) }}
+            and pg_has_role(relowner, 'usage')
             and relkind = 'i' and not relispartition and reltablespace = 0 and indisvalid and not indisreplident and not indisclustered
             and (conname is null or reloptions is null and not condeferrable)
             and not (indisprimary and exists (select 1 from pg_publication))
