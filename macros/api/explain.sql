@@ -55,16 +55,10 @@
     {% set conditions = [] %}
     {% for column, value in zip(run.key, values) %}
         {% set type = {'text': 'varchar', 'decimal': run.dialect.widest_decimal}.get(column.family, column.type) %}
-        {% set literal = dedup_merge._typed_literal(value, type) %}
-        {% set problem = "the key's " ~ column.name ~ ' is ' ~ column.type ~ ', which ' ~ dedup_merge._literal(value) ~ ' is not.' %}
-        {% if value is not none and column.family != 'text' and (
-            column.family == 'integer' and not modules.re.fullmatch('\\s*[-+]?\\d+\\s*', value)
-            or dedup_merge._seam('_rejection')('select ' ~ literal, run.name ~ ': ' ~ problem)
-            or dedup_merge._query('select ' ~ run.dialect.try_cast ~ literal[4:] ~ ' is null')[0][0]
-        ) %}
-            {% do dedup_merge._fail(run.name, problem) %}
+        {% if value is not none and column.family != 'text' %}
+            {% do dedup_merge._assert_value_of(run, value, column, "the key's " ~ column.name, type) %}
         {% endif %}
-        {% do conditions.append(column.slot ~ (' is null' if value is none else ' = ' ~ literal)) %}
+        {% do conditions.append(column.slot ~ (' is null' if value is none else ' = ' ~ dedup_merge._typed_literal(value, type))) %}
     {% endfor %}
     {{ return(conditions | join(' and ')) }}
 {% endmacro %}

@@ -8,6 +8,11 @@
 {% endmacro %}
 
 
+{% macro repaired(relation) %}
+    {{ return(dedup_merge._log_of(relation, 'repaired')) }}
+{% endmacro %}
+
+
 {% macro _log_of(relation, suffix) %}
     {% if relation is string or not relation or not relation.identifier %}
         {% do dedup_merge._fail('dedup_merge.' ~ suffix, 'takes a relation, not ' ~ tojson(relation, default='that') ~ '.',

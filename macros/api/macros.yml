@@ -5,7 +5,7 @@ macros:
     description: True when the model's table exists and the run is no full refresh.
 
   - name: new_since
-    description: A predicate that is true at or after the stored maximum of a column, less a lookback.
+    description: A predicate that is true at or after a column's watermark, less a lookback.
     arguments:
       - {name: column, type: string, description: "A column of the batch and of the table, with or without an alias."}
       - {name: lookback, type: any, description: How far to reach back from the maximum.}
@@ -35,6 +35,11 @@ macros:
     arguments:
       - {name: relation, type: relation, description: The model's ref.}
 
+  - name: repaired
+    description: The rows that repairs removed from a model's table and that differed from their winners, as a relation.
+    arguments:
+      - {name: relation, type: relation, description: The model's ref.}
+
   - name: explain
     description: An operation that prints why a row is what it is.
     arguments:
@@ -47,7 +52,7 @@ macros:
       - {name: model, type: string, description: The model's name.}
 
   - name: purge
-    description: An operation that drops old tombstones, remembered deletes and log rows.
+    description: An operation that drops old tombstones, remembered deletes, repaired rows and log rows.
     arguments:
       - {name: model, type: string, description: The model's name.}
       - {name: older_than_days, type: any, description: The age beyond which they are dropped.}

@@ -11,8 +11,9 @@
         ['tombstones', run.deleted_at and run.target, run.deleted_at and run.deleted_at.quoted ~ ' < ' ~ cutoff],
         ['remembered deletes', 'deletes' in run.state and dedup_merge._state_relation(run.target, 'deletes'), 'run_at < ' ~ cutoff],
         ['change log rows', 'changes' in run.state and dedup_merge._state_relation(run.target, 'changes'), '_dedup_run_at < ' ~ cutoff],
+        ['repaired rows', 'repaired' in run.state and dedup_merge._state_relation(run.target, 'repaired'), '_dedup_run_at < ' ~ cutoff],
         ['run log rows', log, old_runs]
-    ] %}
+    ] if table or label != 'repaired rows' %}
         {% set count = dedup_merge._count('(select 1 as old from ' ~ table ~ ' where ' ~ condition ~ ')') if table else 0 %}
         {% if count and label == 'change log rows' %}
             {% do dedup_merge._update_log(run, 'changes_kept = false', 'changes_kept and run_at < ' ~ cutoff) %}

@@ -12,7 +12,29 @@
                 if run.batch_rows else 'the batch is empty, so ' ~ share ~ ' are missing from it.',
             'details': [
                 dedup_merge._example_keys(run.key, run.changes, "cause = 'absence'"),
-                'If the extract is complete, run once with ' ~ dedup_merge._force_hint(run) ~ '.'
+                'If they are gone from the source, run once with ' ~ dedup_merge._force_hint(run) ~ ', which '
+                    ~ settings.on_absence ~ 's all ' ~ absent ~ ' of them.',
+                "Do not force a SELECT that filters its source, as by a date: all that it leaves out looks absent. "
+                    ~ 'For that, set dedup_on_absence: ignore and say which rows must go in dedup_expire_when.'
+            ]
+        }) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Removing an exact copy loses nothing, so copies count on neither side. -#}
+{% macro _check_repair_brake(run, repair, examples) %}
+    {% set lost, rows = repair.removed - repair.copies, repair.stored_rows - repair.copies %}
+    {% if lost > 10 and lost * 5 > rows and not run.settings.force %}
+        {% do run.findings.append({
+            'problem': 'a repair to one row per key would remove ' ~ lost ~ " of the table's " ~ rows ~ ' different rows ('
+                ~ dedup_merge._percent(lost / rows) ~ ').',
+            'details': [
+                examples,
+                'unique_key may name a partition and not a row, as it can under delete+insert. Then list the columns that '
+                    ~ 'identify a row, and replace partitions with dedup_on_absence: delete and dedup_absence_scope.',
+                'If they are old versions, run once with ' ~ dedup_merge._force_hint(run) ~ '. That removes them from the table, '
+                    ~ 'and keeps them in dedup_merge.repaired() until a purge.'
             ]
         }) %}
     {% endif %}

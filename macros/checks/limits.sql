@@ -21,7 +21,7 @@
             {% do run.findings.append({
                 'problem': 'dedup_limits: ' ~ name ~ ' is ' ~ run.counts[name] ~ ', ' ~ breach ~ '.',
                 'details': ([dedup_merge._example_keys(run.key, run.changes, 'action in (' ~ actions[name] ~ ')')] if name in actions and run.counts[name] else [])
-                    + ['If the batch is right, run once with ' ~ dedup_merge._force_hint(run) ~ '.']
+                    + ['If the batch is right, run once with ' ~ dedup_merge._force_hint(run) ~ dedup_merge._forced_removals(run)]
             }) %}
         {% endif %}
     {% endfor %}

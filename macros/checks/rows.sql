@@ -8,7 +8,14 @@
     {% if count %}
         {% do run.findings.append({
             'problem': option ~ ' is false for ' ~ dedup_merge._counted(count, 'row') ~ ' to be written.',
-            'details': [predicate, dedup_merge._example_keys(shown, offenders), 'Correct the rows at the source, or filter them out in the model.']
+            'details': [
+                predicate,
+                dedup_merge._example_keys(shown, offenders),
+                'Correct the rows at the source. ' ~ (
+                    'To leave them unloaded, filter them out in the model.' if run.settings.on_absence == 'ignore'
+                    else 'Do not filter them out in the model: their keys would be absent, and be ' ~ run.settings.on_absence ~ 'd.'
+                )
+            ]
         }) %}
     {% endif %}
 {% endmacro %}

@@ -24,7 +24,8 @@
         {% if (breach or jump) and not run.settings.is_partial %}
             {% do run.findings.append({
                 'problem': 'dedup_control_totals.' ~ name ~ ' would be ' ~ figure ~ ', ' ~ (breach or jump) ~ '.',
-                'details': [total.sql, 'Correct the batch or the bounds.' if breach else 'If the batch is right, run once with ' ~ dedup_merge._force_hint(run) ~ '.']
+                'details': [total.sql, 'Correct the batch or the bounds.' if breach
+                    else 'If the batch is right, run once with ' ~ dedup_merge._force_hint(run) ~ dedup_merge._forced_removals(run)]
             }) %}
         {% endif %}
     {% endfor %}

@@ -18,6 +18,8 @@
         'has_grants': true,
         'locator': [],
         'timestamptz': 'timestamp with time zone',
+        'text': 'varchar',
+        'double': 'double',
         'decimal_type': 'decimal',
         'max_precision': 38,
         'widest_decimal': 'decimal(38,14)',
@@ -119,6 +121,43 @@
 {% endmacro %}
 
 
+{#- Casts. `function` is `cast`, or the dialect's `try_cast`. -#}
+
+{% macro default___cast_sql(value, source, type, function) %}
+    {{ return(function ~ '(' ~ value ~ ' as ' ~ type ~ ')') }}
+{% endmacro %}
+
+
+{#- The text, `shown`, of those `values` (called `candidate`) where the condition `alters` is true or raises an error. -#}
+{% macro default___failing_values(run, values, alters, shown) %}
+    {{ return('(select ' ~ shown ~ ' as sent from ' ~ values ~ ' as candidate where ' ~ alters ~ ')') }}
+{% endmacro %}
+
+
+{#- Whether a part of a nested value is changed when it is read from text. None demands the type's own spelling. -#}
+{% macro default___misread_parts_sql(dialect, text, type, depth) %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{% macro default___matches_sql(text, pattern) %}
+    {{ return('regexp_like(' ~ text ~ ', ' ~ dedup_merge._literal(pattern) ~ ')') }}
+{% endmacro %}
+
+
+{% macro default___without_matches_sql(text, pattern) %}
+    {{ return('regexp_replace(' ~ text ~ ', ' ~ dedup_merge._literal(pattern) ~ ", '', 'g')") }}
+{% endmacro %}
+
+
+{#- Findings about values that staging has changed. -#}
+{% macro default___staging_losses(run, batch) %}
+    {{ return([]) }}
+{% endmacro %}
+
+
+{#- Joins. -#}
+
 {#- Runs before a join with a few scopes, by which the engine could skip partitions. -#}
 {% macro default___expect_scopes(run) %}
 {% endmacro %}
@@ -167,9 +206,30 @@
 {% endmacro %}
 
 
+{#- The same for any other type, where the run would otherwise be refused and so a rewrite is worth its cost. -#}
+{% macro default___retyping_obstacle(run, column, type) %}
+    {{ return(dedup_merge._seam('_widening_obstacle')(run, column, type)) }}
+{% endmacro %}
+
+
+{#- Each column goes from its `old_type` to its `type`. -#}
+{% macro default___retype_columns(run, table, columns) %}
+    {% for column in columns %}
+        {% do dedup_merge._execute('alter table ' ~ table ~ ' alter column ' ~ column.quoted ~ ' set data type ' ~ column.type ~ column.collate
+            ~ ' using ' ~ dedup_merge._retyped_sql(column, column.quoted)) %}
+    {% endfor %}
+{% endmacro %}
+
+
 {#- Removes the indexes that would block a change of columns, and returns the statements that create them again. -#}
 {% macro default___shed_indexes(run) %}
     {{ return([]) }}
+{% endmacro %}
+
+
+{#- Whether the table is sure to have one row per key, without a look at its rows. -#}
+{% macro default___is_known_unique(run) %}
+    {{ return(run.table_version and run.table_version == run.last.table_version) }}
 {% endmacro %}
 
 

@@ -29,7 +29,6 @@
     {% set once_added = run.shape.get('retired', []) + [run.shape.get('deleted_at'), run.shape.get('changed_at')] %}
     {% set retired = lacking | selectattr('folded', 'in', once_added | select | map('lower') | list) | list %}
     {% do dedup_merge._judge_schema_change(run, unmatched, dedup_merge._without(lacking, retired)) %}
-    {% do dedup_merge._plan_widening(run, contract) %}
 
     {% for source in unmatched if mode != 'ignore' %}
         {% set wanted = dedup_merge._counterpart(source, contract) or source %}
@@ -45,7 +44,8 @@
 
 {#- A bare NULL has a type of its own on DuckDB, which no later value would fit. -#}
 {% macro _new_column(like, position) %}
-    {{ return(dedup_merge._column(like.name, 'INTEGER' if like.type == '"NULL"' else like.type, position, like.collation)) }}
+    {% set type, base = ('INTEGER', none) if like.type == '"NULL"' else (like.type, like.base) %}
+    {{ return(dedup_merge._column(like.name, type, position, like.collation, base=base)) }}
 {% endmacro %}
 
 
@@ -62,7 +62,11 @@
     {% if lacking and mode == 'ignore' or evidence and mode == 'fail' %}
         {% do dedup_merge._refuse(run, [{
             'problem': 'the columns of the batch and the table are out of sync, and on_schema_change is ' ~ mode ~ '.',
-            'details': evidence + ['Set on_schema_change to append_new_columns (stored values stay) or sync_all_columns, or run with --full-refresh.']
+            'details': evidence + [
+                'If the source did not mean to change, correct it: a title row above the header of a file has this effect.',
+                'Otherwise set on_schema_change to append_new_columns, which keeps the stored values, '
+                    ~ 'or to sync_all_columns, which drops the columns that the batch lacks, and their values.'
+            ]
         }]) %}
     {% elif new and mode == 'ignore' %}
         {% do run.warnings.append({

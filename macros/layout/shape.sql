@@ -45,7 +45,12 @@
     {% if changed and not run.settings.force %}
         {% do dedup_merge._refuse(run, [{
             'problem': (changed.values() | join('; ')) ~ '. The stored rows were decided under the old settings.',
-            'details': ['Run with --full-refresh to rebuild the table, or once with ' ~ dedup_merge._force_hint(run) ~ ' to keep its rows.']
+            'details': [
+                'Run once with ' ~ dedup_merge._force_hint(run) ~ ' to keep the table. That drops its kept changes'
+                    ~ (' and remembered deletes' if changed | reject('equalto', 'deleted_at') | list else '')
+                    ~ (', and removes all but one of the rows that then share a key.' if 'key' in changed else '.'),
+                dedup_merge._full_refresh_hint()
+            ]
         }]) %}
     {% endif %}
 

@@ -1,26 +1,35 @@
 {#- A table that already holds several rows for a key. Until `apply`, the repair exists only in `run.table_rows`. -#}
 
 {% macro _plan_repair(run) %}
-    {% set precedence = dedup_merge._version_order(run.recency, run.settings.winner, 'candidate')
-        + (['(candidate.' ~ run.deleted_at.slot ~ ' is null) desc'] if run.deleted_at else []) %}
-    {% set compared = dedup_merge._without(run.compared, run.recency) %}
-    {% set others = dedup_merge._uncompared(dedup_merge._without(run.columns, run.recency), run.key, compared) %}
-    {% set copies = dedup_merge._rows_with_keys(run.key, run.table_rows, dedup_merge._repeated_keys(run.key, run.table_rows)) %}
-    {% set ranked = dedup_merge._scratch(run, 'copies', dedup_merge._ranked_sql(
-        run.key, precedence, compared, others, '(select copies.*, true as can_fill from ' ~ copies ~ ' as copies)', run.filled
-    )) %}
+    {% set ranked = dedup_merge._scratch(run, 'copies', dedup_merge._ranked_copies_sql(run)) %}
+    {% set counting %}
+        select
+            (select count(*) from {{ run.target }}) as stored_rows,
+            count(case when place = 1 then 1 end) as kept,
+            count(case when place > 1 then 1 end) as removed,
+            count(case when place > value_place then 1 end) as copies,
+            count(case when value_place > 1 then 1 end) as differing,
+            count(case when place = 1 and is_tied then 1 end) as ties
+        from {{ ranked }}
+    {% endset %}
+    {% set counted = dedup_merge._query(counting)[0] %}
+    {% set repair = dict(zip(counted.keys(), counted | map('int')), ranked=ranked) %}
+    {% set examples = dedup_merge._example_keys(run.key, ranked, 'place = 1') %}
 
-    {% set counted = dedup_merge._query(
-        'select count(*), count(case when place = 1 then 1 end), count(case when place = 1 and is_tied then 1 end) from ' ~ ranked
-    )[0] | map('int') | list %}
-    {% set repair = {'ranked': ranked, 'kept': counted[1], 'removed': counted[0] - counted[1]} %}
-    {% if counted[2] %}
-        {% do dedup_merge._judge_tie(run, counted[2], '(select * from ' ~ ranked ~ ' where place = 1)', 'the stored table') %}
+    {% do dedup_merge._check_repair_brake(run, repair, examples) %}
+    {% if repair.ties %}
+        {% do dedup_merge._judge_tie(run, repair.ties, '(select * from ' ~ ranked ~ ' where place = 1)', 'the stored table') %}
     {% endif %}
+    {% if run.settings.on_null_key != 'allow' and repair.differing %}
+        {% do dedup_merge._judge_null_key(run, dedup_merge._count(
+            '(select 1 as lost from ' ~ ranked ~ ' as copies where value_place > 1 and ' ~ dedup_merge._is_keyless(run, 'copies') ~ ')'
+        ), 'the stored table') %}
+    {% endif %}
+    {% set kept_in = "Those that differ from their winner are kept in dedup_merge.repaired(ref('" ~ run.name ~ "'))." %}
     {% do run.warnings.append({
         'problem': 'the table holds several rows for ' ~ dedup_merge._counted(repair.kept, 'key') ~ '. The repair keeps the winner of each and removes '
             ~ dedup_merge._counted(repair.removed, 'duplicate row') ~ '.',
-        'details': [dedup_merge._example_keys(run.key, ranked, 'place = 1')]
+        'details': [examples] + ([kept_in] if repair.differing else [])
     }) %}
 
     {% set columns = run.columns + run.dialect.locator %}
@@ -33,6 +42,26 @@
         )
     {%- endset %}
     {% do run.update(repair=repair, table_rows=repaired) %}
+{% endmacro %}
+
+
+{% macro _ranked_copies_sql(run) %}
+    {% set precedence = dedup_merge._version_order(run.recency, run.settings.winner, 'candidate')
+        + (['(candidate.' ~ run.deleted_at.slot ~ ' is null) desc'] if run.deleted_at else []) %}
+    {% set compared = dedup_merge._without(run.compared, run.recency) %}
+    {% set others = dedup_merge._uncompared(dedup_merge._without(run.columns, run.recency), run.key, compared) %}
+    {% set candidates -%}
+        (
+            select
+                copies.*,
+                {%- for column in run.unsent %}
+                {{ dedup_merge._is_placeholder_sql(column, column, 'copies.' ~ column.slot) }} as {{ column.unsent_flag }},
+                {%- endfor %}
+                true as can_fill
+            from {{ dedup_merge._rows_with_keys(run.key, run.table_rows, dedup_merge._repeated_keys(run.key, run.table_rows)) }} as copies
+        )
+    {%- endset %}
+    {{ return(dedup_merge._ranked_sql(run.key, precedence, compared, others, candidates, run.filled, finds_copies=true)) }}
 {% endmacro %}
 
 
@@ -50,10 +79,15 @@
 
 {#- The winner stays where it is, so nothing cascades from it. -#}
 {% macro _repair_in_place(run) %}
-    {% set filled = run.filled | rejectattr('is_new') | list %}
+    {% set filled = run.filled | rejectattr('is_new') | rejectattr('held_only_null') | list %}
+    {% set values = ['action'] + dedup_merge._each(run.key + run.dialect.locator, '{slot}') %}
+    {% for column in filled %}
+        {% do values.append('cast(' ~ column.slot ~ ' as ' ~ (column.old_type or column.type) ~ ') as ' ~ column.slot) %}
+    {% endfor %}
+    {% set changes = dedup_merge._repair_changes(run, 'deleted', 'place > 1') ~ ' union all ' ~ dedup_merge._repair_changes(run, 'updated', 'place = 1') %}
     {% do dedup_merge._write(
         dict(run, key=run.key | rejectattr('is_new') | list, update_columns=filled),
-        '(' ~ dedup_merge._repair_changes(run, 'deleted', 'place > 1') ~ ' union all ' ~ dedup_merge._repair_changes(run, 'updated', 'place = 1') ~ ')',
+        '(select ' ~ (values | join(', ')) ~ ' from (' ~ changes ~ ') as changes)',
         {'deleted': run.repair.removed, 'updated': run.repair.kept if filled else 0}
     ) %}
     {% do run.update(rows_have_moved=filled | length > 0) %}

@@ -3,23 +3,26 @@
 {% macro _decisions_sql(run) -%}
     {%- set removes = '(winner.is_marker or expired.found is not null)' if run.expire_when else 'winner.is_marker' %}
     {%- set remembers = run.recency and run.settings.delete_when %}
-    {%- set own = (run.recency if remembers else []) + (run.scope if run.judges_absence else []) %}
+    {%- set own = dedup_merge._kept_as_sent(run) %}
     select
         action,
         cause,
         is_tied,
         true as is_winner,
-        {{ "cause = 'marker' and action <> 'stale'" if remembers else 'false' }} as remembers
+        {{ "cause = 'marker' and action <> 'stale' and not is_remembered" if remembers else 'false' }} as remembers
         {%- for column in run.columns + run.dialect.locator -%}
         , {{ dedup_merge._added_value_sql(run, column) ~ ' as ' if column in run.added }}{{ column.slot }}
         {%- endfor %}
-        {%- for column in own | unique(attribute='slot') %}, sent_{{ column.slot }}{% endfor %}
+        {%- for column in own %}, sent_{{ column.slot }}{% endfor %}
     from (
         select
             cast({{ dedup_merge._action_sql(run, removes) }} as varchar) as action,
             cast(case when winner.is_marker then 'marker' when {{ removes }} then 'expiry' else '' end as varchar) as cause,
+            {%- if remembers %}
+            {{ dedup_merge._is_remembered(run, 'winner') }} as is_remembered,
+            {%- endif %}
             winner.is_tied
-            {%- for column in own | unique(attribute='slot') %}, winner.{{ column.slot }} as sent_{{ column.slot }}{% endfor %},
+            {%- for column in own %}, winner.{{ column.slot }} as sent_{{ column.slot }}{% endfor %},
             {{ dedup_merge._values_after(run, removes) | join(',\n            ') }}
         from {{ run.winners }} as winner
         {{- dedup_merge._history_joins(run, 'winner') }}
@@ -29,6 +32,12 @@
         {%- endif %}
     ) as decided
 {%- endmacro %}
+
+
+{% macro _kept_as_sent(run) %}
+    {% set columns = (run.recency if run.settings.delete_when else []) + (run.scope if run.judges_absence else []) %}
+    {{ return(columns | unique(attribute='slot') | list) }}
+{% endmacro %}
 
 
 {#- The first line that fits decides. -#}
@@ -54,12 +63,12 @@
 {%- endmacro %}
 
 
-{#- A NULL in a filled column falls back on the live stored row, unless a marker deletes that row first. -#}
+{#- A value that was not sent falls back on the live stored row, unless a marker deletes that row first. -#}
 {% macro _filled_values(run) %}
     {% set values = {} %}
     {% for column in run.filled %}
-        {% do values.update({column.slot: 'coalesce(winner.{0}, case when not winner.follows_marker and {1} then stored.{0} end)'.format(
-            column.slot, dedup_merge._is_live(run, 'stored')
+        {% do values.update({column.slot: 'case when {1} then winner.{0} when not winner.follows_marker and {2} then stored.{0} end'.format(
+            column.slot, dedup_merge._was_sent_sql(column, 'winner'), dedup_merge._is_live(run, 'stored')
         )}) %}
     {% endfor %}
     {{ return(values) }}

@@ -4,7 +4,7 @@
         select
         {%- for column in run.columns + run.dialect.locator %}
             {%- if pending and column.is_new %} cast(null as {{ column.type }}){{ column.collate }}
-            {%- elif pending and column.old_type %} cast(held.{{ column.quoted }} as {{ column.type }})
+            {%- elif pending and column.old_type %} {{ dedup_merge._retyped_sql(column, 'held.' ~ column.quoted) }}
             {%- else %} held.{{ column.old_quoted if pending and column.old_quoted else column.quoted }}
             {%- endif %} as {{ column.slot }},
         {%- endfor %} true as found

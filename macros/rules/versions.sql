@@ -38,7 +38,18 @@
     {% endif %}
     {% set conditions = [dedup_merge._is_newer(run, 'stored', alias)] %}
     {% if run.remembered_deletes %}
-        {% do conditions.append('remembered.found is not null and not ' ~ dedup_merge._is_newer(run, alias, 'remembered')) %}
+        {#- A table that was restored from a backup may hold a row whose delete is remembered. The marker still removes it. -#}
+        {% set meets_live_row = alias ~ '.is_marker and stored.found is not null and ' ~ dedup_merge._is_live(run, 'stored') %}
+        {% do conditions.append(dedup_merge._is_remembered(run, alias) ~ ' and not (' ~ meets_live_row ~ ')') %}
     {% endif %}
     {{ return('(' ~ (conditions | join(' or ')) ~ ')') }}
+{% endmacro %}
+
+
+{#- Whether a delete of this version or a newer one is remembered. -#}
+{% macro _is_remembered(run, alias) %}
+    {% if run.is_fresh or not run.remembered_deletes %}
+        {{ return('false') }}
+    {% endif %}
+    {{ return('(remembered.found is not null and not ' ~ dedup_merge._is_newer(run, alias, 'remembered') ~ ')') }}
 {% endmacro %}

@@ -1,7 +1,6 @@
-{#- One row per key of `rows`: the sent columns, `is_marker`, `is_tied` and, with filled columns, `follows_marker`. -#}
+{#- One row per key of `rows`: the sent columns and their unsent flags, `is_marker`, `is_tied` and, with filled columns, `follows_marker`. -#}
 {% macro _winners_sql(run, rows) -%}
-    {%- set precedence = dedup_merge._version_order(run.recency, run.settings.winner, 'candidate')
-        + (['candidate.is_marker desc'] if run.settings.delete_when else []) %}
+    {%- set precedence = dedup_merge._precedence(run) %}
     {%- set compared = dedup_merge._without(run.compared, run.recency) %}
     {%- set others = dedup_merge._uncompared(dedup_merge._without(run.sent, run.recency), run.key, compared) %}
     {%- set candidates = dedup_merge._fill_candidates_sql(run, rows, precedence) if run.filled else rows %}
@@ -9,6 +8,7 @@
         {%- for column in run.sent %}
         {{ 'filled_' ~ column.slot ~ ' as ' if column in run.filled }}{{ column.slot }},
         {%- endfor %}
+        {{ dedup_merge._each(run.unsent, 'filled_{unsent_flag} as {unsent_flag}, ') | join -}}
         is_marker,
         is_tied and not is_marker as is_tied
         {{- ', follows_marker' if run.filled }}
@@ -17,7 +17,13 @@
 {%- endmacro %}
 
 
-{#- A row can fill a NULL unless it is stale or a marker outranks it. A marker that is not stale
+{% macro _precedence(run) %}
+    {% set by_version = dedup_merge._version_order(run.recency, run.settings.winner, 'candidate') %}
+    {{ return(by_version + (['candidate.is_marker desc'] if run.settings.delete_when else [])) }}
+{% endmacro %}
+
+
+{#- A row can fill a value unless it is stale or a marker outranks it. A marker that is not stale
     also cuts the key off from its stored row. -#}
 {% macro _fill_candidates_sql(run, rows, precedence) -%}
     {%- set by_key = dedup_merge._partition_by(run.key, 'candidate.{slot}') -%}

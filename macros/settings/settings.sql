@@ -80,22 +80,27 @@
 
 
 {% macro _read_vars(settings) %}
-    {% set forced = [] %}
-    {% for typed in dedup_merge._read_names(settings.name, 'the var dedup_force', var('dedup_force', none) or none) %}
-        {% for name in dedup_merge._split_names(typed) if dedup_merge._is_called(model, name) %}
-            {% do forced.append(name) %}
+    {% do settings.update(force=dedup_merge._is_named_by_var('dedup_force'), plan=dedup_merge._wants_plan(settings.name)) %}
+{% endmacro %}
+
+
+{% macro _is_named_by_var(name) %}
+    {% for typed in dedup_merge._read_names(model.name, 'the var ' ~ name, var(name, none) or none) %}
+        {% for entry in dedup_merge._split_names(typed) if dedup_merge._is_called(model, entry) %}
+            {{ return(true) }}
         {% endfor %}
     {% endfor %}
-    {% do settings.update(force=forced | length > 0, plan=dedup_merge._wants_plan(settings.name)) %}
+    {{ return(false) }}
 {% endmacro %}
 
 
 {#- A mistyped dry run must not become a real one. Other `dedup_` vars are the project's own. -#}
 {% macro _wants_plan(subject) %}
-    {% for typed in invocation_args_dict.get('vars') or [] if typed not in ['dedup_force', 'dedup_plan']
-        and modules.re.fullmatch('(?is)\\s*dedupe?[-_ .]?(merge|(merge[_.])?([plan]{3,5}s?|dry[-_]?run|[force]{4,6}d?))\\s*([:= ].*)?', typed | string) %}
+    {% for typed in invocation_args_dict.get('vars') or [] if typed not in ['dedup_force', 'dedup_plan', 'dedup_reread']
+        and modules.re.fullmatch('(?is)\\s*dedupe?[-_ .]?(merge|(merge[_.])?([plan]{3,5}s?|dry[-_]?run|[force]{4,6}d?|re[-_]?read))\\s*([:= ].*)?', typed | string) %}
         {% do dedup_merge._fail(subject, "'" ~ typed ~ "' is not a var of dedup_merge.",
-            ["Write --vars '{dedup_plan: true}' for a dry run, or '{dedup_force: [" ~ subject ~ "]}' to lift the guards, with a space after the colon."]) %}
+            ["Write --vars '{dedup_plan: true}' for a dry run, '{dedup_force: [" ~ subject ~ "]}' to lift the guards "
+                ~ "or '{dedup_reread: [" ~ subject ~ "]}' for a backfill, with a space after the colon."]) %}
     {% endfor %}
     {{ return(dedup_merge._read_boolean(subject, 'the var dedup_plan', var('dedup_plan', false) or false)) }}
 {% endmacro %}

@@ -72,3 +72,16 @@
     {% endfor %}
     {{ return(entries) }}
 {% endmacro %}
+
+
+{#- Column names with one value each, as text. Spaces and letter case in a value are part of it. -#}
+{% macro _read_placeholders(subject, option, value) %}
+    {% set placeholders = {} %}
+    {% for name, given in dedup_merge._read_mapping(subject, option, value, "{biography: '__debezium_unavailable_value'}").items() %}
+        {% if given is not string and given is iterable %}
+            {% do dedup_merge._bad_value(subject, option ~ '.' ~ name, given, 'one value') %}
+        {% endif %}
+        {% do placeholders.update({name: given | lower if given is boolean else given | string}) %}
+    {% endfor %}
+    {{ return(placeholders) }}
+{% endmacro %}

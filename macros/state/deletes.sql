@@ -8,7 +8,7 @@
 {% macro _all_remembered_deletes(run) -%}
     (
         select run_number, run_at,
-            {{ dedup_merge._list(dedup_merge._delete_columns(run) | unique(attribute='slot'), 'cast({quoted} as {type}){collate} as {slot}') }}
+            {{ dedup_merge._kept_values_sql(run, 'deletes', dedup_merge._delete_columns(run)) }}
         from {{ dedup_merge._state_relation(run.target, 'deletes') }}
     )
 {%- endmacro %}

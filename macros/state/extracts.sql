@@ -5,11 +5,11 @@
 {% endmacro %}
 
 
-{#- The newest extract of each scope in the batch, unless a newer one has been applied. -#}
-{% macro _readable_extracts_sql(run) -%}
+{#- The batch's extracts that are the newest of their scope or the one before it, applied ones counted: `age` 1 and 2. -#}
+{% macro _newest_extracts_sql(run) -%}
     {%- set dated = run.extracted_at.slot %}
     {%- set slots = dedup_merge._list((run.scope + [run.extracted_at]) | unique(attribute='slot')) %}
-    select {{ slots }}, row_count, not is_applied as is_new
+    select {{ slots }}, age, row_count, not is_applied as is_new
     from (
         select dated.*, row_number() over ({{ dedup_merge._partition_by(run.scope) }} order by {{ dated }} desc) as age
         from (
@@ -19,7 +19,7 @@
                 {%- if 'extracts' in run.state and 'extracts' not in run.outdated %}
                 union all
                 select {{ slots }}, 0, true from (
-                    select {{ dedup_merge._list(dedup_merge._extract_columns(run) | unique(attribute='slot'), 'cast({quoted} as {type}) as {slot}') }}
+                    select {{ dedup_merge._kept_values_sql(run, 'extracts', dedup_merge._extract_columns(run)) }}
                     from {{ dedup_merge._state_relation(run.target, 'extracts') }}
                 ) as applied
                 {%- endif %}
@@ -27,11 +27,11 @@
             group by {{ slots }}
         ) as dated
     ) as aged
-    where age = 1 and row_count > 0
+    where age <= 2 and row_count > 0
 {%- endmacro %}
 
 
 {% macro _remember_extracts(run) %}
     {% do dedup_merge._append_state(run, 'extracts', dedup_merge._bookkeeping(run), dedup_merge._extract_columns(run),
-        '(select * from ' ~ run.extracts ~ ' where is_new)') %}
+        '(select * from ' ~ run.extracts ~ ' as extracts where is_new)') %}
 {% endmacro %}

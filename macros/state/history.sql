@@ -23,23 +23,22 @@
 
 
 {% macro _change_log_fits(run) %}
-    {% set kept = dedup_merge._describe(dedup_merge._state_relation(run.target, 'changes') | string)
-        | rejectattr('name', 'in', dedup_merge._change_log_names()) %}
+    {% set kept = dedup_merge._state_columns(run, 'changes') | rejectattr('name', 'in', dedup_merge._change_log_names()) %}
     {{ return(run.settings.change_log_runs and not dedup_merge._each(kept, '{name} {type}') | reject('in', dedup_merge._each(run.columns, '{name} {type}')) | list) }}
 {% endmacro %}
 
 
 {#- The kept rows under the table's slots and types. A column added since is NULL. -#}
 {% macro _kept_images(run, condition) -%}
-    {%- set log = dedup_merge._state_relation(run.target, 'changes') %}
-    {%- set kept = dedup_merge._names(dedup_merge._describe(log | string)) -%}
+    {%- set kept = dedup_merge._state_columns(run, 'changes') %}
+    {%- set types = dict(zip(dedup_merge._names(kept), kept | map(attribute='type'))) -%}
     (
         select
         {%- for column in run.columns %}
-            cast({{ column.quoted if column.name in kept else 'null' }} as {{ column.type }}){{ column.collate }} as {{ column.slot }},
+            {{ dedup_merge._converted_sql(column.quoted, types.get(column.name), column.type) }}{{ column.collate }} as {{ column.slot }},
         {%- endfor %}
             {{ dedup_merge._change_log_names() | join(', ') }}, true as found
-        from {{ log }}
+        from {{ dedup_merge._state_relation(run.target, 'changes') }}
         where {{ condition }}
     )
 {%- endmacro %}

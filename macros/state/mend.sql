@@ -39,6 +39,6 @@
         {% endif %}
         {% do dedup_merge._rename_state(run, 'old_' ~ suffix, suffix) %}
     {% endfor %}
-    {#- The log row goes last: it is what brings the next run here. -#}
-    {% do dedup_merge._forget(run, dedup_merge._state_suffixes() | reverse, '= ' ~ number) %}
+    {#- The log row goes last: it is what brings the next run here. A repair was made before it, and stands. -#}
+    {% do dedup_merge._forget(run, dedup_merge._state_suffixes() | reject('equalto', 'repaired') | list | reverse, '= ' ~ number) %}
 {% endmacro %}

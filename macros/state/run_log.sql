@@ -69,7 +69,7 @@
         totals=tojson(run.totals) if run.totals else none, seconds='%.3f' | format(dedup_merge._seconds_running(run)),
         is_partial=run.settings.is_partial, changed=applies and run.changed, changes_kept=applies and run.keeps_changes, is_reverted=false,
         shape=tojson(dedup_merge._shape(run)) if applies else none, open_write=open_write,
-        removed_by_repair=run.repair.removed if run.repair else 0
+        removed_by_repair=run.repair.removed if run.repair and applies else 0, table_version=run.get('table_version') if status == 'applied' else none
     ) %}
     {% set columns = dedup_merge._complete_log(run) if 'runs' in run.state else dedup_merge._log_columns(run.dialect) %}
     {% set literal = dedup_merge._literal %}
@@ -115,6 +115,14 @@
         {% do dedup_merge._append_log(run, 'pending', open_write=dedup_merge._describe_write(run, run.actions)) %}
     {% endif %}
     {% do run.update(has_log_row=true) %}
+{% endmacro %}
+
+
+{#- By the table's version the next run knows whether anyone else has written to it. -#}
+{% macro _close_log_row(run) %}
+    {% set version = dedup_merge._seam('_table_version')(run) %}
+    {% set assignments = ["status = 'applied'", 'seconds = ' ~ dedup_merge._seconds_running(run)] + (['table_version = ' ~ version] if version else []) %}
+    {% do dedup_merge._update_log(run, assignments | join(', '), 'run_number = ' ~ run.number) %}
 {% endmacro %}
 
 

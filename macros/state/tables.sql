@@ -68,12 +68,7 @@
         {{ return(none) }}
     {% endif %}
 
-    {% set held = dedup_merge._describe(table | string) %}
-    {% set types = dict(zip(held | map(attribute='name'), held | map(attribute='type'))) %}
-    {% do dedup_merge._add_columns(table, dedup_merge._without(columns, held)) %}
-    {% for column in columns if column.name in types and not dedup_merge._type_holds(types[column.name] | lower, column.type | lower) %}
-        {% do dedup_merge._retype_columns(table, [column]) %}
-    {% endfor %}
+    {% do dedup_merge._fit_state(run, suffix, columns) %}
     {% do dedup_merge._execute('insert into ' ~ table ~ ' (' ~ (own | join(', ')) ~ ', ' ~ dedup_merge._list(columns, '{quoted}') ~ ') ' ~ select) %}
 {% endmacro %}
 

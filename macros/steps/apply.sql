@@ -36,6 +36,9 @@
 
 {% macro _prepare_table(run) %}
     {% set reads_table = run.stored == run.table_rows %}
+    {% if run.repair and run.repair.differing %}
+        {% do dedup_merge._keep_repaired_rows(run) %}
+    {% endif %}
     {#- A change of type moves the rows, so a repair by their addresses comes first. -#}
     {% if run.repair and run.dialect.locator %}
         {% do dedup_merge._repair_in_place(run) %}

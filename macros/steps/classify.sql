@@ -29,6 +29,9 @@
         {% do run.update(null_columns=run.key | select('in', nullable) | list) %}
         {% do dedup_merge._count_changes(run, tally) %}
     {% endif %}
+    {% if run.settings.remove_as == 'tombstone' and run.causes.marker and run.counts.duplicates %}
+        {% do run.update(changes=dedup_merge._scratch(run, 'last_values', dedup_merge._with_last_values_sql(run))) %}
+    {% endif %}
 {% endmacro %}
 
 

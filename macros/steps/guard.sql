@@ -16,8 +16,8 @@
     {% if run.groups %}
         {% do dedup_merge._plan_groups(run) %}
     {% endif %}
-    {#- Where a write cannot be taken back, the table is judged as it would be. -#}
-    {% if settings.control_totals and (run.is_dry or not run.is_atomic) %}
+    {#- Where a write cannot be taken back, or will not be made, the table is judged as it would be. -#}
+    {% if settings.control_totals and (run.is_dry or not run.is_atomic or run.findings) %}
         {% do dedup_merge._check_totals(run, dedup_merge._planned_rows(run)) %}
     {% endif %}
     {% if run.kind == 'full_refresh' and settings.on_absence == 'ignore' and not settings.is_partial %}

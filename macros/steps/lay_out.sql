@@ -11,17 +11,12 @@
         batch, dedup_merge._resolve_columns(run.name, 'dedup_batch_only_columns', run.settings.batch_only_columns, batch)
     ) %}
     {% set plan_columns = dedup_merge._plan_fresh_columns if run.is_fresh else dedup_merge._plan_changed_columns %}
-    {% do plan_columns(run, offered, dedup_merge._contract_columns(run, offered)) %}
+    {% set contract = dedup_merge._contract_columns(run, offered) %}
+    {% do plan_columns(run, offered, contract) %}
     {% do dedup_merge._assign_roles(run, batch) %}
     {% do dedup_merge._seam('_check_width')(run) %}
     {% do dedup_merge._compare_shapes(run) %}
+    {% do run.findings.extend(dedup_merge._seam('_staging_losses')(run, batch)) %}
+    {% do dedup_merge._plan_types(run, contract) %}
     {% do dedup_merge._check_user_sql(run) %}
-
-    {% set risky = dedup_merge._risky_casts(run) %}
-    {% if risky and run.unstaged %}
-        {% do dedup_merge._execute('insert into ' ~ run.staged ~ ' ' ~ run.pop('unstaged')) %}
-    {% endif %}
-    {% if risky %}
-        {% do dedup_merge._check_casts(run, risky) %}
-    {% endif %}
 {% endmacro %}

@@ -5,7 +5,7 @@
         {% do dedup_merge._keep_images(run, 'after', dedup_merge._table_rows(run)) %}
     {% endif %}
     {% if run.has_log_row %}
-        {% do dedup_merge._update_log(run, "status = 'applied', seconds = " ~ dedup_merge._seconds_running(run), 'run_number = ' ~ run.number) %}
+        {% do dedup_merge._close_log_row(run) %}
     {% else %}
         {% do dedup_merge._append_log(run, 'applied') %}
     {% endif %}

@@ -1,6 +1,9 @@
 {#- The dry run's output. -#}
 {% macro _report_plan(run) %}
     {% set lines = [dedup_merge._counts_line(run.counts), 'live rows: ' ~ run.live_before ~ ' -> ' ~ run.live_after] %}
+    {% if run.repair %}
+        {% do lines.append('A repair would first remove ' ~ run.repair.removed ~ ' of the ' ~ run.repair.stored_rows ~ ' stored rows.') %}
+    {% endif %}
     {% if run.kind != 'incremental' %}
         {% do lines.append('The table would be ' ~ ('replaced.' if run.existing else 'created.')) %}
     {% else %}

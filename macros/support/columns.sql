@@ -1,12 +1,13 @@
 {#- A column as every macro sees it. Inside the package's SQL it goes by its `slot`, so no
-    name that a user picks can clash with a helper column. -#}
-{% macro _column(name, type, position, collation=none, generated=none) %}
+    name that a user picks can clash with a helper column. `base` is the type that a domain stands for. -#}
+{% macro _column(name, type, position, collation=none, generated=none, base=none) %}
     {{ return({
         'name': name,
         'folded': name | trim | lower,
         'quoted': dedup_merge._quote(name),
         'slot': 'c' ~ position ~ '_' ~ modules.re.sub('[^a-z0-9_]', '', name | lower)[:24],
         'type': type,
+        'base': base or type,
         'family': dedup_merge._type_family(type),
         'collation': collation,
         'collate': ' collate ' ~ collation if collation else '',
@@ -22,7 +23,7 @@
 {% macro _describe(table) %}
     {% set columns = [] %}
     {% for row in dedup_merge._seam('_described_columns')(table) %}
-        {% do columns.append(dedup_merge._column(row[0], row[1], loop.index, row[2], row[3])) %}
+        {% do columns.append(dedup_merge._column(row[0], row[1], loop.index, row[2], row[3], row[4])) %}
     {% endfor %}
     {{ return(columns) }}
 {% endmacro %}

@@ -57,6 +57,18 @@
 {% endmacro %}
 
 
+{#- Ends a sentence that advises force. -#}
+{% macro _forced_removals(run) %}
+    {{ return(', which lifts every guard and so removes ' ~ dedup_merge._counted(run.counts.deleted, 'row') ~ '.' if run.counts.deleted else '.') }}
+{% endmacro %}
+
+
+{% macro _full_refresh_hint(opening='Or run') %}
+    {{ return(opening ~ ' with --full-refresh, which loses every stored row that the source no longer has, '
+        ~ 'and the remembered deletes and kept changes.') }}
+{% endmacro %}
+
+
 {% macro _percent(fraction) %}
     {{ return('%g%%' | format((fraction * 100) | round(1))) }}
 {% endmacro %}

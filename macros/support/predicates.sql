@@ -42,3 +42,15 @@
 {% macro _execute_user_sql(statement, options) %}
     {% do dedup_merge._execute(dedup_merge._seam('_blaming_sql')(statement, options | join(' or ')) if options else statement) %}
 {% endmacro %}
+
+
+{#- Fails unless a text that the user typed is a value of the column, or of `type` in its stead. -#}
+{% macro _assert_value_of(run, text, column, naming, type=none) %}
+    {% set operands = '(' ~ dedup_merge._literal(text) ~ ' as ' ~ (type or column.type) ~ ')' %}
+    {% set problem = naming ~ ' is ' ~ column.type ~ ', which ' ~ dedup_merge._literal(text) ~ ' is not.' %}
+    {% if column.family == 'integer' and not modules.re.fullmatch('\\s*[-+]?\\d+\\s*', text)
+        or dedup_merge._seam('_rejection')('select cast' ~ operands, run.name ~ ': ' ~ problem)
+        or dedup_merge._query('select ' ~ run.dialect.try_cast ~ operands ~ ' is null')[0][0] %}
+        {% do dedup_merge._fail(run.name, problem) %}
+    {% endif %}
+{% endmacro %}

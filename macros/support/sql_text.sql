@@ -5,12 +5,18 @@
 {% endmacro %}
 
 
+{#- For the places that take no expression. -#}
+{% macro _plain_literal(value) %}
+    {{ return("'" ~ (value | string).replace("'", "''") ~ "'") }}
+{% endmacro %}
+
+
 {#- Backslashes are spelled out: server settings and dbt-trino's statement splitter may read them as escapes. -#}
 {% macro _literal(value) %}
     {% if value is none %}
         {{ return('null') }}
     {% endif %}
-    {% set text = "'" ~ (value | string).replace("'", "''") ~ "'" %}
+    {% set text = dedup_merge._plain_literal(value) %}
     {{ return('(' ~ text.replace('\\', "' || chr(92) || '") ~ ')' if '\\' in text else text) }}
 {% endmacro %}
 

@@ -1,11 +1,11 @@
 {% macro _type_family(type) %}
-    {% set base = modules.re.sub('\\([\\d, ]*\\)', '', type | lower) %}
+    {% set base = modules.re.sub('\\([-\\d, ]*\\)', '', type | lower) %}
     {% if base.endswith(']') or '(' in base and not base.startswith('enum') %}
         {{ return('nested') }}
     {% endif %}
     {{ return({
         'tinyint': 'integer', 'smallint': 'integer', 'integer': 'integer', 'bigint': 'integer', 'hugeint': 'integer',
-        'utinyint': 'integer', 'usmallint': 'integer', 'uinteger': 'integer', 'ubigint': 'integer',
+        'utinyint': 'integer', 'usmallint': 'integer', 'uinteger': 'integer', 'ubigint': 'integer', 'uhugeint': 'integer',
         'numeric': 'decimal', 'decimal': 'decimal',
         'real': 'float', 'float': 'float', 'double': 'float', 'double precision': 'float',
         'text': 'text', 'varchar': 'text', 'character varying': 'text', 'character': 'text',
@@ -21,7 +21,7 @@
 {% macro _capacity(type) %}
     {% set name = type | lower %}
     {% set family = dedup_merge._type_family(type) %}
-    {% set sizes = modules.re.findall('\\d+', name) | map('int') | list %}
+    {% set sizes = modules.re.findall('-?\\d+', name) | map('int') | list %}
     {% if family == 'integer' %}
         {% set bits = {'tinyint': 8, 'smallint': 16, 'integer': 32, 'bigint': 64, 'hugeint': 128}[name.lstrip('u')] %}
         {% set highest = 2 ** (bits if name.startswith('u') else bits - 1) - 1 %}
@@ -37,7 +37,7 @@
 {% endmacro %}
 
 
-{#- Whether every value of type `narrow` is a value of type `wide`. -#}
+{#- Whether type `wide` has room for all the digits and letters of type `narrow`. -#}
 {% macro _type_holds(wide, narrow) %}
     {% if wide == narrow %}
         {{ return(true) }}
@@ -56,6 +56,12 @@
         {{ return(outer.size is none or inner.size is not none and outer.size >= inner.size) }}
     {% endif %}
     {{ return(pair == ['timestamp', 'date']) }}
+{% endmacro %}
+
+
+{#- Whether a cast to `wide` needs no check. DuckDB's nanoseconds are finer, but end in the year 2262. -#}
+{% macro _keeps_every_value(wide, narrow) %}
+    {{ return(wide | lower == narrow | lower or dedup_merge._type_holds(wide | lower, narrow | lower) and 'timestamp_ns' not in wide | lower) }}
 {% endmacro %}
 
 

@@ -30,13 +30,13 @@
     whole catalog. A default or a collation in the plan says when that is worth it. -#}
 {% macro duckdb___described_columns(table) %}
     {% set describing %}
-        select column_name, column_type, null as collation_name, null as generation, "default" is not null
+        select column_name, column_type, null as collation_name, null as generation, null as base_type, "default" is not null
             or regexp_matches(json_serialize_plan({{ dedup_merge._literal('from ' ~ table) }}), '"collation":"[^"]') as has_more
         from (describe {{ table }})
     {% endset %}
     {#- While a model compiles, a transaction opened here would take in its outside hooks. -#}
     {% set rows = dedup_merge._query(describing, auto_begin=false) %}
-    {{ return(dedup_merge._duckdb_defined_columns(table, rows) if rows | selectattr(4) | list else rows) }}
+    {{ return(dedup_merge._duckdb_defined_columns(table, rows) if rows | selectattr(5) | list else rows) }}
 {% endmacro %}
 
 
@@ -48,11 +48,25 @@
     {% set definitions = dedup_merge._split_names(modules.re.sub('(?s)^(?:"[^"]*"|[^("])*\\((.*)\\);$', '\\1', dedup_merge._query(finding, auto_begin=false)[0][0])) %}
     {% set columns = [] %}
     {% for row in rows %}
-        {% set definition = definitions[loop.index0] or '' %}
-        {% set collation = modules.re.findall(' COLLATE ("?[\\w.]+"?)', definition) | map('replace', '"', '') | reject('in', ['C', 'c']) | first %}
-        {% do columns.append([row[0], row[1], collation or none, 'stored' if ' GENERATED ALWAYS ' in definition else none]) %}
+        {% set words = dedup_merge._duckdb_own_words(definitions[loop.index0] or '')[1:] %}
+        {% set collation = words[words.index('COLLATE') + 1] | replace('"', '') if 'COLLATE' in words else 'C' %}
+        {% do columns.append([row[0], row[1], none if collation | upper == 'C' else collation, 'stored' if 'GENERATED' in words else none, none]) %}
     {% endfor %}
     {{ return(columns) }}
+{% endmacro %}
+
+
+{#- The words of a column's definition outside its texts and parentheses, where a default or a check may have any. -#}
+{% macro _duckdb_own_words(definition) %}
+    {% set depth = namespace(value=0) %}
+    {% set words = [] %}
+    {% for token in modules.re.findall('(?:"[^"]*"|[\\w.])+|\'[^\']*\'|[()]', definition) %}
+        {% set depth.value = depth.value + (token == '(') - (token == ')') %}
+        {% if not depth.value %}
+            {% do words.append(token) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(words) }}
 {% endmacro %}
 
 

@@ -3,6 +3,8 @@
         'duckdb',
         has_grants=false,
         timestamptz='TIMESTAMP WITH TIME ZONE',
+        text='VARCHAR',
+        double='DOUBLE',
         decimal_type='DECIMAL',
         plain_collation=' collate "C"'
     )) }}
@@ -22,10 +24,13 @@
 {% endmacro %}
 
 
-{#- 'a' equals 'A' under a collation, one day equals 24 hours, and enums of two tables may not meet. -#}
+{#- 'a' equals 'A' under a collation, one day equals 24 hours, and enums of two tables may not meet.
+    A collation inside a nested value does not show in its type, so there the text is compared beside the value. -#}
 {% macro duckdb___comparable_sql(column, value) %}
     {% if column.family == 'text' %}
         {{ return(value ~ ' collate "C"') }}
+    {% elif 'VARCHAR' in column.type or 'JSON' in column.type %}
+        {{ return('row(' ~ value ~ ', cast(' ~ value ~ ' as varchar) collate "C")') }}
     {% endif %}
     {{ return('cast(' ~ value ~ ' as varchar)' if 'INTERVAL' in column.type else value) }}
 {% endmacro %}

@@ -41,13 +41,32 @@
             attname,
             format_type(atttypid, atttypmod),
             case when attcollation not in (0, 100) then cast(cast(attcollation as regcollation) as text) end,
-            case when attgenerated <> '' then 'stored' when attidentity <> '' then 'identity' end
+            case when attgenerated <> '' then 'stored' when attidentity <> '' then 'identity' end,
+            case when atttypid >= 10000 then ({{ dedup_merge._postgres_base_type_sql() }}) end
         from pg_attribute
         where attrelid = {{ dedup_merge._regclass(table) }} and attnum > 0 and not attisdropped
         order by attnum
     {% endset %}
     {{ return(dedup_merge._query(describing)) }}
 {% endmacro %}
+
+
+{#- A column's type with its domains unwrapped, inside arrays too. -#}
+{% macro _postgres_base_type_sql() -%}
+    with recursive layers (type_id, modifier, brackets, depth) as (
+        select atttypid, atttypmod, cast('' as text), 0
+        union all
+        select
+            case when typtype = 'd' then typbasetype else typelem end,
+            case when typtype = 'd' then typtypmod else modifier end,
+            brackets || case when typtype = 'd' then '' else '[]' end,
+            depth + 1
+        from layers
+        inner join pg_type on layers.type_id = pg_type.oid
+        where typtype = 'd' or typcategory = 'A'
+    )
+    select format_type(type_id, modifier) || brackets from layers order by depth desc limit 1
+{%- endmacro %}
 
 
 {% macro postgres___widening_obstacle(run, column, type) %}

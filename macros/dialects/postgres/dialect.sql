@@ -1,5 +1,6 @@
 {#- Scratch tables have no statistics, and one wrong guess would make a join quadratic, so the package's own
-    joins are hash joins or explicit index probes. Compiling them would cost more than it saves. -#}
+    joins are hash joins or explicit index probes. Compiling them would cost more than it saves.
+    Values that are compared as text need every digit of their floats. -#}
 {% macro postgres___dialect() %}
     {{ return(dedup_merge._dialect_with(
         'postgres',
@@ -10,14 +11,21 @@
             {'name': 'ctid', 'quoted': 'ctid', 'slot': 'row_address', 'type': 'tid'},
             {'name': 'tableoid', 'quoted': 'tableoid', 'slot': 'row_partition', 'type': 'oid'}
         ],
+        text='text',
+        double='double precision',
         decimal_type='numeric',
         max_precision=1000,
         widest_decimal='numeric',
         try_cast='cast',
         plain_collation=' collate "default"',
         incomparable_types=['json', 'json[]', 'xml', 'point', 'line', 'lseg', 'box', 'path', 'polygon', 'circle'],
-        before_planning=['set local enable_nestloop = off; set local enable_mergejoin = off; set local jit = off'],
-        after_planning=['set local enable_nestloop to default; set local enable_mergejoin to default; set local jit to default'],
+        before_planning=[
+            'set local enable_nestloop = off; set local enable_mergejoin = off; set local jit = off; set local extra_float_digits = 3'
+        ],
+        after_planning=[
+            'set local enable_nestloop to default; set local enable_mergejoin to default; set local jit to default; '
+                ~ 'set local extra_float_digits to default'
+        ],
         before_indexing=['set constraints all immediate']
     )) }}
 {% endmacro %}

@@ -1,32 +1,53 @@
-{#- A B-tree that finds a key: one that starts with all of its columns, or a unique one on some of them. -#}
-{% macro postgres___has_key_index(run) %}
-    {% if run.has_key_index is undefined %}
+{#- The B-trees that find a key: those that start with all of its columns, and unique ones on some of them.
+    One `is_strict` if no two rows can have a key, as two can with a NULL, another collation or an inheriting table. -#}
+{% macro _postgres_key_indexes(run) %}
+    {% if run.key_indexes is undefined %}
+        {% set table = dedup_merge._regclass(run.target) %}
         {% set finding %}
             with key_columns as (
                 select array_agg(attnum) as numbers from pg_attribute
-                where attrelid = {{ dedup_merge._regclass(run.target) }}
+                where attrelid = {{ table }}
                     and attname in ({% for column in run.key %}{{ dedup_merge._literal(column.name) }}{{ ', ' if not loop.last }}{% endfor %})
             )
-            select 1
+            select
+                indisunique and (cast(indkey as smallint[]))[0:indnkeyatts - 1] <@ numbers
+                and not (select relhassubclass and relkind = 'r' from pg_class where oid = {{ table }})
+                and not exists (
+                    select 1 from pg_attribute
+                    where attrelid = {{ table }} and attnum = any(numbers) and (
+                        attcollation not in (0, indcollation[array_position(cast(indkey as smallint[]), attnum)])
+                        or not attnotnull and strpos(pg_get_indexdef(indexrelid), ' NULLS NOT DISTINCT') = 0
+                    )
+                ) as is_strict
             from key_columns, pg_index
             inner join pg_class on pg_index.indexrelid = pg_class.oid
             inner join pg_am on pg_class.relam = pg_am.oid
-            where indrelid = {{ dedup_merge._regclass(run.target) }} and amname = 'btree' and indisvalid and indpred is null
+            where indrelid = {{ table }} and amname = 'btree' and indisvalid and indpred is null
                 and (
                     indnkeyatts >= {{ run.key | length }} and (cast(indkey as smallint[]))[0:{{ run.key | length - 1 }}] @> numbers
                     or indisunique and (cast(indkey as smallint[]))[0:indnkeyatts - 1] <@ numbers
                 )
         {% endset %}
-        {% do run.update(has_key_index=dedup_merge._query(finding) | length > 0) %}
+        {% do run.update(key_indexes=dedup_merge._query(finding) | list) %}
     {% endif %}
-    {{ return(run.has_key_index) }}
+    {{ return(run.key_indexes) }}
+{% endmacro %}
+
+
+{% macro postgres___has_key_index(run) %}
+    {{ return(dedup_merge._postgres_key_indexes(run) | length > 0) }}
+{% endmacro %}
+
+
+{% macro postgres___is_known_unique(run) %}
+    {{ return(dedup_merge._postgres_key_indexes(run) | selectattr('is_strict') | list | length > 0) }}
 {% endmacro %}
 
 
 {#- A partitioned table takes a unique index only with its partition columns; a plain one serves the lookups as well. -#}
 {% macro postgres___ensure_key_index(run) %}
     {% if not run.probes %}
-        {% do run.pop('has_key_index', none) %}
+        {% do run.pop('key_indexes', none) %}
     {% endif %}
     {% if dedup_merge.postgres___has_key_index(run) %}
         {{ return(none) }}

@@ -23,18 +23,9 @@
 {% macro trino___described_columns(table) %}
     {% set columns = [] %}
     {% for row in dedup_merge._query('describe ' ~ table) %}
-        {% do columns.append([row[0], row[1], none, none]) %}
+        {% do columns.append([row[0], row[1], none, none, none]) %}
     {% endfor %}
     {{ return(columns) }}
-{% endmacro %}
-
-
-{% macro trino___widening_obstacle(run, column, type) %}
-    {% set narrow, wide = dedup_merge._capacity(column.type), dedup_merge._capacity(type) %}
-    {% if [column.type, type] in [['integer', 'bigint'], ['real', 'double']] or narrow.family == wide.family == 'decimal' and narrow.scale == wide.scale %}
-        {{ return(none) }}
-    {% endif %}
-    {{ return('Iceberg does not change ' ~ column.type ~ ' to ' ~ type) }}
 {% endmacro %}
 
 

@@ -29,20 +29,20 @@
 
 {#- Trino casts neither bytes nor arrays, maps and rows to text, so that is spelled out from the type. -#}
 {% macro _trino_text_sql(type, value, depth=0) %}
-    {% set kind, _, inner = type.partition('(') %}
-    {% if kind not in ['array', 'map', 'row'] %}
-        {% set text = 'to_hex(' ~ value ~ ')' if kind == 'varbinary' else 'cast(' ~ value ~ ' as varchar)' %}
-        {{ return("'''' || replace(" ~ text ~ ", '''', '''''') || ''''" if depth and kind == 'varchar' else text) }}
+    {% set inner = dedup_merge._type_parts(type) %}
+    {% set kind = inner.kind %}
+    {% if not kind %}
+        {% set text = 'to_hex(' ~ value ~ ')' if type == 'varbinary' else 'cast(' ~ value ~ ' as varchar)' %}
+        {{ return("'''' || replace(" ~ text ~ ", '''', '''''') || ''''" if depth and type.startswith('varchar') else text) }}
     {% endif %}
 
     {% set element = 'element_' ~ depth %}
     {% set parts = [] %}
-    {% for field in dedup_merge._split_names(inner[:-1]) %}
-        {% set field_type = modules.re.sub('^(("[^"]*")+|\\w+) ', '', field) if kind == 'row' else field %}
+    {% for field_type in inner.types %}
         {% set part = element if kind == 'array' else (element if kind == 'map' else value) ~ '[' ~ loop.index ~ ']' %}
         {% do parts.append('coalesce(' ~ dedup_merge._trino_text_sql(field_type, part, depth + 1) ~ ", 'NULL')") %}
     {% endfor %}
-    {% if kind == 'row' %}
+    {% if kind == 'struct' %}
         {{ return('if(' ~ value ~ " is not null, '(' || array_join(array[" ~ (parts | join(', ')) ~ "], ', ') || ')')") }}
     {% elif kind == 'map' %}
         {{ return("'{' || array_join(array_sort(transform(map_entries(" ~ value ~ '), ' ~ element ~ ' -> ' ~ (parts | join(" || '=' || ")) ~ ")), ', ') || '}'") }}

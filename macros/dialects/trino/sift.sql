@@ -11,10 +11,12 @@
             count_if(not is_settled) as row_count,
             {{ dedup_merge._value_counts_sql(run.key) }},
             coalesce(sum(if(is_settled, sent_rows - 1, sent_rows)), 0) as further_rows,
-            count_if(is_live) as unsettled_keys
+            count_if(is_live) as unsettled_keys,
+            coalesce(sum(blank_lines), 0) as blank_lines
         from {{ sifted }}
     {% endset %}
     {% set counted = dedup_merge._query(counting)[0] %}
+    {% do dedup_merge._note_blank_lines(run, counted.blank_lines | int) %}
     {% set settled_keys = run.live_before - counted.unsettled_keys | int %}
     {% set suspects -%}
         (
@@ -39,11 +41,13 @@
 
 
 {#- Rows older than one that equals the stored row are mere duplicates, so of such a key only the count is kept.
-    A live stored row that is not among the unpaired versions was sent exactly once. -#}
+    A live stored row that is not among the unpaired versions was sent exactly once.
+    Blank lines make one settled row that adds to no count. Rows with no key are all kept, to be checked. -#}
 {% macro _trino_sifting_sql(run, null_columns) -%}
     select
         is_settled,
-        resent_rows + differing_rows as sent_rows,
+        if(is_blank, 1, resent_rows + differing_rows) as sent_rows,
+        if(is_blank, differing_rows, 0) as blank_lines,
         resent_rows > 0 and not is_settled as is_resent,
         {%- for name in (run.key | map(attribute='slot') | list) + ['differing', 'held', 'is_live'] %}
         if(not is_settled, {{ name }}) as {{ name }}{{ ',' if not loop.last }}
@@ -51,6 +55,7 @@
     from (
         select
             {{ dedup_merge._list(run.key, 'sent.{slot}') }},
+            sent.is_blank,
             coalesce(sum(if(sent.is_held, sent.copies)), if(bool_or(compared.is_live), 1, 0)) as resent_rows,
             sum(if(sent.is_held, 0, sent.copies)) as differing_rows,
             bool_and(sent.is_held or {{ dedup_merge._is_stale(run, 'sent') }}) as brings_nothing_newer,
@@ -58,11 +63,14 @@
             arbitrary(if(stored.found, {{ dedup_merge._trino_row_sql(run, run.columns, 'stored') }})) as held,
             bool_or(compared.is_live) as is_live
         from {{ run.table_rows }} as stored
-        right join ({{ dedup_merge._trino_unpaired_sql(run) }}) as sent on {{ dedup_merge._same_key(run.key, 'sent', 'stored', null_columns) }}
+        right join ({{ dedup_merge._trino_unpaired_sql(run) }}) as sent
+            on {{ dedup_merge._same_key(run.key, 'sent', 'stored', null_columns) }} and not sent.is_blank
         cross join lateral (select if(stored.found, {{ dedup_merge._is_live(run, 'stored') }}) as is_live) as compared
-        group by {{ dedup_merge._list(run.key, 'sent.{slot}') }}
+        group by {{ dedup_merge._list(run.key, 'sent.{slot}') }}, sent.is_blank
     ) as grouped
-    cross join lateral (select resent_rows > 0 and brings_nothing_newer as is_settled) as judged
+    cross join lateral (
+        select is_blank or resent_rows > 0 and brings_nothing_newer and not ({{ dedup_merge._is_keyless(run, 'grouped') }}) as is_settled
+    ) as judged
 {%- endmacro %}
 
 
@@ -71,21 +79,23 @@
 {% macro _trino_unpaired_sql(run) -%}
     {%- set telling = (run.key + run.recency + run.compared) | unique(attribute='slot', case_sensitive=true) | list %}
     {%- set carried = dedup_merge._without(run.sent, telling) %}
-    select {{ dedup_merge._list(run.sent) }}, is_held, {{ 'if(is_held, copies, 1) as ' if carried }}copies
+    select {{ dedup_merge._list(run.sent) }}, is_blank, is_held, {{ 'if(is_held, copies, 1) as ' if carried }}copies
     from (
         select
             {{ dedup_merge._list(telling) }},
+            is_blank,
             {%- if carried %}
             array_agg(row({{ dedup_merge._list(carried) }}, true)) filter (where in_batch) as carried,
             {%- endif %}
             count_if(in_batch) as copies,
             count_if(in_batch) < count(*) as is_held
         from (
-            select {{ dedup_merge._list(run.sent) }}, true as in_batch from {{ run.batch }} as batch
+            select {{ dedup_merge._list(run.sent) }}, {{ dedup_merge._is_blank_sql(run, 'batch') }} as is_blank, true as in_batch
+            from {{ run.batch }} as batch
             union all
-            select {{ dedup_merge._list(run.sent) }}, false from {{ run.table_rows }} as stored where {{ dedup_merge._is_live(run) }}
+            select {{ dedup_merge._list(run.sent) }}, false, false from {{ run.table_rows }} as stored where {{ dedup_merge._is_live(run) }}
         ) as pooled
-        group by {{ dedup_merge._list(telling) }}
+        group by {{ dedup_merge._list(telling) }}, is_blank
         having count_if(in_batch) <> 1 or count(*) <> 2
     ) as versions
     {%- if carried %}

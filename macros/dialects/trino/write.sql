@@ -1,15 +1,10 @@
 {#- One MERGE, which is atomic. It fails if the table is no longer the one that the changes were planned on. -#}
 {% macro trino___write_changes(run, changes, actions) %}
-    {% set overtaken = run.name ~ ': the table was changed by another writer during the run. Nothing was written. Run again.' %}
     {% set merging %}
         merge into {{ run.target }} as held
         using (
             select * from {{ changes }} as changes
-            where {{ dedup_merge._leads_to('any') }}
-                and if(
-                    {{ run.holds_lock }} and (select coalesce(max(version), 0) from {{ dedup_merge._trino_writes(run) }}) = {{ run.table_version }},
-                    true, cast(fail({{ dedup_merge._literal(overtaken) }}) as boolean)
-                )
+            where {{ dedup_merge._leads_to('any') }} and {{ dedup_merge._trino_is_undisturbed_sql(run) }}
         ) as changes
         on {{ dedup_merge._is_changed_row(run) }} and changes.action <> 'inserted'
         {%- if dedup_merge._rows_to('delete', actions) %}
@@ -25,6 +20,15 @@
     {% endset %}
     {% do dedup_merge._execute(merging) %}
 {% endmacro %}
+
+
+{% macro _trino_is_undisturbed_sql(run) -%}
+    {%- set overtaken = run.name ~ ': the table was changed by another writer during the run. Nothing was written. Run again.' -%}
+    if(
+        {{ run.holds_lock }} and (select coalesce(max(version), 0) from {{ dedup_merge._trino_writes(run) }}) = {{ run.table_version }},
+        true, cast(fail({{ dedup_merge._literal(overtaken) }}) as boolean)
+    )
+{%- endmacro %}
 
 
 {#- Before release 461, all of a MERGE's clauses for all columns must fit one JVM method. -#}
