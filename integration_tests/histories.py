@@ -6,8 +6,8 @@ from copy import deepcopy
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
-from harness import PATHS, assert_says, in_order
-from reference import KEY, SENT, STORED, Options, RefusedError, Table, pick
+from harness import PATHS, assert_says, in_order, literal
+from reference import KEY, PLACEHOLDER, SENT, Options, RefusedError, Table, pick
 
 COLUMNS = "shop varchar, id, v, seq, region, amount, note varchar, op varchar, file"
 SEED = int(os.environ.get("DEDUP_SEED", "0"))
@@ -32,13 +32,15 @@ def some_options(random):
     recency = random.choice([(), ("v",), ("v",), ("v", "seq")])
     markers, expiry, extracts = (random.random() < share for share in (0.5, 0.25, 0.2))
     on_absence = random.choice(["ignore", "delete", "tombstone"])
+    filling = random.choice([{}, {}, {}, {"filled": ("note",)}, {"unsent": ("note",)}])
     return Options(
         recency=recency,
         winner="earliest" if recency and not markers and random.random() < 0.3 else "latest",
         on_tie="error" if random.random() < 0.1 else "warn",
         ignored=random.choice([(), (), ("note",), ("v", "seq"), ("v", "note")]),
         excluded=random.choice([(), (), ("region",), ("v", "note")]),
-        filled=random.choice([(), (), ("note",)]),
+        on_null_key=random.choice(["warn", "warn", "warn", "allow", "error"]),
+        **filling,
         on_absence=on_absence,
         scope=random.choice([(), (), ("shop",), ("region",)]) if extracts or on_absence != "ignore" else (),
         absence_where=random.random() < 0.25,
@@ -56,7 +58,8 @@ def some_row(random, run):
 
     version = None if random.random() < 0.04 else random.randint(1, run + 2)
     op = random.choice(["u", "u", "u", "d", None])
-    values = (maybe("", "a"), maybe(0, 1, 2), version, maybe(1, 2), maybe(0, 1), maybe(1, 2, 3), maybe("", "x", "y"))
+    note = maybe("", "x", PLACEHOLDER)
+    values = (maybe("", "a"), maybe(0, 1, 2), version, maybe(1, 2), maybe(0, 1), maybe(1, 2, 3), note)
     return dict(zip(SENT, (*values, op, random.randint(run - 1, run + 1)), strict=True))
 
 
@@ -69,6 +72,8 @@ def some_history(random):
         for row in random.sample(batch, 2):
             name = random.choice(["v", "note", "amount", "op", "id"])
             batch.append({**row, name: some_row(random, run)[name]})
+        if random.random() < 0.1:
+            batch.append(dict.fromkeys(SENT))
         random.shuffle(batch)
         batches.append([] if random.random() < 0.05 else batch)
     return some_options(random), random.choice(list(PATHS)), batches
@@ -84,12 +89,14 @@ def model_for(project, name, options, path, **more):
         name=name,
         key=list(KEY),
         path=path,
-        config={"merge_exclude_columns": list(options.excluded)},
+        config={"merge_exclude_columns": list(options.excluded), "on_schema_change": options.on_schema_change},
         recency=list(options.recency),
         winner=options.winner,
         on_tie=options.on_tie,
         ignore_changes_in=list(options.ignored),
         fill_nulls=list(options.filled),
+        unsent_values=dict.fromkeys(options.unsent, PLACEHOLDER),
+        on_null_key=options.on_null_key,
         batch_only_columns=["op", "file"],
         changed_at_column="changed_at",
         on_absence=options.on_absence,
@@ -110,34 +117,80 @@ def send(model, batch):
 
 
 class Player:
-    """A model and its reference, fed the same batches."""
+    """A model and its reference, fed the same batches. `extra_types` has the type of the column `extra` in each."""
 
-    def __init__(self, project, name, history, **more):
+    def __init__(self, project, name, history, extra_types=(None,) * RUNS, **more):
         self.options, self.path, self.batches = history
+        self.extra_types = extra_types
         self.model = model_for(project, name, self.options, self.path, **more)
         self.reference = Table(self.options)
         self.is_built = False
 
+    def send(self, run):
+        batch, extra_type = self.batches[run - 1], self.extra_types[run - 1]
+        if extra_type:
+            self.model.send([pick(row, (*SENT, "extra")) for row in batch], f"{COLUMNS}, extra {extra_type}")
+        else:
+            self.model.send([pick(row, SENT) for row in batch], COLUMNS if any(self.extra_types) else None)
+
     def check(self, invocation, run, full_refresh=False):
-        message = invocation.nodes[self.model.name].message
-        story = f"{self.model.name}, {self.path}, {self.options}\nrun {run} of {self.batches[:run]}\n{message}"
+        """The run must be applied or refused as the reference says. Returns whether it was applied."""
+        result = invocation.nodes[self.model.name]
+        story = f"{self.model.name}, {self.path}, {self.options}\nrun {run} of {self.batches[:run]}\n{result.message}"
         attempt = Table(self.options) if full_refresh else deepcopy(self.reference)
         try:
-            expected = attempt.load(self.batches[run - 1], run)
+            expected = attempt.load(self.batches[run - 1], run, self.extra_types[run - 1])
         except RefusedError as refusal:
-            assert_says(message, [str(refusal), "Nothing was written"])
+            assert_says(result.message, [str(refusal), "Nothing was written"])
+            self.remove_strays()
         else:
-            assert invocation.nodes[self.model.name].status == "success", story
+            assert result.status == "success", story
             assert invocation.counts(self.model.name) == expected, story
             self.reference, self.is_built = attempt, True
         if self.is_built:
             assert self.stored_rows() == self.expected_rows(), story
+        return result.status == "success"
 
     def expected_rows(self):
-        return in_order(pick(row, [*STORED, "changed", "deleted"]) for row in self.reference.rows.values())
+        reference = self.reference
+        return in_order(pick(row, [*reference.columns, "changed", "deleted"]) for row in reference.rows.values())
 
     def stored_rows(self):
         """With each time as the number of the run that it belongs to."""
         numbers = dict(self.model.state("runs", "run_at, run_number"))
-        rows = self.model.rows(", ".join([*STORED, "changed_at", "_deleted_at" if self.options.tombstones else "null"]))
+        times = ["changed_at", "_deleted_at" if self.options.tombstones else "null"]
+        rows = self.model.rows(", ".join([*self.reference.columns, *times]))
         return in_order((*row[:-2], numbers[row[-2]], row[-1] and numbers[row[-1]]) for row in rows)
+
+    def delete_by_hand(self, key):
+        self.model.project.sql(f"delete from {self.model.table} where {is_key(key)}")
+        del self.reference.rows[key]
+
+    def duplicate_by_hand(self, key, **changes):
+        table = self.model.table
+        values = ", ".join(literal(changes[name]) if name in changes else name for name in self.model.types())
+        self.model.project.sql(f"insert into {table} select {values} from {table} where {is_key(key)}")
+        self.reference.strays.append({**self.reference.rows[key], **changes})
+
+    def remove_strays(self):
+        """A refused run repairs nothing, and the next batch may not meet the key."""
+        for stray in self.reference.strays:
+            self.model.project.sql(f"delete from {self.model.table} where amount = {stray['amount']}")
+        self.reference.strays = []
+
+
+def is_key(key):
+    return " and ".join(f"{name} is not distinct from {literal(value)}" for name, value in zip(KEY, key, strict=True))
+
+
+def many(engine, count):
+    """A model takes seconds on Trino, and a tenth of one elsewhere."""
+    return max(2, count // 6) if engine == "trino" else count
+
+
+def play(project, players, run, *flags):
+    """Returns the invocation, and the players whose run was applied."""
+    for player in players:
+        player.send(run)
+    invocation = project.dbt("run", *flags)
+    return invocation, [player for player in players if player.check(invocation, run, "--full-refresh" in flags)]

@@ -2,11 +2,14 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 KEY = ("shop", "id")
 VALUES = ("region", "amount", "note")
 STORED = (*KEY, "v", "seq", *VALUES)
 SENT = (*STORED, "op", "file")
+NULL_KEY = (None, None)
+PLACEHOLDER = "?"
 
 
 class RefusedError(Exception):
@@ -18,9 +21,11 @@ class Options:
     recency: tuple = ()
     winner: str = "latest"
     on_tie: str = "warn"
+    on_null_key: str = "warn"
     ignored: tuple = ()
     excluded: tuple = ()
     filled: tuple = ()
+    unsent: tuple = ()  # as PLACEHOLDER
     on_absence: str = "ignore"
     scope: tuple = ()
     absence_where: bool = False  # amount <> 2
@@ -29,14 +34,7 @@ class Options:
     markers: bool = False  # op = 'd'
     expiry: bool = False  # amount = 3
     remove_as: str = "delete"
-
-    @property
-    def updated(self):
-        return [name for name in STORED if name not in KEY and (name in self.recency or name not in self.excluded)]
-
-    @property
-    def compared(self):
-        return [name for name in self.updated if name not in self.ignored]
+    on_schema_change: str = "append_new_columns"
 
     @property
     def tombstones(self):
@@ -49,12 +47,82 @@ def pick(row, names):
 
 @dataclass
 class Table:
-    """Rows carry `changed` and `deleted`: the number of the run that set each time."""
+    """Rows carry `changed` and `deleted`: the number of the run that set each time.
+
+    One column, `extra`, may come and go. `strays` are rows that another writer added under a stored key.
+    """
 
     options: Options
     rows: dict = field(default_factory=dict)
     deletes: dict = field(default_factory=dict)
     extracts: dict = field(default_factory=dict)
+    strays: list = field(default_factory=list)
+    sent: tuple = STORED
+    extra_type: str | None = None
+
+    @property
+    def columns(self):
+        return (*STORED, "extra") if self.extra_type else STORED
+
+    @property
+    def updated(self):
+        options = self.options
+        return [
+            name for name in self.sent if name not in KEY and (name in options.recency or name not in options.excluded)
+        ]
+
+    @property
+    def compared(self):
+        return [name for name in self.updated if name not in self.options.ignored]
+
+    def follow_columns(self, batch, extra_type):
+        """Returns the batch in the table's types. Numbers need no cast in Python, and no text here is a number."""
+        syncs = self.options.on_schema_change == "sync_all_columns"
+        held = [*self.rows.values(), *self.strays]
+        self.sent = (*STORED, "extra") if extra_type else STORED
+        if not self.extra_type or (syncs and not extra_type):
+            self.extra_type = extra_type
+            for row in held:
+                row["extra"] = None
+        elif self.extra_type != "varchar" and any(isinstance(row.get("extra"), str) for row in batch):
+            if not syncs and any(row["extra"] is not None for row in held):
+                raise RefusedError("the cast of extra")
+            self.extra_type = "varchar"
+        batch = [{"extra": None, **row} for row in batch]
+        for row in [*held, *batch]:
+            if self.extra_type == "varchar" and row["extra"] is not None:
+                row["extra"] = str(row["extra"])
+        return batch
+
+    def read(self, batch):
+        """Less its blank lines, and with the names of the values that were not sent in each row's `unsent`."""
+        options = self.options
+        for row in batch:
+            if options.on_null_key == "allow" or set(row.values()) != {None}:
+                unsent = {name for name in options.unsent if row[name] == PLACEHOLDER}
+                unsent |= {name for name in options.filled if row[name] is None}
+                yield {**row, **dict.fromkeys(unsent), "unsent": unsent}
+
+    def repair(self):
+        for stray in self.strays:
+            key = pick(stray, KEY)
+            ranked = self.ranked([{**row, "op": None} for row in (stray, self.rows[key])])
+            if self.options.on_tie == "error" and self.is_tied(ranked):
+                raise RefusedError("no single winner")
+            if self.options.on_null_key == "error" and key == NULL_KEY:
+                raise RefusedError("have no key")
+            self.rows[key] = ranked[0]
+        self.strays = []
+
+    def loses_keyless_rows(self, rows, is_replaced):
+        values = [name for name in self.compared if name not in self.options.recency]
+        ordinary = [row for row in rows if not self.is_marker(row)]
+        if len({pick(row, [*self.options.recency, *values]) for row in ordinary}) > 1:
+            return True
+        if is_replaced or not self.is_live(NULL_KEY):
+            return False
+        stored = self.rows[NULL_KEY]
+        return any(row[name] != stored[name] for row in ordinary for name in values if name not in row["unsent"])
 
     def version(self, row):
         sign = -1 if self.options.winner == "earliest" else 1
@@ -79,20 +147,22 @@ class Table:
         options = self.options
         if not options.extracts:
             return batch
+        if any(row["file"] is None for row in batch):
+            raise RefusedError("leaves the extract unknown")
         for row in batch:
             scope = pick(row, options.scope)
             self.extracts[scope] = max(row["file"], self.extracts.get(scope, row["file"]))
         return [row for row in batch if row["file"] == self.extracts[pick(row, options.scope)]]
 
     def ranked(self, rows):
-        compared = self.options.compared
-        names = [*compared, *(name for name in STORED if name not in compared)]
+        compared = self.compared
+        names = [*compared, *(name for name in self.sent if name not in compared)]
         by_value = sorted(rows, key=lambda row: [(value is None, value) for value in pick(row, names)])
         return sorted(by_value, key=lambda row: (self.version(row), self.is_marker(row)), reverse=True)
 
     def is_tied(self, ranked):
         level = [row for row in ranked if self.version(row) == self.version(ranked[0])]
-        return not self.is_marker(ranked[0]) and len({pick(row, self.options.compared) for row in level}) > 1
+        return not self.is_marker(ranked[0]) and len({pick(row, self.compared) for row in level}) > 1
 
     def filled(self, key, ranked):
         winner = dict(ranked[0])
@@ -103,10 +173,23 @@ class Table:
             if not self.is_stale(key, row) and (not markers or self.version(row) > self.version(markers[0]))
         ]
         if self.is_live(key) and all(self.is_stale(key, marker) for marker in markers):
-            donors.append(self.rows[key])
-        for name in self.options.filled:
-            winner[name] = next((row[name] for row in [winner, *donors] if row[name] is not None), None)
+            donors.append({**self.rows[key], "unsent": set()})
+        for name in winner["unsent"]:
+            winner[name] = next((row[name] for row in donors if name not in row["unsent"]), None)
         return winner
+
+    def write_last_values(self, key, ranked):
+        """Before a marker tombstones a live row."""
+        rows = list(dropwhile(self.is_marker, ranked))
+        if rows and not self.is_stale(key, rows[0]):
+            self.write(key, self.filled(key, rows))
+
+    def write(self, key, row):
+        """Returns whether a compared column differed or the row was restored."""
+        stored = self.rows[key]
+        differs = not self.is_live(key) or pick(row, self.compared) != pick(stored, self.compared)
+        stored.update({name: row[name] for name in (self.updated if differs else self.options.recency)})
+        return differs
 
     def remove(self, key, policy, run):
         if policy == "tombstone":
@@ -114,10 +197,13 @@ class Table:
         else:
             del self.rows[key]
 
-    def apply_winner(self, key, winner, run):
+    def apply_winner(self, key, ranked, run):
         options = self.options
+        winner = self.filled(key, ranked)
         if self.is_stale(key, winner):
             return "stale"
+        if self.is_marker(winner) and self.is_live(key) and options.remove_as == "tombstone":
+            self.write_last_values(key, ranked)
         if self.is_marker(winner) and options.recency:
             self.deletes[key] = self.version(winner)
         if self.is_marker(winner) or self.is_expired(winner):
@@ -126,14 +212,12 @@ class Table:
             self.remove(key, options.remove_as, run)
             return "deleted"
         if key not in self.rows:
-            self.rows[key] = {**{name: winner[name] for name in STORED}, "changed": run, "deleted": None}
+            self.rows[key] = {**{name: winner[name] for name in (*STORED, "extra")}, "changed": run, "deleted": None}
             return "inserted"
-        stored = self.rows[key]
-        if self.is_live(key) and pick(winner, options.compared) == pick(stored, options.compared):
-            stored.update({name: winner[name] for name in options.recency})
+        if not self.write(key, winner):
             return "unchanged"
         action = "updated" if self.is_live(key) else "restored"
-        stored.update({name: winner[name] for name in options.updated}, changed=run, deleted=None)
+        self.rows[key].update(changed=run, deleted=None)
         return action
 
     def in_scope(self, scopes):
@@ -146,30 +230,36 @@ class Table:
             and (not options.absence_where or row["amount"] not in (2, None))
         ]
 
-    def load(self, batch, run):
+    def load(self, batch, run, extra_type=None):
         """Applies a batch and returns the counts. After RefusedError the table is to be thrown away."""
         options = self.options
+        batch = list(self.read(self.follow_columns(batch, extra_type)))
         read = self.newest_extracts(batch)
         counts = Counter(stale=len(batch) - len(read))
         if options.recency and any(self.is_marker(r) and set(pick(r, options.recency)) == {None} for r in read):
             raise RefusedError("could never win")
+        self.repair()
         by_key = defaultdict(list)
         for row in read:
             by_key[pick(row, KEY)].append(row)
         ranked = {key: self.ranked(rows) for key, rows in by_key.items()}
         if options.on_tie == "error" and any(map(self.is_tied, ranked.values())):
             raise RefusedError("no single winner")
+        judges_absence = options.on_absence != "ignore" and (read or not batch)
+        replaces_all = judges_absence and not options.scope and not options.absence_where
+        if options.on_null_key == "error" and self.loses_keyless_rows(ranked.get(NULL_KEY, []), replaces_all):
+            raise RefusedError("have no key")
 
         standing = {key: rows[0] for key, rows in ranked.items() if not self.is_stale(key, rows[0])}
         scopes = {pick(row, options.scope) for row in standing.values() if not self.is_marker(row)}
-        judged = self.in_scope(scopes) if options.on_absence != "ignore" and (read or not batch) else []
+        judged = self.in_scope(scopes) if judges_absence else []
         absent = [key for key in judged if key not in ranked]
         fraction, allowance = options.brake
         if absent and fraction < 1 and (not batch or len(absent) > max(allowance, fraction * len(judged))):
             raise RefusedError("missing from")
 
         for key, rows in ranked.items():
-            counts[self.apply_winner(key, self.filled(key, rows), run)] += 1
+            counts[self.apply_winner(key, rows, run)] += 1
             counts["duplicates"] += len(rows) - 1
         for key in absent:
             self.remove(key, options.on_absence, run)

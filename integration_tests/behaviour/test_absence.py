@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import assert_says, only, rows_sql, smoke, transactional
+from harness import assert_says, rows_sql, smoke, transactional
 
 
 def ids(*numbers):
@@ -114,7 +114,7 @@ def test_a_full_refresh_warns_when_it_loses_rows(project):
 EXTRACTS = os.environ.get("DEDUP_CURRENCY_CODES")
 
 
-@only(*(["duckdb", "postgres", "trino"] if EXTRACTS else []))
+@pytest.mark.skipif(not EXTRACTS, reason="DEDUP_CURRENCY_CODES names no folder of extracts")
 @pytest.mark.parametrize("path", ["small", "sifted"])
 def test_real_extracts(project, path):
     """DEDUP_CURRENCY_CODES names a folder of ISO 4217 extracts; their expected counts are in a file beside it."""

@@ -20,7 +20,10 @@ def test_indexes_are_rebuilt_around_a_large_write_only(project, engine):
         assert drops == (2 if is_large and engine == "postgres" else 0)
         assert ("has no effect on duckdb" in orders.last.output) == (is_large and engine == "duckdb")
         assert indexes(project) == before
-    orders.refuses([(n, 1, "same") for n in range(20, 40)], saying="Error")
+    orders.refuses(
+        [(n, 1, "same") for n in range(20, 40)],
+        saying="uplicate key" if engine == "duckdb" else "could not create unique index",
+    )
     assert (indexes(project), len(orders.rows())) == (before, 20)
 
 

@@ -37,7 +37,7 @@ def test_new_since_reads_from_the_stored_maximum(project):
         {"inserted": 1, "unchanged": 1},
         {"inserted": 1, "unchanged": 2},
         {"inserted": 1, "unchanged": 2},
-        {"inserted": 2, "unchanged": 1},
+        {"inserted": 2, "unchanged": 3},
     ]
 
 

@@ -1,67 +1,98 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 from hypothesis import strategies as st
 
 from harness import PATHS, in_order, smoke
-from histories import RUNS, Player, draw, histories, model_for, send, some_history, some_row
-from reference import STORED, Options
+from histories import RUNS, SEED, Player, draw, histories, many, model_for, play, send, some_row
+from reference import KEY, STORED, Options, pick
 
 
-def many(engine, count):
-    """A model takes seconds on Trino, and a tenth of one elsewhere."""
-    return max(2, count // 6) if engine == "trino" else count
-
-
-def play_and_check(project, players, runs=RUNS, full_refresh_at=None):
-    for run in range(1, runs + 1):
-        for player in players:
-            send(player.model, player.batches[run - 1])
-        full_refresh = run == full_refresh_at
-        invocation = project.dbt("run", *["--full-refresh"] * full_refresh)
-        for player in players:
-            player.check(invocation, run, full_refresh)
+def players_of(project, drawn, **more):
+    return [Player(project, f"m{n}", history, **more) for n, history in enumerate(drawn)]
 
 
 @pytest.mark.parametrize("salt", [pytest.param(1, marks=smoke), 2, 3])
 def test_rows_and_counts_equal_the_reference(project, engine, salt):
-    players = [Player(project, f"m{n}", history) for n, history in enumerate(histories(many(engine, 18), salt))]
-    play_and_check(project, players, full_refresh_at=3 if salt == 3 else None)
-
-
-def some_plain_extracts(random):
-    """What Trino compares without staging, which few of the other histories are."""
-    options, _, batches = some_history(random)
-    plain = {"markers": False, "expiry": False, "extracts": False, "scope": (), "filled": (), "on_tie": "warn"}
-    options = replace(options, on_absence=random.choice(["delete", "tombstone"]), brake=(1, 0), **plain)
-    return options, "sifted", [batch + random.choices(batch, k=len(batch) // 3) for batch in batches]
-
-
-def test_plain_extracts_with_exact_repeats_equal_the_reference(project):
-    drawn = draw(st.randoms(use_true_random=True).map(some_plain_extracts), 6, "extracts")
-    players = [Player(project, f"m{n}", history) for n, history in enumerate(drawn)]
-    play_and_check(project, players)
+    players = players_of(project, histories(many(engine, 18), salt))
+    for run in range(1, RUNS + 1):
+        play(project, players, run, *["--full-refresh"] * (salt == run == 3))
 
 
 def test_chunked_runs_equal_the_reference(project, engine):
-    drawn = histories(many(engine, 10), "chunks")
-    players = [Player(project, f"m{n}", history, chunk_size=3) for n, history in enumerate(drawn)]
-    play_and_check(project, players, runs=3)
+    players = players_of(project, histories(many(engine, 10), "chunks"), chunk_size=3)
+    for run in (1, 2, 3):
+        play(project, players, run)
+
+
+# The type of the column `extra` in each batch, and its values. Engines differ in how they write a float as text.
+DRIFTS = [
+    (None, "integer", "bigint", "double precision", "integer"),
+    ("integer", None, "varchar", "varchar", "integer"),
+    ("integer", "varchar", "integer", None, "bigint"),
+    ("integer", "double precision", None, "integer", "double precision"),
+]
+EXTRAS = {"integer": (1, 2), "bigint": (1, 2**40), "double precision": (1.0, 1.5), "varchar": ("x", "y")}
+
+
+def drifting_player(project, number, history, random):
+    options, path, batches = history
+    drift = DRIFTS[number % len(DRIFTS)]
+    for batch, extra_type in zip(batches, drift, strict=True):
+        values = [None, *EXTRAS[extra_type]] if extra_type and random.random() < 0.8 else [None]
+        batch[:] = [{**row, "extra": random.choice(values) if any(row.values()) else None} for row in batch]
+    mode = random.choice(["append_new_columns", "sync_all_columns"])
+    return Player(project, f"m{number}", (replace(options, on_schema_change=mode), path, batches), drift)
+
+
+def meddle(project, player, run, random):
+    """Another writer deletes a row and repeats one that the next batch meets, so the count stays as it was."""
+    rows = player.reference.rows
+    batch = player.batches[run - 1]
+    newest = max((row["file"] or 0 for row in batch), default=0)
+    is_read = newest >= max(player.reference.extracts.values(), default=0)
+    met = [pick(row, KEY) for row in batch if is_read and row["file"] == newest]
+    if rows and random.random() < 0.7:
+        player.delete_by_hand(random.choice(list(rows)))
+    if keys := [key for key in met if key in rows and rows[key]["v"] is not None]:
+        if project.engine.name == "postgres":
+            loosen_key_index(project, player.model)
+        key = random.choice(keys)
+        version = rows[key]["v"] + (random.choice([-1, 1]) if player.options.recency else 0)
+        player.duplicate_by_hand(key, v=version, amount=10 + run)
+
+
+def loosen_key_index(project, model):
+    for (name,) in project.sql(f"select indexrelid::regclass from pg_index where indrelid = '{model.table}'::regclass"):
+        project.sql(f"drop index {name}; create index on {model.table} (shop, id)")
+
+
+@smoke
+def test_histories_with_changing_columns_and_another_writer(project, engine):
+    random = Random(SEED)
+    drawn = histories(many(engine, 16), "drift")
+    players = [drifting_player(project, number, history, random) for number, history in enumerate(drawn)]
+    repairs = 0
+    for run in range(1, RUNS + 1):
+        for player in players:
+            meddle(project, player, run, random)
+        invocation, _ = play(project, players, run)
+        repairs += invocation.output.count("The repair keeps")
+    assert repairs
 
 
 def test_the_same_batch_again_writes_nothing(project, engine):
     # The guarantee leaves out expiry by a value that an older version may not have.
     drawn = [(replace(options, expiry=False), *rest) for options, *rest in histories(many(engine, 14), "replay")]
-    players = [Player(project, f"m{n}", history) for n, history in enumerate(drawn)]
-    for run in range(3):
-        for player in players:
-            send(player.model, player.batches[run])
-        first = project.dbt("run")
-    applied = [player.model for player in players if first.nodes[player.model.name].status == "success"]
-    before = [model.everything() for model in applied]
-    again = project.passes("run", "-s", *[model.name for model in applied])
-    assert [model.everything() for model in applied] == before
-    assert all(set(again.counts(model.name)) <= {"unchanged", "stale", "duplicates"} for model in applied)
+    players = players_of(project, drawn)
+    for run in (1, 2, 3):
+        _, applied = play(project, players, run)
+    models = [player.model for player in applied]
+    before = [model.everything() for model in models]
+    again = project.passes("run", "-s", *[model.name for model in models])
+    assert [model.everything() for model in models] == before
+    assert all(set(again.counts(model.name)) <= {"unchanged", "stale", "duplicates"} for model in models)
 
 
 def some_feed(random):
@@ -97,25 +128,24 @@ def test_any_split_order_and_replay_equals_one_full_refresh(project, engine):
 
 
 def test_a_dry_run_foretells_the_run_and_undo_takes_it_back(project, engine):
-    drawn = histories(many(engine, 12), "undo")
-    players = [Player(project, f"m{n}", h, change_log_runs=3, reconcile_by="region") for n, h in enumerate(drawn)]
-    models = [player.model for player in players]
-    undone = 0
-    for run in range(3):
+    players = players_of(project, histories(many(engine, 12), "undo"), change_log_runs=3, reconcile_by="region")
+    play(project, players, 1)
+    for run in (2, 3):
         for player in players:
-            send(player.model, player.batches[run])
-        if run == 0:
-            project.dbt("run")
-            continue
-        before = [model.everything() for model in models]
+            player.send(run)
+        before = {player: player.model.everything() for player in players}
         plan = project.dbt("run", variables={"dedup_plan": True})
-        assert [model.everything() for model in models] == before
-        real = project.dbt("run")
-        applied = [model for model in models if real.nodes[model.name].status == "success"]
-        assert [plan.counts(model.name) for model in applied] == [real.counts(model.name) for model in applied]
-    for model, earlier in zip(models, before, strict=True):
-        if model in applied and model.log("kind, changed")[-1] == ("incremental", True):
-            model.operate("undo")
-            assert model.everything() == earlier
-            undone += 1
+        assert {player: player.model.everything() for player in players} == before
+        real, applied = play(project, players, run)
+        for player in players:
+            name = player.model.name
+            if player in applied:
+                assert plan.counts(name) == real.counts(name)
+            else:
+                [(reason,)] = player.model.log("reason")[-1:]
+                assert reason.split(". ")[0] in plan.output
+    undone = [player for player in applied if player.model.log("kind, changed")[-1] == ("incremental", True)]
+    for player in undone:
+        player.model.operate("undo")
+        assert player.model.everything() == before[player]
     assert undone

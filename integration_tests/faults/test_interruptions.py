@@ -41,7 +41,7 @@ def two_batches(project):
 def test_a_kill_at_any_statement_leaves_the_table_as_it_was(project, flags):
     orders = two_batches(project)
     before = (orders.everything(), orders.log(), project.relations())
-    for number in itertools.count(1, 1 + len(flags)):
+    for number in itertools.count(1):
         if not project.is_killed("run", *flags, when=lambda kill, number=number: at(number, kill, OF_THE_RUN)):
             break
         assert (orders.everything(), orders.log(), project.relations()) == before

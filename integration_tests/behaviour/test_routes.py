@@ -1,0 +1,74 @@
+"""Each fast route, on random histories that are made to take it."""
+
+from dataclasses import replace
+
+import pytest
+from hypothesis import strategies as st
+
+from harness import only, smoke
+from histories import RUNS, Player, draw, many, play, some_history
+
+
+def some_extracts(random):
+    """Trino compares these without staging them."""
+    options, _, batches = some_history(random)
+    plain = {"markers": False, "expiry": False, "extracts": False, "scope": (), "filled": (), "unsent": ()}
+    options = replace(options, on_absence=random.choice(["delete", "tombstone"]), brake=(1, 0), on_tie="warn", **plain)
+    return options, "sifted", [batch + random.choices(batch, k=len(batch) // 3) for batch in batches]
+
+
+def some_lookbacks(random):
+    options, _, batches = some_history(random)
+    return replace(options, on_absence="ignore", expiry=False, on_tie="warn"), "sifted", batches
+
+
+def some_trickle(random):
+    options, _, batches = some_lookbacks(random)
+    return options, "probed", batches
+
+
+def some_new_keys(random):
+    options, _, batches = some_lookbacks(random)
+    batches = [[{**row, "shop": f"{row['shop']} {run}"} for row in batch] for run, batch in enumerate(batches)]
+    return replace(options, markers=False), "sampled", batches
+
+
+def sifts(sql):
+    return "_sifted as" in sql
+
+
+def sifts_a_full_extract(sql):
+    return sifts(sql) and ("with no data" in sql if "__dedup_tmp_" in sql else "full join" in sql)
+
+
+def probes(sql):
+    return "left join lateral" in sql and not sifts(sql)
+
+
+def loads_in_bulk(sql):
+    return "_repeated as" in sql and "_changes as" not in sql
+
+
+@smoke
+@pytest.mark.parametrize(
+    ("some", "takes_the_route"),
+    [
+        (some_extracts, sifts_a_full_extract),
+        (some_lookbacks, sifts),
+        pytest.param(some_trickle, probes, marks=only("postgres")),
+        (some_new_keys, loads_in_bulk),
+    ],
+    ids=["full_extract", "lookback", "index_probe", "new_keys"],
+)
+def test_a_route_equals_the_reference(project, engine, some, takes_the_route):
+    count = {some_trickle: 16, some_extracts: 18 if engine == "trino" else 6}.get(some, 5)
+    drawn = draw(st.randoms(use_true_random=True).map(some), many(engine, count), some.__name__)
+    players = [Player(project, f"m{n}", history) for n, history in enumerate(drawn)]
+    play(project, players, 1)
+    taken = []
+    for run in range(2, RUNS + 1 if some in (some_extracts, some_trickle) else 4):
+        invocation, applied = play(project, players, run)
+        for player in applied:
+            own = [sql for sql in invocation.statements if f'"model.tests.{player.model.name}"' in sql]
+            taken.append(takes_the_route("\n".join(own).replace('"', "")))
+    assert sum(taken) > len(taken) / 2
