@@ -66,6 +66,17 @@
 {% endmacro %}
 
 
+{#- The session's settings for the package's own statements, and back. -#}
+{% macro default___begin_planning(run) %}
+    {% do dedup_merge._execute(run.dialect.before_planning) %}
+{% endmacro %}
+
+
+{% macro default___end_planning(run) %}
+    {% do dedup_merge._execute(run.dialect.after_planning) %}
+{% endmacro %}
+
+
 {#- Names the table's current content, on an engine without transactions. -#}
 {% macro default___table_version(run) %}
     {{ return(none) }}
@@ -183,11 +194,24 @@
 {% endmacro %}
 
 
+{#- What a scratch or state table needs in order to hold the values of a model with this config. -#}
+{% macro default___side_table_options_sql(config) %}
+    {{ return('') }}
+{% endmacro %}
+
+
 {% macro default___table_options_sql() %}
     {{ return('') }}
 {% endmacro %}
 
 
+{#- The change set with a column `name` by which its rows must be written, or none if any order will do. -#}
+{% macro default___in_turns(run, changes, actions, name) %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{#- Judges what else would suffer when the table is replaced. -#}
 {% macro default___plan_replacement(run) %}
 {% endmacro %}
 
@@ -221,7 +245,7 @@
 {% endmacro %}
 
 
-{#- Removes the indexes that would block a change of columns, and returns the statements that create them again. -#}
+{#- Removes the indexes and keys that would block a change of columns, and returns the statements that restore them. -#}
 {% macro default___shed_indexes(run) %}
     {{ return([]) }}
 {% endmacro %}

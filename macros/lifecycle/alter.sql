@@ -21,9 +21,7 @@
     {% for column in run.dropped %}
         {% do dedup_merge._execute('alter table ' ~ run.target ~ ' drop column ' ~ column.quoted) %}
     {% endfor %}
-    {% for index in indexes if not dedup_merge._mentioned(run.dropped, index.partition('(')[2]) %}
-        {% do dedup_merge._execute(index) %}
-    {% endfor %}
+    {% do dedup_merge._execute(indexes) %}
 {% endmacro %}
 
 

@@ -1,11 +1,12 @@
 {#- Commits the change set so many keys at a time, removals first. -#}
 {% macro _write_in_chunks(run) %}
     {% set size = run.settings.chunk_size %}
+    {% set ordered = dedup_merge._seam('_in_turns')(run, run.changes, run.actions, 'chunk_turn') %}
     {% set numbering %}
         select changes.*, row_number() over (
-            order by case action when 'deleted' then 1 when 'tombstoned' then 2 when 'inserted' then 4 else 3 end
+            order by {{ 'chunk_turn, ' if ordered }}case action when 'deleted' then 1 when 'tombstoned' then 2 when 'inserted' then 4 else 3 end
         ) as turn
-        from {{ run.changes }} as changes
+        from {{ ordered or run.changes }} as changes
         where {{ dedup_merge._leads_to('any') }} or remembers
     {% endset %}
     {% set numbered = dedup_merge._scratch(run, 'numbered', numbering) %}

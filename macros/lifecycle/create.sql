@@ -7,9 +7,9 @@
 
 
 {#- Constraints meet the rows only here, after deduplication. -#}
-{% macro _create_table(run, relation, condition='true', create='create') %}
+{% macro _create_table(run, relation, condition='true', create='create', options=none) %}
     {% set head = create ~ (' unlogged' if config.get('unlogged') and run.dialect.name == 'postgres' else '') ~ ' table ' ~ relation %}
-    {% set options = dedup_merge._seam('_table_options_sql')() %}
+    {% set options = dedup_merge._seam('_table_options_sql')() if options is none else options %}
     {% set rows = dedup_merge._fresh_rows_sql(run, condition) %}
     {% if run.settings.has_contract %}
         {% do dedup_merge._execute(head ~ ' ' ~ get_table_columns_and_constraints() ~ ' ' ~ options) %}

@@ -86,7 +86,7 @@
     {% endfor %}
     {% set changes = dedup_merge._repair_changes(run, 'deleted', 'place > 1') ~ ' union all ' ~ dedup_merge._repair_changes(run, 'updated', 'place = 1') %}
     {% do dedup_merge._write(
-        dict(run, key=run.key | rejectattr('is_new') | list, update_columns=filled),
+        dict(run, key=run.key | rejectattr('is_new') | list, update_columns=filled, has_unique_index=false),
         '(select ' ~ (values | join(', ')) ~ ' from (' ~ changes ~ ') as changes)',
         {'deleted': run.repair.removed, 'updated': run.repair.kept if filled else 0}
     ) %}

@@ -1,11 +1,12 @@
 {#- What the steps share. Operations and tests make one too, to read a model's table and state. -#}
 {% macro _new_run(settings, relation) %}
+    {% set dialect = dedup_merge._tested_dialect(settings.name) %}
     {% set now = modules.datetime.datetime.now(modules.pytz.utc) %}
     {{ return({
         'name': settings.name,
         'settings': settings,
         'target': dedup_merge._table_beside(relation, relation.identifier),
-        'dialect': dedup_merge._tested_dialect(settings.name),
+        'dialect': dialect,
         'sizes': dedup_merge._seam('_sizes')(),
         'token': now.strftime('%y%m%d%H%M%S%f') ~ local_md5(invocation_id ~ relation)[:6],
         'started': now,
@@ -14,12 +15,22 @@
         'last': {},
         'shape': {},
         'holds_lock': 'true',
-        'side_table_options': ''
+        'side_table_options': dedup_merge._seam('_side_table_options_sql')(settings.config or {})
     }) }}
 {% endmacro %}
 
 
+{#- dbt v2 passes over the package's version range. -#}
+{% macro _reject_dbt_v2(subject) %}
+    {% if dbt_version.split('.')[0] | int >= 2 %}
+        {% do dedup_merge._fail(subject, 'dedup_merge does not run on dbt ' ~ dbt_version ~ '. Nothing was written.',
+            ['That dbt keeps no transaction across statements, so a failed run could not be taken back.', 'Use dbt-core 1.10 to 1.12.']) %}
+    {% endif %}
+{% endmacro %}
+
+
 {% macro _tested_dialect(subject) %}
+    {% do dedup_merge._reject_dbt_v2(subject) %}
     {% set dialect = dedup_merge._seam('_dialect')() %}
     {% if dialect.name != adapter.type() %}
         {% do dedup_merge._fail(subject, 'dedup_merge has not been tested on the ' ~ adapter.type() ~ ' adapter.',
@@ -80,8 +91,8 @@
 
 {% macro _finish_run(run) %}
     {% do dedup_merge._drop_scratch(run) %}
-    {% do dedup_merge._execute(run.dialect.after_planning) %}
-    {% if run.is_fresh and not run.is_chunked and config.get('indexes') %}
+    {% do dedup_merge._seam('_end_planning')(run) %}
+    {% if run.is_fresh and not run.is_chunked and config.get('indexes') and '' not in run.not_owned %}
         {% do dedup_merge._announce(run, 'building indexes') %}
         {% do create_indexes(run.target) %}
     {% endif %}

@@ -1,5 +1,6 @@
 {#- The model's options, the vars and the flags, as one validated dict. -#}
 {% macro _read_settings() %}
+    {% do dedup_merge._reject_dbt_v2(model.name) %}
     {% set settings = dedup_merge._read_options(model) %}
     {% do dedup_merge._reject_misplaced_config(settings.name) %}
     {% do dedup_merge._reject_contradictions(settings) %}
@@ -10,6 +11,7 @@
             settings.name, 'on_schema_change', config.get('on_schema_change') or 'ignore',
             ['ignore', 'fail', 'append_new_columns', 'sync_all_columns']
         ),
+        config=model.config,
         grants=config.get('grants') or {},
         has_contract=config.get('contract').enforced,
         full_refresh=should_full_refresh(),

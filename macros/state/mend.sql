@@ -18,6 +18,7 @@
         {% set number = open.run_number | int %}
         {% set was_written = open.open_write and run.existing == 'table' and dedup_merge._seam('_was_written')(run, fromjson(open.open_write)) %}
         {% if open.status == 'pending' and not was_written %}
+            {% do dedup_merge._reject_emptied_table(run, open) %}
             {% do dedup_merge._take_back_state(run, number) %}
         {% elif open.status == 'undoing' and (was_written or not open.open_write) %}
             {% do dedup_merge._finish_undo(run, number) %}
@@ -28,6 +29,16 @@
     {% endif %}
     {% if not run.is_dry %}
         {% do dedup_merge._drop_retired_state(run) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- A full refresh that replaces the table in two statements may have been cut off between them. -#}
+{% macro _reject_emptied_table(run, open) %}
+    {% if open.kind == 'full_refresh' and run.existing == 'table' and not run.settings.full_refresh
+        and dedup_merge._seam('_table_version')(run) != fromjson(open.open_write).after and not dedup_merge._count(run.target) %}
+        {% do dedup_merge._give_up(run, 'run ' ~ open.run_number ~ ', a full refresh, was cut off after it had emptied the table.',
+            ["Run with --full-refresh to finish it. The old rows are only in the table's earlier snapshots."]) %}
     {% endif %}
 {% endmacro %}
 

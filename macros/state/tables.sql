@@ -88,8 +88,8 @@
 
 {#- Without a transaction, outdated state is only set aside until the run is logged as applied. -#}
 {% macro _retire_state(run, suffix) %}
-    {% if run.dialect.views_block_drop and suffix == 'changes' and dedup_merge._change_log_fits(run) %}
-        {#- Users build views on it. -#}
+    {% if suffix in run.not_owned or run.dialect.views_block_drop and suffix == 'changes' and dedup_merge._change_log_fits(run) %}
+        {#- Only its owner may drop a table, and users build views on the change log. -#}
         {% do dedup_merge._forget(run, [suffix], 'is not null') %}
     {% elif run.dialect.transactional %}
         {% do dedup_merge._drop_state(run, suffix) %}

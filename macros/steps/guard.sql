@@ -1,6 +1,9 @@
 {#- Everything that can be said against the change set before it is written. -#}
 {% macro _guard(run) %}
     {% set settings = run.settings %}
+    {% if run.is_fresh and run.existing %}
+        {% do dedup_merge._seam('_plan_replacement')(run) %}
+    {% endif %}
     {% if run.ties %}
         {% do dedup_merge._judge_tie(run, run.ties, run.changes, 'the batch') %}
     {% endif %}

@@ -17,5 +17,5 @@
         findings=[],
         warnings=[]
     ) %}
-    {% do dedup_merge._execute(run.dialect.before_planning) %}
+    {% do dedup_merge._seam('_begin_planning')(run) %}
 {% endmacro %}

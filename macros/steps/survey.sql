@@ -2,9 +2,6 @@
 {% macro _survey(run) %}
     {% do run.update(live_before=0, probes=false) %}
     {% if run.is_fresh %}
-        {% if run.existing %}
-            {% do dedup_merge._seam('_plan_replacement')(run) %}
-        {% endif %}
         {{ return(none) }}
     {% endif %}
 

@@ -31,8 +31,9 @@
 
 {#- A run over a built model, with the parts that its columns played when it was last written. -#}
 {% macro _open_model(operation, typed, writes) %}
+    {% do dedup_merge._reject_dbt_v2('dedup_merge.' ~ operation) %}
     {% set node = dedup_merge._find_model('dedup_merge.' ~ operation, typed) %}
-    {% set run = dedup_merge._new_run({'name': node.name}, dedup_merge._relation_of(node)) %}
+    {% set run = dedup_merge._new_run({'name': node.name, 'config': node.config}, dedup_merge._relation_of(node)) %}
     {% if writes and dedup_merge._wants_plan(node.name) %}
         {% do dedup_merge._fail(node.name, operation ~ ' has no dry run. Nothing was written.', ['Run it without dedup_plan.']) %}
     {% endif %}
@@ -41,7 +42,7 @@
         {% do dedup_merge._seam('_check_profile')(run) %}
         {% do dedup_merge._lock(run) %}
         {% do dedup_merge._open_state(run) %}
-        {% do dedup_merge._execute(run.dialect.before_planning) %}
+        {% do dedup_merge._seam('_begin_planning')(run) %}
     {% else %}
         {% do dedup_merge._read_log(run) %}
     {% endif %}

@@ -1,10 +1,10 @@
 {#- What a generic test knows of its model: its options if dedup_merge builds it, and its columns. -#}
 {% macro _tested(rows) %}
     {% set test = context['model'] %}
+    {% do dedup_merge._tested_dialect(test.name) %}
     {% set node = graph.nodes.get(test.attached_node) if test.attached_node else none %}
     {% set is_ours = node and node.config.materialized == 'dedup_merge' %}
     {% set relation = dedup_merge._unfiltered(rows) %}
-    {% do dedup_merge._tested_dialect(test.name) %}
     {{ return({
         'name': node.name if node else test.name,
         'rows': rows,

@@ -77,31 +77,3 @@
     ) %}
     {{ return('DuckDB does not change the type of a column under ' ~ constraints[0][0] if constraints else none) }}
 {% endmacro %}
-
-
-{#- A dropped index goes on blocking ALTER until the commit, so the table is made again without its indexes. -#}
-{% macro duckdb___shed_indexes(run) %}
-    {% set is_table = dedup_merge._duckdb_is_table(run.target) %}
-    {% set creates = [] %}
-    {% for row in dedup_merge._query('select sql from duckdb_indexes() where ' ~ is_table) %}
-        {% do creates.append(dedup_merge._duckdb_qualified(row[0], ' ON ', run.target)) %}
-    {% endfor %}
-    {% if creates %}
-        {% set definition = dedup_merge._query('select sql from duckdb_tables() where ' ~ is_table)[0][0] %}
-        {% set names = dedup_merge._list(dedup_merge._insertable(dedup_merge._describe(run.target | string)), '{quoted}') %}
-        {% set rows = dedup_merge._scratch(run, 'unindexed', 'select ' ~ names ~ ' from ' ~ run.target) %}
-        {% do dedup_merge._execute([
-            'drop table ' ~ run.target,
-            dedup_merge._duckdb_qualified(definition, ' TABLE ', run.target),
-            'insert into ' ~ run.target ~ ' (' ~ names ~ ') select * from ' ~ rows
-        ]) %}
-    {% endif %}
-    {{ return(creates) }}
-{% endmacro %}
-
-
-{#- A stored CREATE statement may leave out the table's database or schema. -#}
-{% macro _duckdb_qualified(statement, keyword, relation) %}
-    {% set parts = modules.re.match('(?s)((?:"[^"]*"|[^"])*?' ~ keyword ~ ')(?:"[^"]*"|[^("])*(\\(.*)', statement) %}
-    {{ return(parts.group(1) ~ relation ~ ' ' ~ parts.group(2)) }}
-{% endmacro %}

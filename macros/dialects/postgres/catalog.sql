@@ -12,7 +12,10 @@
             pg_has_role(relowner, 'usage') as is_owned,
             relreplident = 'd' and not exists (select 1 from pg_index where indrelid = pg_class.oid and indisprimary)
                 and (wanted.suffix <> '' or exists (select 1 from pg_publication)) as lacks_key,
-            (select count(*) from pg_index where indrelid = pg_class.oid and indisunique) as unique_indexes
+            exists (
+                select 1 from pg_index
+                where indrelid = pg_class.oid and indisunique and cast(cast(indexrelid as regclass) as text) !~ 'dedup_key_[0-9a-f]{24}$'
+            ) as has_unique_index
         from (
             values ('', {{ dedup_merge._regclass(run.target) }})
             {%- for suffix in dedup_merge._state_suffixes() -%}
@@ -25,7 +28,7 @@
     {% set table = rows | rejectattr('suffix') | first %}
     {% do run.update(
         unkeyed=rows | selectattr('lacks_key') | selectattr('is_owned') | map(attribute='suffix') | list,
-        has_unique_index=table and table.unique_indexes > 0
+        has_unique_index=table and table.has_unique_index
     ) %}
     {{ return({
         'existing': {'v': 'view', 'm': 'materialized_view'}.get(table.kind, 'table') if table else none,
@@ -83,35 +86,4 @@
     {% endset %}
     {% set views = dedup_merge._query(finding) %}
     {{ return('the view ' ~ (views | join(', ', 0)) ~ ' depends on it' if views else none) }}
-{% endmacro %}
-
-
-{#- What would go with the table if it were dropped: kind, schema, relation and description. -#}
-{% macro _postgres_dependents(run) %}
-    {% set table = dedup_merge._regclass(run.target) %}
-    {% set finding %}
-        with recursive readers (relation) as (
-            select cast({{ table }} as oid)
-            union
-            select pg_rewrite.ev_class
-            from readers
-            inner join pg_depend on pg_depend.refclassid = cast('pg_class' as regclass) and pg_depend.refobjid = readers.relation
-            inner join pg_rewrite on pg_depend.classid = cast('pg_rewrite' as regclass) and pg_depend.objid = pg_rewrite.oid
-        ),
-        dependents (kind, relation, label) as (
-            select 'view', relation, 'the view ' from readers where relation <> {{ table }}
-            union all
-            select
-                case when conrelid = {{ table }} then 'outgoing' when confdeltype in ('a', 'r') then 'incoming' else 'cascading' end,
-                conrelid, 'the foreign key ' || conname || ' of '
-            from pg_constraint
-            where contype = 'f' and {{ table }} in (conrelid, confrelid)
-        )
-        select kind, nspname as schema_name, relname as relation_name, label || nspname || '.' || relname as description
-        from dependents
-        inner join pg_class on dependents.relation = pg_class.oid
-        inner join pg_namespace on pg_class.relnamespace = pg_namespace.oid
-        order by 4
-    {% endset %}
-    {{ return(dedup_merge._query(finding) | list) }}
 {% endmacro %}

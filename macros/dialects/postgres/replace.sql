@@ -1,18 +1,22 @@
-{#- Views and foreign keys hold on to a table, not to its name. While the columns stay the same, a table that has
-    any is refreshed in place. Otherwise it is swapped, which may cost only what this dbt run rebuilds. -#}
+{#- Other objects hold on to a table, not to its name. While the columns stay the same, a table that has any is
+    refreshed in place. Otherwise it is swapped, which may cost only the views that this dbt run rebuilds.
+    The rows of an inheriting table would look like the table's own, so it rules out a refresh in place. -#}
 {% macro postgres___plan_replacement(run) %}
     {% set recreates_keys = run.settings.has_contract or modules.re.search('(?i)\\breferences\\b', post_hooks | join(' ', 'sql')) %}
     {% set dependents = dedup_merge._postgres_dependents(run) | rejectattr('kind', 'equalto', 'outgoing' if recreates_keys else '') | list %}
-    {% if dependents and run.existing == 'table' and dedup_merge._postgres_keeps_its_definition(run) %}
+    {% set has_children = 'child' in dependents | map(attribute='kind') %}
+    {% set is_owned = dedup_merge._postgres_owns_table(run) %}
+    {% if (dependents or not is_owned) and not has_children and run.existing == 'table' and dedup_merge._postgres_keeps_its_definition(run) %}
         {% do run.update(refreshes_in_place=true, cascades=dependents | selectattr('kind', 'equalto', 'cascading') | join(', ', 'description')) %}
         {% if run.cascades and (run.settings.is_partial or not run.batch_rows) and not run.settings.force %}
             {% do run.findings.append({
                 'problem': 'a full refresh from an empty or sampled batch would delete or change other rows, through ' ~ run.cascades ~ '.',
-                'details': ['If that is what you want, run once with ' ~ dedup_merge._force_hint(run) ~ '.']
+                'details': ['If those rows may be lost, run once with ' ~ dedup_merge._force_hint(run) ~ '.']
             }) %}
         {% endif %}
     {% elif dependents %}
-        {% do dedup_merge._postgres_judge_losses(run, dependents) %}
+        {% do run.update(drops_dependents=true) %}
+        {% do dedup_merge._postgres_judge_losses(run, dependents, has_children) %}
     {% endif %}
 {% endmacro %}
 
@@ -28,22 +32,22 @@
 {% endmacro %}
 
 
-{% macro _postgres_judge_losses(run, dependents) %}
-    {% set rebuilt = [] %}
-    {% for node in graph.nodes.values() if node.unique_id in selected_resources and node.resource_type == 'model' %}
-        {% do rebuilt.append([node.schema, node.alias] | join('.') | lower) %}
-    {% endfor %}
+{% macro _postgres_judge_losses(run, dependents, has_children) %}
     {% set lost = [] %}
-    {% for dependent in dependents if dependent.kind != 'view' or (dependent.schema_name ~ '.' ~ dependent.relation_name) | lower not in rebuilt %}
-        {% do lost.append(dependent.description) %}
+    {% for dependent in dependents if dependent.kind != 'view'
+        or not dedup_merge._is_rebuilt(dependent.schema_name, dependent.relation_name, ['view', 'materialized_view', 'table']) %}
+        {% do lost.append(dependent) %}
     {% endfor %}
     {% if lost %}
-        {% set refuses = run.existing == 'table' and not run.settings.force %}
+        {% set refuses = (run.existing == 'table' or lost | rejectattr('kind', 'equalto', 'view') | list) and not run.settings.force %}
+        {% set cause = 'a view becomes a table' if run.existing != 'table'
+            else 'another table inherits from the table' if has_children else "the table's columns or contract change" %}
         {% do (run.findings if refuses else run.warnings).append({
-            'problem': ("the table's columns or contract change" if run.existing == 'table' else 'a view becomes a table')
-                ~ ', so it must be dropped, and with it ' ~ (lost | join(', ')) ~ '.',
-            'details': ['Select the views too (' ~ run.name ~ '+), or run once with ' ~ dedup_merge._force_hint(run) ~ ' and create them again.'
-                if refuses else 'Create them again after this run.']
+            'problem': cause ~ ', so it must be dropped, and with it ' ~ (lost | join(', ', 'description')) ~ '.',
+            'details': [
+                'A view that is a model is safe if the same command selects it, as ' ~ run.name ~ '+ does.',
+                'Otherwise run once with ' ~ dedup_merge._force_hint(run) ~ ', which drops all of these, with any rows in them.'
+            ] if refuses else ['Create them again after this run.']
         }) %}
     {% endif %}
 {% endmacro %}
@@ -57,12 +61,12 @@
     {% elif not run.existing %}
         {% do dedup_merge._create_table(run, run.target) %}
     {% elif run.settings.has_contract %}
-        {% do dedup_merge._drop_existing(run, cascade=true) %}
+        {% do dedup_merge._drop_existing(run, cascade=run.drops_dependents) %}
         {% do dedup_merge._create_table(run, run.target) %}
     {% else %}
         {% set successor = run.target.replace_path(identifier='dedup_' ~ run.token ~ '_new') %}
         {% do dedup_merge._create_table(run, successor) %}
-        {% do dedup_merge._drop_existing(run, cascade=true) %}
+        {% do dedup_merge._drop_existing(run, cascade=run.drops_dependents) %}
         {% do dedup_merge._execute('alter table ' ~ successor ~ ' rename to ' ~ run.target.include(database=false, schema=false)) %}
     {% endif %}
 {% endmacro %}

@@ -8,7 +8,9 @@
     {% endif %}
 
     {% set nested_loops = '' if run.rows_have_moved else 'set local enable_nestloop to default;' %}
-    {% set written = dedup_merge._query(nested_loops ~ dedup_merge._postgres_writing_sql(run, changes, actions))[0][0] | int %}
+    {% set ordered = dedup_merge.postgres___in_turns(run, changes, actions) %}
+    {% set written = dedup_merge._postgres_write_in_turns(run, ordered, actions) if ordered
+        else dedup_merge._query(nested_loops ~ dedup_merge._postgres_writing_sql(run, changes, actions))[0][0] | int %}
     {% if written != planned %}
         {% do dedup_merge._refuse(run, [{
             'problem': 'only ' ~ written ~ ' of the ' ~ planned ~ ' stored rows to change could be written.',

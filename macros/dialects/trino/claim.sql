@@ -1,20 +1,23 @@
-{#- Trino has no locks, so a run announces itself with a view, its claim, and then looks for others.
+{#- Trino has no locks, so a run announces itself with a view or table, its claim, and then looks for others.
     It waits for an older run that is alive, and gives way to a newer one. From a run that has fallen silent it
     takes the claim and the scratch tables; every write reads one of those, so that run can write no more. -#}
 {% macro trino___begin(run) %}
     {% if run.is_dry %}
         {{ return(none) }}
     {% endif %}
-    {% set claim = dedup_merge._scratch_name(run, 'claim') %}
-    {% do dedup_merge._execute('create view ' ~ claim ~ ' as select true as is_held') %}
-    {% do run.update(claim=claim, holds_lock='(select is_held from ' ~ claim ~ ')') %}
+    {% set has_views = dedup_merge._read_boolean(run.name, 'views_enabled', run.settings.config.get('views_enabled', true)) %}
+    {% set kind, claim = ('view', 'claim') if has_views else ('table', 'claim_table') %}
+    {% set claim = dedup_merge._scratch_name(run, claim) %}
+    {% do dedup_merge._execute('create ' ~ kind ~ ' ' ~ claim ~ ' as select true as is_held') %}
+    {% do run.update(release_claim='drop ' ~ kind ~ ' if exists ' ~ claim, holds_lock='(select is_held from ' ~ claim ~ ')') %}
 
     {% set names = dedup_merge._trino_neighbours(run) %}
     {% set rivals = dedup_merge._trino_rivals(run, names) %}
     {% for token in rivals %}
         {% do dedup_merge._trino_outwait(run, token) %}
         {% set leftovers = dedup_merge._trino_rivals(run, dedup_merge._trino_neighbours(run)).get(token, []) %}
-        {% for purpose in leftovers | select('equalto', 'claim') | list + leftovers | reject('equalto', 'claim') | list %}
+        {% set claims = ['claim', 'claim_table'] %}
+        {% for purpose in leftovers | select('in', claims) | list + leftovers | reject('in', claims) | list %}
             {% do dedup_merge._execute('drop ' ~ ('view' if purpose in ['claim', 'batch'] else 'table') ~ ' if exists '
                 ~ dedup_merge._state_relation(run.target, 'tmp_' ~ token ~ '_' ~ purpose)) %}
         {% endfor %}
@@ -62,7 +65,7 @@
 
 
 {% macro trino___roll_back(run) %}
-    {% do dedup_merge._execute(run.dialect.after_planning) %}
+    {% do dedup_merge.trino___end_planning(run) %}
 {% endmacro %}
 
 
@@ -72,7 +75,7 @@
 
 
 {% macro trino___end(run) %}
-    {% if run.claim %}
-        {% do dedup_merge._execute('drop view if exists ' ~ run.claim) %}
+    {% if run.release_claim %}
+        {% do dedup_merge._execute(run.release_claim) %}
     {% endif %}
 {% endmacro %}

@@ -1,19 +1,10 @@
-{#- The table may be larger than any one worker's memory, so no join may broadcast. -#}
 {% macro trino___dialect() %}
     {{ return(dedup_merge._dialect_with(
         'trino',
         transactional=false,
         stages_cheaply=false,
-        timestamptz='timestamp(6) with time zone',
-        before_planning=["set session join_distribution_type = 'PARTITIONED'"],
-        after_planning=['reset session join_distribution_type']
+        timestamptz='timestamp(6) with time zone'
     )) }}
-{% endmacro %}
-
-
-{#- By default Iceberg lists the table's files without waiting to learn the scopes. -#}
-{% macro trino___expect_scopes(run) %}
-    {% do dedup_merge._execute('set session ' ~ dedup_merge._quote(run.target.database) ~ ".dynamic_filtering_wait_timeout = '1m'") %}
 {% endmacro %}
 
 

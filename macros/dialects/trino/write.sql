@@ -42,25 +42,3 @@
         {% endif %}
     {% endif %}
 {% endmacro %}
-
-
-{% macro trino___table_options_sql() %}
-    {{ return(properties()) }}
-{% endmacro %}
-
-
-{#- A table with a contract is created and filled in two statements, so it takes its name only when it is whole. -#}
-{% macro trino___replace_table(run) %}
-    {% if run.settings.has_contract %}
-        {% set successor = dedup_merge._scratch_name(run, 'new') %}
-        {% do dedup_merge._create_table(run, successor) %}
-        {% if run.existing %}
-            {% do dedup_merge._drop_existing(run) %}
-        {% endif %}
-        {% do dedup_merge._execute('alter table ' ~ successor ~ ' rename to ' ~ run.target) %}
-    {% elif run.existing == 'table' %}
-        {% do dedup_merge._create_table(run, run.target, create='create or replace') %}
-    {% else %}
-        {% do dedup_merge.default___replace_table(run) %}
-    {% endif %}
-{% endmacro %}
