@@ -21,9 +21,10 @@ RECIPES = {
     ],
     # Booking 1 leaves the window and stays; booking 2 is cancelled inside it.
     "select booking_id, guests from bookings": [[(1, 2), (2, 4), (3, 1)], [(1, 2), (3, 2)], [(1, 2), (3, 2), (4, 3)]],
+    # Two revisions of order 1 come on the second day. On the third, order 2 goes and order 3 loses its last line.
     "select order_id, line_number, quantity from order_lines": [
         [(1, 1, 5), (1, 2, 6), (2, 1, 7)],
-        [(1, 1, 9), (2, 1, 7)],
+        [(1, 1, 9), (2, 1, 7), (3, 1, 4)],
         [(1, 1, 9)],
     ],
     # On the first day, customers 1, 2 and 3 last bought 89, 90 and 91 days ago.
@@ -56,6 +57,12 @@ def test_the_recipes_over_three_days(project, engine, tmp_path):
         assert invocation.success, invocation.output
         found = {query: in_order(project.sql(query.replace("from ", "from $schema."))) for query in RECIPES}
         assert found == {query: in_order(days[day]) for query, days in RECIPES.items()}
+    # The first day has no order 3, to which the lines then refer. PostgreSQL itself refuses that refresh.
+    for day in ("02", "01") if engine == "duckdb" else ("02",):
+        refreshed = recipes.dbt(
+            "run", "-s", "orders+", "--full-refresh", variables={"today": f"2026-04-{day}"}, parse=True
+        )
+        assert refreshed.success, refreshed.output
     if engine == "postgres":
         keys = "select conrelid::regclass::text from pg_constraint where confrelid = '$schema.orders'::regclass"
         assert project.sql(keys) == [(f"{project.schema}.order_lines",)]

@@ -5,7 +5,12 @@
         'dedup_recency': 'lsn',
         'dedup_delete_when': "op = 'd'",
         'dedup_batch_only_columns': 'op',
-        'dedup_fill_nulls': 'biography'
+        'dedup_ignore_changes_in': 'arrived_on',
+        'dedup_unsent_values': {'biography': '__debezium_unavailable_value'},
+        'dedup_expire_when': "lsn < (
+            select max(events.lsn) from {{ ref('raw_customers') }} as events
+            where events.op = 't'
+        )"
     }
 ) }}
 
@@ -13,9 +18,10 @@ select
     id,
     lsn,
     op,
+    arrived_on,
     email,
-    nullif(biography, '__debezium_unavailable_value') as biography
-from {{ ref('customer_events') }}
+    biography
+from {{ ref('raw_customers') }}
 where
-    arrived_on <= date '{{ var("today") }}'
-    and {{ dedup_merge.new_since('lsn', lookback=3) }}
+    op <> 't'
+    and {{ dedup_merge.new_since('arrived_on', lookback=1) }}
