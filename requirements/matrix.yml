@@ -8,4 +8,5 @@ newest:
   postgres: "18"
   packages: [dbt-core==1.12.8, dbt-duckdb==1.12.0, dbt-postgres==1.11.0, duckdb==2.0.1]
 v2:
+  libduckdb: 1.5.1
   packages: [dbt-core==2.0.0a4]

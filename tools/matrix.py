@@ -16,6 +16,7 @@ from tools.programs import conda_install
 from tools.run_tests import run_pytest, servers
 
 SUITES = ["integration_tests/behaviour", "integration_tests/errors", "integration_tests/parity"]
+V2_REFUSAL = "dedup_merge does not run on dbt 2"
 
 
 def test_tools() -> list[str]:
@@ -29,27 +30,41 @@ def passes_tests(name: str, row: dict[str, Any], arguments: list[str]) -> bool:
         return run_pytest(environment, [*SUITES, *arguments], str(programs / "python")) == 0
 
 
-def parses_examples(name: str, row: dict[str, Any]) -> bool:
+def refuses_plainly(name: str, row: dict[str, Any]) -> bool:
+    """A dbt that the package does not run on must parse the examples, and be told so when it runs one."""
     dbt = environment_with(name, row["packages"]) / "dbt"
+    # Without this library, dbt v2 would download a driver.
+    library = conda_install("libduckdb", row["libduckdb"]) / "lib"
+    environment = {**os.environ, "DO_NOT_TRACK": "1", "LD_LIBRARY_PATH": str(library)}
     with tempfile.TemporaryDirectory() as folder:
         package = Path(folder) / "dedup_merge"
         shutil.copytree(REPOSITORY, package, ignore=shutil.ignore_patterns(".*", "dbt_packages", "target"))
-        statuses = []
+
+        def call(example: str, *arguments: str) -> subprocess.CompletedProcess[str]:
+            command = [str(dbt), *arguments, "--no-version-check"]
+            project = Path(folder) / example
+            return subprocess.run(command, cwd=project, env=environment, check=False, capture_output=True, text=True)
+
+        parses = []
         for example in sorted((package / "examples").iterdir()):
             project = shutil.copytree(example, Path(folder) / example.name)
             (project / "packages.yml").write_text("packages:\n  - local: ../dedup_merge\n")
-            for command in ("deps", "parse"):
-                quiet = {**os.environ, "DO_NOT_TRACK": "1"}
-                statuses.append(
-                    subprocess.run([dbt, command, "--no-version-check"], cwd=project, env=quiet, check=False).returncode
-                )
-        return not any(statuses)
+            parses += [call(example.name, "deps"), call(example.name, "parse")]
+        refusals = [
+            call("recipes", "run", "-s", "contacts"),
+            call("recipes", "run-operation", "dedup_merge.undo", "--args", "{model: contacts}"),
+        ]
+    failures = [done for done in parses if done.returncode]
+    failures += [done for done in refusals if not done.returncode or V2_REFUSAL not in done.stdout + done.stderr]
+    for done in failures:
+        print(done.stdout, done.stderr)
+    return not failures
 
 
 def main() -> int:
     rows = yaml.safe_load((REPOSITORY / "requirements" / "matrix.yml").read_text())
     outcomes = {
-        name: passes_tests(name, row, sys.argv[1:]) if "engines" in row else parses_examples(name, row)
+        name: passes_tests(name, row, sys.argv[1:]) if "engines" in row else refuses_plainly(name, row)
         for name, row in rows.items()
     }
     for name, passed in outcomes.items():

@@ -103,6 +103,35 @@ def test_only_the_newest_extract_is_read(project):
     assert orders.run() == {"unchanged": 2}
 
 
+def test_pages_of_one_extract_draw_a_warning(project):
+    columns = "id, shop, file"
+    options = {"on_absence": "delete", "extracted_at": "file"}
+    batches = {
+        "pages": ({}, [(1, 1, 7), (2, 1, 8)]),
+        "scoped_pages": ({"absence_scope": "shop"}, [(1, 1, 7), (1, 1, 8), (2, 2, 7), (3, 2, 8)]),
+        "overlapping": ({}, [(1, 1, 6), (2, 1, 7), (2, 1, 8)]),
+        "one_per_scope": ({"absence_scope": "shop"}, [(1, 1, 7), (2, 2, 8)]),
+    }
+    for name, (scope, rows) in batches.items():
+        project.model(columns, name, **options, **scope).send(rows)
+    pages, scoped = sorted(project.passes("run").warnings)
+    assert_says(pages, "pages: the extracts of 7 and 8 share no key, so they may be pages of one extract")
+    assert_says(scoped, "scoped_pages: the extracts of 7 and 8 in (shop=2) share no key")
+
+    orders = project.models[0]
+    orders.configure(select="select id, shop, max(file) over () as file from $batch")
+    assert orders.run("--warn-error") == {"inserted": 1, "unchanged": 1}
+
+
+def test_the_brake_sends_a_filtered_select_to_expiry(project):
+    orders = project.model("id, v", on_absence="delete")
+    orders.load(ids(*range(20)))
+    saying = ["which deletes all 18 of them", "Do not force a SELECT that filters its source", "dedup_expire_when"]
+    orders.refuses(ids(0, 1), saying=saying)
+    orders.configure(on_absence="ignore", expire_when="id = 19")
+    assert orders.run() == {"unchanged": 2, "deleted": 1}
+
+
 def test_a_full_refresh_warns_when_it_loses_rows(project):
     orders = project.model("id, v")
     orders.load(ids(1, 2, 3))

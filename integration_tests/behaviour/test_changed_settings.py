@@ -8,7 +8,8 @@ def test_a_changed_key_recency_or_winner_is_refused(project):
     orders.load([(1, 1, "a"), (2, 2, "a")])
     orders.configure(key="s", recency=["v", "id"], winner="earliest")
     changes = ['unique_key changed from ["id"] to ["s"]', "dedup_recency changed", "dedup_winner changed"]
-    orders.refuses([(3, 3, "b")], saying=[*changes, "--full-refresh"])
+    losses = ["removes all but one of the rows that then share a key", "--full-refresh, which loses every stored row"]
+    orders.refuses([(3, 3, "b")], saying=[*changes, *losses])
     assert orders.run(dedup_force=["orders"]) == {"inserted": 1}
     assert_says(orders.last.warnings[0], "removes 1 duplicate row")
     assert orders.load([(3, 3, "c")]) == {"inserted": 1}

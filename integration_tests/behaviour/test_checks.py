@@ -15,6 +15,13 @@ def test_a_row_check_refuses_rows_to_be_written(project):
     assert status == "refused" and "amount_positive" in reason
 
 
+def test_a_refusal_names_every_failed_check_and_warns_against_filtering(project):
+    checks = {"row_checks": {"positive": "amount > 0"}, "control_totals": {"sum": {"sql": "sum(amount)", "min": 0}}}
+    sales = project.model("id, amount", on_absence="delete", **checks)
+    saying = ["positive is false for 1 row", "sum would be -1", "Do not filter them out in the model", "be deleted"]
+    sales.refuses([(1, -1)], saying=saying)
+
+
 @smoke
 def test_limits_bound_the_counts_after_the_first_load(project):
     limits = {"deleted": {"max": 1}, "updated": {"max_fraction": 0.25}, "inserted": {"min": 1, "max": 2}}
@@ -26,6 +33,7 @@ def test_limits_bound_the_counts_after_the_first_load(project):
             "deleted is 2, above its max of 1. Nothing was written. For example: (id=3), (id=4)",
             "updated is 2, above its max_fraction of 0.25 of the 4 live rows",
             "inserted is 0, below its min of 1",
+            "which lifts every guard and so removes 2 rows",
         ],
     )
     assert sales.load([(1, 1), (2, 0), (3, 0), (5, 0)]) == {"inserted": 1, "updated": 1, "deleted": 1, "unchanged": 2}

@@ -6,7 +6,9 @@ INDEXES = {"indexes": [{"columns": ["id"], "unique": True}, {"columns": ["s"], "
 def indexes(project):
     if project.engine.name == "duckdb":
         return sorted(project.sql("select index_name, sql from duckdb_indexes() where schema_name = '$schema'"))
-    return sorted(project.sql("select indexname, indexdef from pg_indexes where schemaname = '$schema'"))
+    return sorted(
+        project.sql("select indexname, indexdef from pg_indexes where schemaname = '$schema' and tablename = 'orders'")
+    )
 
 
 @transactional

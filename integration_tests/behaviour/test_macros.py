@@ -1,4 +1,5 @@
 import hashlib
+from datetime import UTC, datetime, timedelta
 
 from harness import assert_says, in_order, rows_sql, smoke, transactional
 
@@ -39,6 +40,53 @@ def test_new_since_reads_from_the_stored_maximum(project):
         {"inserted": 1, "unchanged": 2},
         {"inserted": 2, "unchanged": 3},
     ]
+
+
+def hours_ago(hours):
+    return (datetime.now(UTC) - timedelta(hours=hours)).replace(tzinfo=None)
+
+
+@smoke
+def test_a_row_that_was_in_the_future_does_not_move_the_watermark(project):
+    orders = project.model("id, v timestamp(6)", select=watermarked("'v'"))
+    rows = [(1, hours_ago(200)), (2, "2099-01-01"), (3, hours_ago(50))]
+    orders.load(rows)
+    # As if that run was made four days ago, when the third row's time had not come.
+    project.sql("update $schema.orders__dedup_runs set run_at = run_at - interval '4' day")
+    assert orders.load([*rows, (4, hours_ago(70)), (5, hours_ago(300))]) == {"inserted": 1, "unchanged": 3}
+    assert orders.run(dedup_reread=["customers"]) == {"unchanged": 2}
+    assert orders.run(dedup_reread=" Orders") == {"inserted": 1, "unchanged": 4}
+
+
+def test_a_watermark_on_text_draws_a_warning(project):
+    orders = project.model(select=watermarked("'s'"))
+    orders.load([(1, 1, "9")])
+    orders.run()
+    assert_says(orders.last.warnings[0], "new_since names 's', which sorts as text")
+
+
+@transactional
+def test_a_sample_does_not_move_the_watermark(project):
+    project.write("models/extract.sql", "{{ config(event_time='day') }} select * from {{ target.schema }}.batch_0")
+    select = "select * from {{ ref('extract') }} where {{ dedup_merge.new_since('day') }}"
+    orders = project.model("id, day date", select=select)
+    orders.send([(1, "2026-01-01"), (2, "2026-02-01")])
+    project.passes("run", "--sample", "{start: '2026-01-20', end: '2026-03-01'}")
+    assert [orders.run(), orders.run()] == [{"inserted": 1, "unchanged": 1}, {"unchanged": 1}]
+
+
+@smoke
+def test_a_watermark_on_the_extract_date_skips_old_files(project):
+    options = {"extracted_at": "file", "batch_only_columns": "file", "on_absence": "delete", "max_absent_fraction": 1}
+    orders = project.model("id, v, file", select=watermarked("'sent.File'"), **options)
+    files = [(1, 1, 1), (2, 1, 1), (1, 1, 2), (2, 1, 2)]
+    assert orders.load(files) == {"inserted": 2, "stale": 2}
+    assert orders.load([*files, (1, 1, 3)]) == {"unchanged": 1, "deleted": 1, "stale": 2}
+    assert orders.load(files) == {}
+    assert orders.ids() == [1]
+    orders.configure(extracted_at="v", select=watermarked("'v'"))
+    assert orders.load([(1, 2, 1)]) == {"unchanged": 1}
+    assert orders.state("extracts", "extracted_at") == [(2,)]
 
 
 def test_new_since_loads_everything_after_a_schema_only_run(project):
@@ -126,3 +174,17 @@ def test_hash_columns_is_the_documented_hash_on_every_engine(project):
     ]
     assert len({row[1] for row in hashed}) == len(texts)
     assert hashed[-1][3] == hashed[0][3] == digest("ab", "c")
+
+
+@transactional
+def test_a_zoned_time_hashes_alike_in_every_session_as_utc(project):
+    hashes = """
+        {{ dedup_merge.hash_columns('seen') }} as zoned, {{ dedup_merge.hash_columns("timezone('UTC', seen)") }} as utc
+    """
+    for name, zone in (("here", "UTC"), ("there", "Asia/Tokyo")):
+        select = f"select {hashes} from (select timestamptz '2026-03-02 12:00:00+00' as seen) as sent"
+        hooks = f"pre_hook=\"set timezone = '{zone}'\", post_hook='reset timezone'"
+        project.write(f"models/{name}.sql", f"{{{{ config(materialized='table', {hooks}) }}}} {select}")
+    project.passes("run")
+    [here], [there] = (project.sql(f"select * from $schema.{name}") for name in ("here", "there"))
+    assert here[0] != there[0] and here[1] == there[1]

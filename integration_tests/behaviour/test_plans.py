@@ -72,7 +72,7 @@ def test_postgres_joins_are_hashed(project, rows, options):
 @only("postgres")
 def test_a_small_batch_reaches_a_large_table_through_the_key_index(project):
     orders = postgres_model(project, 50000, **EVERYTHING | {"reconcile_by": None})
-    [(index,)] = project.sql("select indexdef from pg_indexes where schemaname = '$schema'")
+    [(index,)] = project.sql("select indexdef from pg_indexes where schemaname = '$schema' and tablename = 'orders'")
     assert "UNIQUE" in index
     assert ("NULLS NOT DISTINCT" in index) == (int(project.sql("show server_version_num")[0][0]) >= 150000)
     orders.send(numbered(60000, 2, step=997))
@@ -86,7 +86,9 @@ def test_a_small_batch_reaches_a_large_table_through_the_key_index(project):
 )
 def test_the_users_own_key_index_is_enough(project, config):
     project.model(key=KEY, config=config).load(numbered(10, 1))
-    assert project.sql("select count(*) from pg_indexes where schemaname = '$schema'") == [(1,)]
+    assert project.sql("select count(*) from pg_indexes where schemaname = '$schema' and tablename = 'orders'") == [
+        (1,)
+    ]
 
 
 def trino_watcher(project, look):

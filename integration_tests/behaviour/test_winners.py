@@ -97,6 +97,25 @@ CASES = {
         [(1, 4, None)],
         {"updated": 1, "duplicates": 2},
     ),
+    "null_is_real_beside_a_placeholder": (
+        {"unsent_values": {"S": "?"}},
+        [[(1, 1, "a"), (2, 1, "a"), (3, 1, "a")], [(1, 2, "?"), (2, 2, None), (3, 2, None), (3, 3, "?"), (4, 1, "?")]],
+        [(1, 2, "a"), (2, 2, None), (3, 3, None), (4, 1, None)],
+        {"inserted": 1, "updated": 3, "duplicates": 1},
+    ),
+    "placeholder_that_is_a_number": (
+        {"columns": "id, v, n", "unsent_values": {"n": -1}},
+        [[(1, 1, 7)], [(1, 2, -1)]],
+        [(1, 2, 7)],
+        {"updated": 1},
+    ),
+    "blank_lines": ({}, [[(1, 1, "a"), *[(None, None, None)] * 2]], [(1, 1, "a")], {"inserted": 1}),
+    "null_key_allowed": (
+        {"on_null_key": "allow"},
+        [[(None, None, None)], [(None, 1, "a"), (None, 2, "b")]],
+        [(None, 2, "b")],
+        {"updated": 1, "duplicates": 1},
+    ),
     "key_columns_only": (
         {"columns": "id", "recency": None},
         [[(1,), (1,)], [(1,), (2,), (None,)]],
@@ -171,3 +190,32 @@ def test_a_plain_model_keeps_only_its_run_log(project):
     orders.load([(1, 1, "a")])
     orders.load([(1, 2, "b")])
     assert project.relations() == ["batch_0", "orders", "orders__dedup_runs"]
+
+
+@smoke
+def test_different_rows_without_a_key_are_reported(project):
+    orders = project.model(recency="v")
+    keyless = [(None, 1, "ann"), (None, 2, "bob"), (None, 3, "cy")]
+    assert orders.load([*keyless, (None, None, None)]) == {"inserted": 1, "duplicates": 2}
+    assert_says(orders.last.warnings[0], ["different rows in the batch have no key: id is NULL", "drops 2"])
+    assert_says(orders.last.output, "passed over 1 blank line")
+    orders.configure(on_null_key="error")
+    orders.refuses([(None, 4, "di")], saying="different rows in the batch and the table have no key")
+
+
+@smoke
+def test_a_tombstone_holds_the_last_values(project):
+    orders = project.model("id, v, s varchar, op varchar", recency="v", delete_when="op = 'd'", remove_as="tombstone")
+    orders.load([(1, 1, "open", "u"), (2, 5, "open", "u"), (3, 1, "open", "u")])
+    updates = [(1, 2, "paid", "u"), (2, 4, "late", "u"), (3, 2, "b", "u"), (3, 2, "a", "u"), (4, 1, "brief", "u")]
+    markers = [(id_, 9, None, "d") for id_ in range(1, 5)]
+    assert orders.load(updates + markers, "--warn-error") == {"deleted": 3, "unchanged": 1, "duplicates": 5}
+    assert orders.rows("id, v, s", "_deleted_at is not null") == [(1, 2, "paid"), (2, 5, "open"), (3, 2, "a")]
+    assert orders.live_ids() == []
+
+
+def test_a_placeholder_is_not_cast(project):
+    orders = project.model("id, n", unsent_values={"n": "__unsent"})
+    project.sql("create table $schema.orders as select 1 as id, 7 as n")
+    assert orders.load([(1, "__unsent"), (2, "8")], columns="id, n varchar") == {"inserted": 1, "unchanged": 1}
+    assert orders.rows() == [(1, 7), (2, 8)]

@@ -29,6 +29,11 @@ BAD = {
     "chunks_indexes": ({"chunk_size": 5, "rebuild_indexes": True}, "contradicts dedup_rebuild_indexes"),
     "batch_only_key": ({"batch_only_columns": "id"}, "unique_key names 'id', which is not stored"),
     "filled_version": ({"recency": "v", "fill_nulls": "v"}, "part of the key or the version"),
+    "unsent_list": ({"unsent_values": ["s"]}, "dedup_unsent_values must be a mapping such as"),
+    "unsent_key": ({"unsent_values": {"id": 0}}, "dedup_unsent_values names 'id', which is part of the key"),
+    "unsent_and_filled": ({"unsent_values": {"s": "?"}, "fill_nulls": "s"}, "and so does dedup_fill_nulls"),
+    "unsent_misfit": ({"unsent_values": {"v": "?"}}, "which '?' is not"),
+    "bad_null_key": ({"on_null_key": "alow"}, "Did you mean 'allow'?"),
     "added_clash": ({"changed_at_column": "S"}, "the batch has a column 'S', which dedup_changed_at_column adds"),
     "added_twice": ({"changed_at_column": "_deleted_at", "on_absence": "tombstone"}, "are both '_deleted_at'"),
     "bad_limit": ({"limits": {"delted": {"max": 1}}}, "Did you mean 'deleted'?"),
@@ -89,6 +94,7 @@ def test_folder_defaults_combine_and_null_unsets(project):
 def test_a_mistyped_dry_run_is_not_a_real_one(project):
     orders = project.model()
     orders.refuses([(1, 1, "a")], saying="'dedup_dry_run' is not a var of dedup_merge", dedup_dry_run=True)
+    orders.refuses([(1, 1, "a")], saying="'{dedup_reread: [orders]}' for a backfill", dedup_re_read=["orders"])
     for typed in ("{dedup_plan:true}", "{dedup_plan=true}", "{dedup_merge: {dedup_plan: true}}"):
         orders.refuses([(1, 1, "a")], "--vars", typed, saying="with a space after the colon")
     orders.refuses([(1, 1, "a")], saying="dedup_plan must be true or false", dedup_plan="please")

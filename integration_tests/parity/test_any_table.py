@@ -225,6 +225,38 @@ def test_collated_text(project, engine):
     assert orders.rows() == [("A", 2, "X"), ("B", 2, "x")]
 
 
+@only("duckdb")
+def test_a_collation_inside_a_list_hides_no_change(project):
+    orders = project.model(
+        "id, s varchar", select="select id, [s collate nocase] as s, {'a': s collate nocase} as t from $batch"
+    )
+    orders.load([(1, "a")])
+    assert orders.load([(1, "A")]) == {"updated": 1}
+    assert orders.rows("s, t.a") == [(["A"], "A")]
+
+
+@only("postgres")
+def test_few_float_digits_hide_no_change(project):
+    orders = project.model("id, x float8[]", config={"pre_hook": "set extra_float_digits = 0"})
+    orders.load([(1, "{0.3}")])
+    assert orders.load([(1, "{0.30000000000000004}")]) == {"updated": 1}
+
+
+@only("duckdb")
+def test_a_default_may_hold_any_word(project):
+    project.sql("""
+        create table $schema.orders (
+            id integer, "x COLLATE y" varchar default 'a COLLATE b, c', s varchar default lower(' GENERATED ALWAYS '),
+            t varchar default ('a' collate nocase), k varchar collate nocase default 'it''s'
+        )
+    """)
+    columns = [("id", "integer"), *((name, "varchar") for name in ("x COLLATE y", "s", "t", "k"))]
+    orders = project.model(columns, key=["t", "k"])
+    assert orders.load([(1, "x", "s", "a", "k"), (2, "x", "s", "A", "k")]) == {"inserted": 2}
+    assert orders.load([(1, "x", "new", "a", "K")]) == {"updated": 1}
+    assert orders.rows("id, s") == [(1, "new"), (2, "s")]
+
+
 def test_text_recency_draws_a_warning(project):
     orders = project.model(recency="s")
     orders.load([(1, 1, "9"), (1, 2, "10")])

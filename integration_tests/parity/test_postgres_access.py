@@ -71,6 +71,8 @@ def test_a_role_with_grants_but_no_ownership_loads_the_table(project, role):
     assert_says(orders.last.output, "only the owner of the table can add one")
     assert load([(1, 2, "b"), (2, 2, "gone")], columns="id, v bigint, s varchar") == {"updated": 1, "deleted": 1}
     assert orders.rows() == [(1, 2, "b")]
+    assert load([(2, 1, "a")], "--full-refresh") == {"inserted": 1}
+    assert load([(2, 1, "a")]) == {"unchanged": 1}
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """Views and foreign keys survive, or the user is told what would be lost."""
 
+import pytest
+
 from harness import assert_says, only
 
 pytestmark = only("postgres")
@@ -12,7 +14,9 @@ def test_a_dependent_view_survives_or_the_run_says_why_not(project):
     orders.load([(1, "ef")])
     orders.load([(1, "gh"), (3, "ij")], "--full-refresh")
     assert sorted(project.sql("select * from $schema.report")) == [(1, "gh"), (3, "ij")]
-    assert project.sql("select count(*) from pg_indexes where schemaname = '$schema'") == [(2,)]
+    assert project.sql("select count(*) from pg_indexes where schemaname = '$schema' and tablename = 'orders'") == [
+        (2,)
+    ]
 
     assert orders.load([(1, "kl")], columns="id, code varchar(6)") == {"updated": 1}
     orders.refuses(
@@ -67,3 +71,63 @@ def test_the_order_of_columns_is_no_change_but_a_new_contract_is(project):
     orders.configure(config={})
     orders.run("--full-refresh")
     assert project.sql("select * from $schema.report") == [(2, 1)]
+
+
+DEPENDENTS = {
+    "policy mine on table": "create policy mine on $schema.other using (id in (select id from $schema.orders))",
+    "function": """create function $schema.total() returns bigint language sql
+        begin atomic select count(*) from $schema.orders; end""",
+    "column whole of table": "alter table $schema.other add column whole $schema.orders",
+    "rule copy on table": "create rule copy as on delete to $schema.other do also delete from $schema.orders",
+    "its place in": "create table $schema.parent (id integer); alter table $schema.orders inherit $schema.parent",
+}
+
+
+def catalog(project):
+    return project.sql("""
+        select pg_describe_object(classid, objid, objsubid) as name from pg_depend
+        where refobjid in ('$schema.orders'::regclass, '$schema.orders'::regtype) and deptype = 'n' order by 1
+    """)
+
+
+@pytest.mark.parametrize("name", DEPENDENTS)
+def test_any_dependent_survives_a_full_refresh_or_is_listed(project, name):
+    orders = project.model("id, v")
+    orders.load([(1, 1)])
+    project.sql(f"create table $schema.other (id integer); {DEPENDENTS[name]}")
+    before = catalog(project)
+    orders.load([(2, 1)], "--full-refresh")
+    assert (orders.rows(), catalog(project)) == ([(2, 1)], before)
+    orders.refuses([(2,)], "--full-refresh", columns="id", saying=["must be dropped, and with it", name])
+
+
+def test_an_inheriting_table_is_neither_dropped_nor_emptied(project):
+    orders = project.model("id, v")
+    orders.load([(1, 1)])
+    project.sql("create table $schema.archive () inherits ($schema.orders); insert into $schema.archive values (9, 9)")
+    orders.refuses([(1, 2)], "--full-refresh", saying=["another table inherits", ".archive", "with any rows in them"])
+
+
+def test_what_depends_on_a_rebuilt_view_is_listed(project):
+    orders = project.model("id")
+    project.write("models/report.sql", "select * from {{ ref('orders') }}")
+    orders.send([(1,)])
+    project.passes("run")
+    project.sql("create function $schema.rows() returns setof $schema.report language sql as 'table $schema.report'")
+    orders.send([(1, 2)], "id, v")
+    assert "the view" not in project.fails("run", "--full-refresh", saying="and with it the function").output
+
+
+@pytest.mark.parametrize("selection", ["orders+", "orders"])
+def test_retry_knows_which_views_it_rebuilds(project, selection):
+    orders = project.model("id")
+    project.write("models/report.sql", "select * from {{ ref('orders') }}")
+    orders.send([(1,)])
+    project.passes("run")
+    orders.send([(1, 1), (1, 2)], "id, v")
+    project.fails("run", "-s", selection, "--full-refresh", saying="no single winner", parse=True)
+    orders.send([(1, 2)], "id, v")
+    retry = project.start_dbt("retry")
+    output = retry.communicate()[0]
+    assert (retry.returncode == 0) == (selection == "orders+"), output
+    assert project.sql("select * from $schema.report") == [(1, 2) if selection == "orders+" else (1,)]
