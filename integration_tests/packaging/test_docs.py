@@ -22,6 +22,18 @@ def files(page):
     return dict(re.fullmatch(r"(?s)(?:--|#) (\S+)\n(.*)", text).groups() for text in blocks(page, "sql", "yaml"))
 
 
+def write_page(project, page):
+    project.configure(flags={"require_generic_test_arguments_property": True})
+    project.write(
+        "models/sources.yml",
+        {"sources": [{"name": "erp", "schema": project.schema, "tables": [{"name": "orders_extract"}]}]},
+    )
+    models = {path: text for path, text in files(page).items() if path.startswith("models/")}
+    for path, text in models.items():
+        project.write(path, text)
+    return models
+
+
 @only("duckdb", "postgres")
 @pytest.mark.parametrize(
     "page",
@@ -33,14 +45,7 @@ def files(page):
     ],
 )
 def test_the_examples_of_a_page_run(project, page):
-    project.configure(flags={"require_generic_test_arguments_property": True})
-    project.write(
-        "models/sources.yml",
-        {"sources": [{"name": "erp", "schema": project.schema, "tables": [{"name": "orders_extract"}]}]},
-    )
-    models = {path: text for path, text in files(page).items() if path.startswith("models/")}
-    for path, text in models.items():
-        project.write(path, text)
+    models = write_page(project, page)
     for status in ("shipped", "packed"):
         rows = [("north", 1, status, 10, "2026-03-01"), ("north", 2, "new", 10, "2026-03-01")]
         project.sql(f"create or replace view $schema.orders_extract as {rows_sql(COLUMNS, rows)}")
@@ -53,6 +58,17 @@ def test_the_examples_of_a_page_run(project, page):
     for command in "".join(blocks(page, "sh")).splitlines():
         if command.startswith("dbt ") and command != "dbt deps":
             project.passes(*shlex.split(command)[1:], parse="--target" in command or "report" in command)
+
+
+@only("duckdb", "postgres")
+def test_the_migration_examples_remove_only_what_left_the_source(project):
+    write_page(project, "migration.md")
+    rows = [(shop, n, "new", 10, f"2026-0{n}-01") for shop in ("north", "south") for n in range(1, 6)]
+    for batch in (rows, rows[1:]):
+        project.sql(f"create or replace view $schema.orders_extract as {rows_sql(COLUMNS, batch)}")
+        built = project.passes("run", "--warn-error")
+    assert built.counts("current_orders") == {"deleted": 1, "unchanged": 2}
+    assert built.counts("orders_by_shop") == {"deleted": 1, "unchanged": 9}
 
 
 def test_the_recipes_are_the_files_that_are_tested():
