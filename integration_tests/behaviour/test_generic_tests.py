@@ -38,7 +38,7 @@ def test_each_test_passes_on_good_data_and_fails_on_bad(project):
         check("control_total_within", "total", sql="sum(amount)", min=10, max=60),
     )
     good = dict.fromkeys(["one_row", "delta", "groups", "matches", "total"], 0)
-    sales.send([(1, 1, "a", 10), (2, 1, None, 10), (None, 1, "b", 10), (4, 1, "b", 30)])
+    sales.send([(1, 1, "a", 10), (2, 1, None, 10), (None, 1, "b", 10), (4, 1, "b", 30), (None,) * 4])
     assert outcomes(project.passes("build")) == good
     sales.load([(1, 1, "a", 10), (1, 2, "a", 40), (2, 1, None, 10), (None, 1, "b", 10)])
     assert outcomes(project.passes("test")) == good

@@ -47,6 +47,7 @@ def test_rows_that_a_repair_removes_are_kept_until_a_purge(project):
     orders.refuses([(3, 1, "a")], saying="That removes them from the table")
     assert project.passes("run", variables={"dedup_force": "orders"}).counts("orders") == {"inserted": 1}
     assert orders.log("removed_by_repair") == [(0,), (12,)]
+    assert_says(orders.operate("explain", key=1), "A repair removed 11 other rows of this key")
     orders.operate("undo")
     orders.run("--full-refresh")
     assert sorted(project.sql("select * from $schema.removed")) == older

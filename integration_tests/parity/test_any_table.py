@@ -146,6 +146,7 @@ TYPES = {
     "trino": {
         "time(6)": TIME,
         "timestamp(6) with time zone": ZONED,
+        "array(real)": (Sql("array[16777216]"), Sql("array[16777218]"), "key"),
         "array(integer)": (Sql("array[1, null]"), Sql("array[null, 1]"), "key"),
         "row(a integer, b varchar)": (Sql("row(null, null)"), Sql("row(null, '')"), "key"),
         "map(varchar, array(varbinary))": (

@@ -69,3 +69,10 @@ def test_format_3_reaches_the_scratch_tables(project):
     orders.send([(1, 1, "a")])
     staging = [statement for statement in project.dbt("run").statements if '_staged" with' in statement]
     assert len(staging) == 1 and "with (format_version = 3) as" in staging[0]
+
+
+def test_the_state_of_a_model_with_grants_is_asked_for_its_own(project):
+    """The test catalog cannot grant, so no more than the question can be seen."""
+    orders = project.model(config={"grants": {"select": []}}, change_log_runs=1)
+    assert orders.load([(1, 1, "a")]) == {"inserted": 1}
+    assert any("table_privileges" in sql and "orders__dedup_changes" in sql for sql in orders.last.statements)

@@ -4,7 +4,7 @@
     {% set is_key = dedup_merge._is_key_sql(run, values) %}
     {% set stored = dedup_merge._sample(dedup_merge._shown_sql(run.columns, 'stored'), run.table_rows ~ ' as stored where ' ~ is_key, none, 5) %}
     {% set history = dedup_merge._explain_changes(run, is_key) %}
-    {% set memory = dedup_merge._explain_remembered_delete(run, is_key) %}
+    {% set memory = dedup_merge._explain_remembered_delete(run, is_key) + dedup_merge._explain_repairs(run, is_key) %}
 
     {% set lines = [] %}
     {% if stored %}
@@ -108,4 +108,16 @@
     ) if 'deletes' in run.state else [] %}
     {{ return(['Remembered delete, from run ' ~ rows[0][0] ~ ': a row not newer than ' ~ dedup_merge._show_key(run.recency, rows[0][1:]) ~ ' is stale.']
         if rows else []) }}
+{% endmacro %}
+
+
+{#- Rows that were kept under another key cannot be found by this one. -#}
+{% macro _explain_repairs(run, is_key) %}
+    {% set held = dedup_merge._each(dedup_merge._state_columns(run, 'repaired'), '{name} {family}') if 'repaired' in run.state else [] %}
+    {% if dedup_merge._each(run.key, '{name} {family}') | reject('in', held) | list %}
+        {{ return([]) }}
+    {% endif %}
+    {% set rows = dedup_merge._in_slots(run.key, dedup_merge._state_relation(run.target, 'repaired')) %}
+    {% set count = dedup_merge._count('(select 1 as removed from ' ~ rows ~ ' as repaired where ' ~ is_key ~ ')') %}
+    {{ return(['A repair removed ' ~ dedup_merge._counted(count, 'other row') ~ ' of this key, kept in dedup_merge.repaired().'] if count else []) }}
 {% endmacro %}

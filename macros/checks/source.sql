@@ -1,6 +1,6 @@
 {#- What matches_source compares a table with. -#}
 
-{#- The source's winners as the model would pick them, as the table's `columns`, less delete markers. -#}
+{#- The source's winners as the model would pick them, as the table's `columns`, less delete markers and blank lines. -#}
 {% macro _source_winners(tested, source, key, recency, columns) -%}
     {%- set options = tested.options %}
     {%- set typed = {'key': dedup_merge._each(key, '{quoted}'), 'recency': recency or options.get('recency'), 'columns': dedup_merge._each(columns, '{quoted}')} %}
@@ -18,6 +18,9 @@
         + named.ignore_changes_in + named.merge_exclude_columns + named.extracted_at) %}
     {#- A source that has been cleaned of its markers no longer has the columns that tell them. -#}
     {%- set has_markers = options.get('delete_when') and (not described or dedup_merge._mentioned(described, options.delete_when)) %}
+    {%- set drops_blank_lines = tested.is_ours and options.on_null_key != 'allow'
+        and dedup_merge._without(described, named.key + named.batch_only_columns) %}
+    {%- set is_blank = dedup_merge._each(described, '{quoted} is not distinct from null') | join(' and ') if drops_blank_lines else 'false' %}
     {%- set candidates -%}
         (
             select * from (
@@ -33,6 +36,7 @@
                     {%- else %}1{% endif %} as extract_age,
                     case when {{ tested.where }} then true else false end as is_wanted
                 from (select * from {{ source }}) as dedup_row
+                where not ({{ is_blank }})
             ) as dated
             where extract_age = 1
         )

@@ -71,7 +71,7 @@
     {% elif new and mode == 'ignore' %}
         {% do run.warnings.append({
             'problem': 'the batch has new columns that are not stored, since on_schema_change is ignore: ' ~ (new | join(', ', 'name')) ~ '.',
-            'details': ['Set on_schema_change to append_new_columns to store them, or list them in dedup_batch_only_columns.']
+            'details': ['Set on_schema_change to append_new_columns to store them, or list them in dedup_batch_only_columns to go on dropping them.']
         }) %}
     {% endif %}
 {% endmacro %}

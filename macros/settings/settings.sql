@@ -101,7 +101,7 @@
     {% for typed in invocation_args_dict.get('vars') or [] if typed not in ['dedup_force', 'dedup_plan', 'dedup_reread']
         and modules.re.fullmatch('(?is)\\s*dedupe?[-_ .]?(merge|(merge[_.])?([plan]{3,5}s?|dry[-_]?run|[force]{4,6}d?|re[-_]?read))\\s*([:= ].*)?', typed | string) %}
         {% do dedup_merge._fail(subject, "'" ~ typed ~ "' is not a var of dedup_merge.",
-            ["Write --vars '{dedup_plan: true}' for a dry run, '{dedup_force: [" ~ subject ~ "]}' to lift the guards "
+            ["Write --vars '{dedup_plan: true}' for a dry run, '{dedup_force: [" ~ subject ~ "]}' to lift the guards against removing rows "
                 ~ "or '{dedup_reread: [" ~ subject ~ "]}' for a backfill, with a space after the colon."]) %}
     {% endfor %}
     {{ return(dedup_merge._read_boolean(subject, 'the var dedup_plan', var('dedup_plan', false) or false)) }}

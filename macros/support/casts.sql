@@ -40,7 +40,7 @@
     {% set returned = comparable(typed, cast(stored, type, source, dialect.try_cast)) ~ ' is distinct from ' ~ comparable(typed, value) %}
     {% set is_rounded = typed.family in ['integer', 'decimal'] and dedup_merge._type_family(base or type) == 'float' %}
     {% set checks = [stored ~ ' is not distinct from null', misread or returned]
-        + ([dedup_merge._digits_differ_sql(value, stored)] if is_rounded else []) %}
+        + ([dedup_merge._digits_differ_sql(value, stored, base or type)] if is_rounded else []) %}
     {{ return('(' ~ (checks | join(' or ')) ~ ')') }}
 {% endmacro %}
 
@@ -51,7 +51,8 @@
     {% set family = dedup_merge._type_family(type) %}
     {% set name = type | lower %}
     {% if family in ['decimal', 'float'] or name == 'money' %}
-        {{ return(dedup_merge._digits_differ_sql(text, stored)) }}
+        {#- Trino would read '5d' as 5. -#}
+        {{ return(dedup_merge._digits_differ_sql(text, stored, type) ~ ' or ' ~ dedup_merge._seam('_matches_sql')(text, '[0-9.][dDfF]')) }}
     {% elif family in ['date', 'timestamp', 'timestamptz'] %}
         {{ return(dedup_merge._misread_moment_sql(dialect, text, stored, type)) }}
     {% elif modules.re.fullmatch('time(\\(\\d+\\))?( without time zone)?', name) %}
@@ -69,11 +70,11 @@
 
 
 {#- Rounding changes a number's significant digits, whatever its notation. -#}
-{% macro _digits_differ_sql(sent, stored) %}
+{% macro _digits_differ_sql(sent, stored, type) %}
     {% set without = dedup_merge._seam('_without_matches_sql') %}
     {% set digits = [] %}
-    {% for value in [sent, stored] %}
-        {% do digits.append(without(without('cast(' ~ value ~ ' as varchar)', '[eE].*|[^0-9]'), '^0+|0+$')) %}
+    {% for text in ['cast(' ~ sent ~ ' as varchar)', dedup_merge._seam('_text_sql')({'type': type}, stored)] %}
+        {% do digits.append(without(without(text, '[eE].*|[^0-9]'), '^0+|0+$')) %}
     {% endfor %}
     {{ return(digits | join(' <> ')) }}
 {% endmacro %}

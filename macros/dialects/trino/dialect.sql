@@ -18,11 +18,14 @@
 {% endmacro %}
 
 
-{#- Trino casts neither bytes nor arrays, maps and rows to text, so that is spelled out from the type. -#}
+{#- Trino casts neither bytes nor arrays, maps and rows to text, so that is spelled out from the type.
+    Its cast of a real leaves out the last digits. -#}
 {% macro _trino_text_sql(type, value, depth=0) %}
     {% set inner = dedup_merge._type_parts(type) %}
     {% set kind = inner.kind %}
-    {% if not kind %}
+    {% if type == 'real' %}
+        {{ return('if(' ~ value ~ " is not null, format('%s', " ~ value ~ '))') }}
+    {% elif not kind %}
         {% set text = 'to_hex(' ~ value ~ ')' if type == 'varbinary' else 'cast(' ~ value ~ ' as varchar)' %}
         {{ return("'''' || replace(" ~ text ~ ", '''', '''''') || ''''" if depth and type.startswith('varchar') else text) }}
     {% endif %}
