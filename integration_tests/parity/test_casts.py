@@ -137,11 +137,11 @@ def typed(value, kind):
 
 
 def table_of(project, name, types):
-    """Made by hand and empty, so that no column follows its data. The check keeps DuckDB from widening one."""
+    """With what keeps each engine from changing a column's type: a check, a view or a NOT NULL."""
     columns = [f"c{n} {kind}" for n, kind in enumerate(types)]
     names = ", ".join(f"c{n}" for n in range(len(types)))
     pinned = [f"check (hash({names}) is not null)"] * (project.engine.name == "duckdb")
-    project.sql(f"create table $schema.{name} (id integer, {', '.join(columns + pinned)})")
+    project.sql(f"create table $schema.{name} (id integer not null, {', '.join(columns + pinned)})")
     if project.engine.name == "postgres":
         project.sql(f"create view $schema.{name}_reader as select * from $schema.{name}")
     return project.model(name=name, on_null_key="allow")
@@ -203,8 +203,12 @@ def test_a_date_that_is_not_iso_is_refused_and_parsing_it_helps(project, engine)
     orders = project.model("id, v date, s varchar", recency="v")
     orders.load([(1, "2026-02-20", "old")])
     orders.refuses([(1, "02/03/2026", "new")], columns="id, v varchar, s varchar", saying="only in ISO form")
-    parsed = "cast(strptime(v, '%d/%m/%Y') as date)" if engine == "duckdb" else "to_date(v, 'dd/mm/yyyy')"
-    orders.configure(select=f"select id, {parsed} as v, s from $batch")
+    parsed = {
+        "duckdb": "strptime(v, '%d/%m/%Y')",
+        "postgres": "to_date(v, 'dd/mm/yyyy')",
+        "trino": "date_parse(v, '%d/%m/%Y')",
+    }[engine]
+    orders.configure(select=f"select id, cast({parsed} as date) as v, s from $batch")
     assert (orders.run(), orders.rows("s")) == ({"updated": 1}, [("new",)])
 
 

@@ -16,7 +16,7 @@
     {% endif %}
     {% set keyless = '(select * from ' ~ run.suspects ~ ' as sent where not is_marker and ' ~ dedup_merge._is_keyless(run, 'sent') ~ ')' %}
     {% set values = dedup_merge._without(run.compared, run.recency) %}
-    {% set in_batch = dedup_merge._rows_unlike(keyless, keyless, run.recency + values) %}
+    {% set in_batch = dedup_merge._rows_unlike(run, keyless, keyless, run.recency + values) %}
     {% if in_batch %}
         {% do dedup_merge._judge_null_key(run, dedup_merge._count(keyless) - 1, 'the batch') %}
     {#- A full extract replaces the stored row, whoever that was. -#}
@@ -27,14 +27,14 @@
                 where {{ dedup_merge._each(run.key, '{slot} is null') | join(' and ') }} and {{ dedup_merge._is_live(run) }}
             )
         {%- endset %}
-        {% set replaces = dedup_merge._rows_unlike(keyless, stored, values, run.filled) %}
+        {% set replaces = dedup_merge._rows_unlike(run, keyless, stored, values, run.filled) %}
         {% do dedup_merge._judge_null_key(run, 1 if replaces else 0, 'the batch and the table') %}
     {% endif %}
 {% endmacro %}
 
 
 {#- How many of `rows` differ from one row of `others`. In the `filled` columns, only a value that was sent can. -#}
-{% macro _rows_unlike(rows, others, columns, filled=[]) %}
+{% macro _rows_unlike(run, rows, others, columns, filled=[]) %}
     {% set sent = {} %}
     {% for column in filled %}
         {% do sent.update({column.slot: 'case when {1} then mine.{0} else other.{0} end'.format(column.slot, dedup_merge._was_sent_sql(column, 'mine'))}) %}
@@ -43,7 +43,7 @@
         (
             select 1 as is_unlike
             from {{ rows }} as mine
-            cross join (select * from {{ others }} as others limit 1) as other
+            inner join (select * from {{ others }} as others limit 1) as other on {{ dedup_merge._same_key(run.key, 'mine', 'other') }}
             where {{ dedup_merge._differs(columns, 'mine', 'other', sent) }}
         )
     {%- endset %}
