@@ -5,6 +5,7 @@ import os
 
 import pytest
 from dbt_common.behavior_flags import BehaviorFlagRendered
+from dbt_common.tests import enable_test_caching
 
 from tools.engines import Engine, duckdb_engine, postgres_engine, trino_engine
 
@@ -14,6 +15,7 @@ from harness import Project  # noqa: E402
 gc.set_threshold(100_000)  # At the default, dbt spends a good part of each invocation collecting garbage.
 # A quarter of each invocation goes to reading the call stack for this label, which only dbt's deprecation notes show.
 BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
+enable_test_caching()  # dbt then looks for plugins and parses each macro once in a process.
 ENGINES = os.environ.get("DEDUP_ENGINES", "duckdb").split(",")
 
 

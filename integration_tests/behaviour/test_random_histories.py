@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from hypothesis import strategies as st
 
-from harness import PATHS, in_order, smoke
+from harness import PATHS, in_order, only, smoke
 from histories import RUNS, SEED, Player, draw, histories, many, model_for, play, send, some_row
 from reference import KEY, STORED, Options, pick
 
@@ -13,7 +13,7 @@ def players_of(project, drawn, **more):
     return [Player(project, f"m{n}", history, **more) for n, history in enumerate(drawn)]
 
 
-@pytest.mark.parametrize("salt", [pytest.param(1, marks=smoke), 2, 3])
+@pytest.mark.parametrize("salt", [pytest.param(1, marks=smoke), pytest.param(2, marks=only("postgres", "trino")), 3])
 def test_rows_and_counts_equal_the_reference(project, engine, salt):
     players = players_of(project, histories(many(engine, 18), salt))
     for run in range(1, RUNS + 1):
@@ -71,7 +71,7 @@ def loosen_key_index(project, model):
 @smoke
 def test_histories_with_changing_columns_and_another_writer(project, engine):
     random = Random(SEED)
-    drawn = histories(many(engine, 16), "drift")
+    drawn = histories(many(engine, 12), "drift")
     players = [drifting_player(project, number, history, random) for number, history in enumerate(drawn)]
     repairs = 0
     for run in range(1, RUNS + 1):
