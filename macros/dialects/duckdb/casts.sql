@@ -3,9 +3,10 @@
 {% endmacro %}
 
 
-{#- Even TRY_CAST raises an error between structs that have no field in common. -#}
+{#- Even TRY_CAST raises errors: between structs that have no field in common, and on DuckDB 1.4 for a time out of range. -#}
 {% macro duckdb___failing_values(run, values, alters, shown) %}
-    {% set failing = dedup_merge.default___failing_values(run, values, alters, shown) %}
+    {% set alters_or_raises = 'try((' ~ alters ~ ') is true) is not false' %}
+    {% set failing = dedup_merge.default___failing_values(run, values, alters_or_raises, shown) %}
     {% set has_no_cast = dedup_merge.duckdb___rejection('select * from ' ~ failing, '') %}
     {{ return(dedup_merge.default___failing_values(run, values, 'true', shown) if has_no_cast else failing) }}
 {% endmacro %}
