@@ -25,19 +25,21 @@ update crm set email = null where id = :id and :kind = 5;
 delete from crm where id = :id and :kind = 6;
 update crm set id = nextval('new_ids'), biography = 'moved' where id = :id and :kind = 7;
 """
-VALUES = {"null": None, "unchanged-toast-datum": "__debezium_unavailable_value"}
+UNSENT = "unchanged-toast-datum"
+VALUES = {"null": None, UNSENT: "__debezium_unavailable_value"}
 
 
 def events_of(position, change):
-    """As Debezium has them: a changed key is a delete and an insert, and a TRUNCATE has no key."""
+    """As Debezium has them: a changed key is a delete and an insert, and a TRUNCATE has no key.
+    An unsent value is taken from the old row, if the log has that."""
     kind, _, fields = change.removeprefix("table public.crm: ").partition(": ")
-    *old, new = [
-        [VALUES.get(value, value.strip("'")) for value in re.findall(r"\]:(\S+)", part)]
-        for part in fields.split("new-tuple:")
-    ]
-    deletes = [(position, "d", key, None, None) for (key,) in old]
-    op = "c" if old else {"INSERT": "c", "UPDATE": "u", "DELETE": "d", "TRUNCATE": "t"}[kind]
-    return [*deletes, (position, op, *[*new, None, None, None][:3])]
+    old, _, new = (dict(re.findall(r"(\w+)\[\w+\]:(\S+)", part)) for part in fields.rpartition("new-tuple:"))
+    sent = {name: old.get(name, value) if value == UNSENT else value for name, value in new.items()}
+    row = [sent.get(name, "null") for name in ("id", "email", "biography")]
+    values = [VALUES.get(value, value.strip("'")) for value in row]
+    if old and old["id"] != new["id"]:
+        return [(position, "d", old["id"], None, None), (position, "c", *values)]
+    return [(position, {"INSERT": "c", "UPDATE": "u", "DELETE": "d", "TRUNCATE": "t"}[kind], *values)]
 
 
 class Feed:
@@ -109,5 +111,10 @@ def test_recipe_1_equals_the_source_table(project, database_of_its_own):
     assert load(replayed=50)["deleted"] >= 100
     assert set(load(replayed=len(feed.landed))) <= {"unchanged", "stale", "duplicates"}
 
+    # The manual's advice for keys that change beside a long text.
+    project.sql("alter table crm replica identity full")
+    project.sql("update crm set id = nextval('new_ids') where length(biography) > 3000")
+    assert load()["inserted"] > 0
+
     assert {op for _, op, *_ in feed.landed} == set("cudt")
-    assert {None, "moved", VALUES["unchanged-toast-datum"]} < {text for _, op, *_, text in feed.landed if op != "d"}
+    assert {None, "moved", VALUES[UNSENT]} < {text for _, op, *_, text in feed.landed if op != "d"}
