@@ -54,7 +54,10 @@ def test_a_row_that_was_in_the_future_does_not_move_the_watermark(project):
     # As if that run was made four days ago, when the third row's time had not come.
     project.sql("update $schema.orders__dedup_runs set run_at = run_at - interval '4' day")
     assert orders.load([*rows, (4, hours_ago(70)), (5, hours_ago(300))]) == {"inserted": 1, "unchanged": 3}
+    project.write("models/customers.sql", "select 1 as id")
     assert orders.run(dedup_reread=["customers"]) == {"unchanged": 2}
+    saying = ["dedup_reread names 'ordrs', which is not a model", "Did you mean 'orders'?"]
+    project.fails("run", "-s", "orders", variables={"dedup_reread": ["ordrs"]}, saying=saying)
     assert orders.run(dedup_reread=" Orders") == {"inserted": 1, "unchanged": 4}
 
 

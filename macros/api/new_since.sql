@@ -16,7 +16,7 @@
     {% set follows_extracts = not options.absence_scope and options.extracted_at
         and dedup_merge._unquoted(options.extracted_at) | trim | lower == dedup_merge._unquoted(name) | trim | lower %}
     {% do dedup_merge._reject_watermark(options, whole_scopes, follows_extracts) %}
-    {% if not columns or dedup_merge._is_named_by_var('dedup_reread') %}
+    {% if not columns or dedup_merge._wants_reread() %}
         {{ return('true') }}
     {% elif follows_extracts %}
         {{ return(dedup_merge._since_last_extract_sql(alias, name, columns, lookback, datepart)) }}
@@ -38,4 +38,14 @@
         {% do dedup_merge._fail(options.name, 'new_since contradicts dedup_chunk_size: a run that stops half-way would leave rows behind the watermark.',
             ['Keep one of them.']) %}
     {% endif %}
+{% endmacro %}
+
+
+{#- A mistyped name must not pass for a backfill that was made. -#}
+{% macro _wants_reread() %}
+    {% for typed in dedup_merge._names_in_var('dedup_reread') if not dedup_merge._models_called(typed) %}
+        {% do dedup_merge._fail(model.name, "the var dedup_reread names '" ~ typed ~ "', which is not a model.",
+            dedup_merge._suggest(typed, dedup_merge._names(dedup_merge._models()))) %}
+    {% endfor %}
+    {{ return(dedup_merge._is_named_by_var('dedup_reread')) }}
 {% endmacro %}

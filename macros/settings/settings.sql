@@ -86,11 +86,18 @@
 {% endmacro %}
 
 
-{% macro _is_named_by_var(name) %}
+{% macro _names_in_var(name) %}
+    {% set names = [] %}
     {% for typed in dedup_merge._read_names(model.name, 'the var ' ~ name, var(name, none) or none) %}
-        {% for entry in dedup_merge._split_names(typed) if dedup_merge._is_called(model, entry) %}
-            {{ return(true) }}
-        {% endfor %}
+        {% do names.extend(dedup_merge._split_names(typed)) %}
+    {% endfor %}
+    {{ return(names) }}
+{% endmacro %}
+
+
+{% macro _is_named_by_var(name) %}
+    {% for typed in dedup_merge._names_in_var(name) if dedup_merge._is_called(model, typed) %}
+        {{ return(true) }}
     {% endfor %}
     {{ return(false) }}
 {% endmacro %}

@@ -1,14 +1,27 @@
 {#- Operations, tests and the report meet a model from outside. -#}
 
+{% macro _models() %}
+    {{ return(graph.nodes.values() | selectattr('resource_type', 'equalto', 'model') | list) }}
+{% endmacro %}
+
+
+{% macro _models_called(typed) %}
+    {% set matches = [] %}
+    {% for node in dedup_merge._models() if dedup_merge._is_called(node, typed) %}
+        {% do matches.append(node) %}
+    {% endfor %}
+    {{ return(matches) }}
+{% endmacro %}
+
+
 {% macro _find_model(subject, typed) %}
-    {% set models = graph.nodes.values() | selectattr('resource_type', 'equalto', 'model') | list %}
-    {% set ours = models | selectattr('config.materialized', 'equalto', 'dedup_merge') | list %}
+    {% set ours = dedup_merge._models() | selectattr('config.materialized', 'equalto', 'dedup_merge') | list %}
     {% if not typed %}
         {% do dedup_merge._fail(subject, 'name the model.', ["For example: --args '{model: " ~ (ours[0].name if ours else 'orders') ~ "}'"]) %}
     {% endif %}
     {% set matches = [] %}
-    {% for node in models if dedup_merge._is_called(node, typed)
-        and (not node.version or node.version == node.latest_version or dedup_merge._unquoted(typed) | lower != node.name | lower) %}
+    {% for node in dedup_merge._models_called(typed)
+        if not node.version or node.version == node.latest_version or dedup_merge._unquoted(typed) | lower != node.name | lower %}
         {% do matches.append(node) %}
     {% endfor %}
     {% set matches = matches | selectattr('name', 'equalto', typed) | list or matches %}
