@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import assert_says, only
+from harness import assert_says, only, smoke
 
 pytestmark = only("duckdb")
 
@@ -35,6 +35,7 @@ def others(project):
     ]
 
 
+@smoke
 def test_the_keys_survive_a_full_refresh_and_a_change_of_columns(project, orders):
     before = others(project)
     assert orders.load([(1, 2**40)], columns="id, v bigint") == {"updated": 1}
@@ -52,3 +53,15 @@ def test_a_key_that_the_new_rows_break_is_dropped_only_by_force(project, orders)
     orders.run("--full-refresh", dedup_force="orders")
     assert_says(orders.last.warnings[0], "keeps its rows and loses the foreign key")
     assert (orders.ids(), others(project)[3]) == ([2], rows)
+
+
+def test_a_referring_table_that_also_refers_to_itself_is_named(project, orders):
+    project.sql("""
+        create table $schema.parts (
+            part integer primary key,
+            whole integer references $schema.parts (part),
+            id integer references $schema.orders (id)
+        )
+    """)
+    orders.refuses([(1, 1, "a")], "--full-refresh", saying="parts, which refers to it and also to itself")
+    assert orders.load([(1, 2, "a")]) == {"updated": 1}

@@ -17,6 +17,7 @@
 {% endmacro %}
 
 
+{#- Those of the other tables in the model's schema. -#}
 {% macro _duckdb_foreign_keys(run) %}
     {% set finding %}
         select
@@ -27,7 +28,7 @@
             to_json(referenced_column_names) as parent_columns
         from duckdb_constraints()
         where {{ dedup_merge._duckdb_is_in_schema(run.target) }}
-            and constraint_type = 'FOREIGN KEY' and lower(table_name) <> lower(referenced_table)
+            and constraint_type = 'FOREIGN KEY' and lower(table_name) <> lower({{ dedup_merge._literal(run.target.identifier) }})
     {% endset %}
     {{ return(dedup_merge._query(finding) | list if run.is_indexed else []) }}
 {% endmacro %}
@@ -39,6 +40,7 @@
     {% set reached = [run.target.identifier] %}
     {% for parent in reached %}
         {% for key in keys if key.parent | lower == parent | lower %}
+            {% do dedup_merge._duckdb_reject_self_reference(run, key) %}
             {% do reached.append(key.child) %}
         {% endfor %}
     {% endfor %}
@@ -50,18 +52,24 @@
 {% endmacro %}
 
 
+{#- DuckDB checks such a key against the rows from before the statement, so the table could not be filled again. -#}
+{% macro _duckdb_reject_self_reference(run, key) %}
+    {% if key.child | lower == key.parent | lower %}
+        {% do dedup_merge._refuse(run, [{
+            'problem': 'the table must be made anew, and with it ' ~ key.child ~ ', which refers to it and also to itself. DuckDB cannot copy such a table.',
+            'details': ['Make ' ~ key.child ~ ' again from a copy of its rows, with only one of those foreign keys.']
+        }]) %}
+    {% endif %}
+{% endmacro %}
+
+
 {#- Drops the tables, and returns the statements that make them again, less the `lost_keys`. -#}
 {% macro _duckdb_set_aside(run, tables, lost_keys=[]) %}
     {% set restoring = [] %}
     {% for table in tables %}
-        {% set is_table = dedup_merge._duckdb_is_table(table) %}
-        {% set definition = namespace(sql=dedup_merge._query('select sql from duckdb_tables() where ' ~ is_table)[0][0]) %}
-        {% for key in lost_keys if key.child == table.identifier %}
-            {% set definition.sql = definition.sql.replace(', ' ~ key.definition, '') %}
-        {% endfor %}
         {% set names = dedup_merge._list(dedup_merge._insertable(dedup_merge._describe(table | string)), '{quoted}') %}
         {% set rows = dedup_merge._scratch(run, 'aside_' ~ run.scratch | length, 'select ' ~ names ~ ' from ' ~ table) %}
-        {% do restoring.append(dedup_merge._duckdb_qualified(definition.sql, ' TABLE ', table)) %}
+        {% do restoring.append(dedup_merge._duckdb_table_statement(table, lost_keys)) %}
         {% do restoring.append('insert into ' ~ table ~ ' (' ~ names ~ ') select * from ' ~ rows) %}
         {% do restoring.extend(dedup_merge._duckdb_comment_statements(table) + dedup_merge._duckdb_index_statements(table)) %}
     {% endfor %}
@@ -69,6 +77,23 @@
         {% do dedup_merge._execute('drop table ' ~ table) %}
     {% endfor %}
     {{ return(restoring) }}
+{% endmacro %}
+
+
+{#- DuckDB 1.4 prints the table that a foreign key refers to without quotes, so that name is written anew. -#}
+{% macro _duckdb_table_statement(table, lost_keys) %}
+    {% set is_table = dedup_merge._duckdb_is_table(table) %}
+    {% set statement = namespace(sql=dedup_merge._query('select sql from duckdb_tables() where ' ~ is_table)[0][0]) %}
+    {% for key in lost_keys if key.child == table.identifier %}
+        {% set statement.sql = statement.sql.replace(', ' ~ key.definition, '') %}
+    {% endfor %}
+    {% set finding = 'select referenced_table from duckdb_constraints() where ' ~ is_table ~ " and constraint_type = 'FOREIGN KEY'" %}
+    {% for parent in dedup_merge._query(finding) | map(attribute=0) %}
+        {% set unquoted = '(?i) REFERENCES (?:{}[.])?{}[(]'.format(modules.re.escape(table.schema), modules.re.escape(parent)) %}
+        {% set quoted = ' REFERENCES ' ~ dedup_merge._quote(table.schema) ~ '.' ~ dedup_merge._quote(parent) ~ '(' %}
+        {% set statement.sql = modules.re.split(unquoted, statement.sql) | join(quoted) %}
+    {% endfor %}
+    {{ return(dedup_merge._duckdb_qualified(statement.sql, ' TABLE ', table)) }}
 {% endmacro %}
 
 
