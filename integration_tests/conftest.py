@@ -69,6 +69,8 @@ def database_of_its_own(project):
     project.engine = Engine({**shared.target, "dbname": project.schema})
     project.set_up()
     yield
+    # A temporary slot outlives its connection for a moment, and would block the drop.
+    project.sql("select pg_drop_replication_slot(slot_name) from pg_replication_slots where database = '$schema'")
     project.engine.close()
     project.engine = shared
     shared.query(f"drop database {project.schema} with (force)")
