@@ -61,7 +61,19 @@ def test_a_referring_table_that_also_refers_to_itself_is_named(project, orders):
             part integer primary key,
             whole integer references $schema.parts (part),
             id integer references $schema.orders (id)
-        )
+        );
+        insert into $schema.parts values (1, null, 1);
+        insert into $schema.parts values (2, 1, 1)
     """)
     orders.refuses([(1, 1, "a")], "--full-refresh", saying="parts, which refers to it and also to itself")
     assert orders.load([(1, 2, "a")]) == {"updated": 1}
+
+    project.sql("""
+        create temporary table kept as select * from $schema.parts;
+        drop table $schema.parts;
+        create table $schema.parts (part integer primary key, whole integer, id integer references $schema.orders (id));
+        insert into $schema.parts select * from kept;
+        drop table kept
+    """)
+    assert orders.run("--full-refresh") == {"inserted": 1}
+    assert sorted(project.sql("select * from $schema.parts")) == [(1, None, 1), (2, 1, 1)]
