@@ -43,7 +43,7 @@
 
 {#- A mistyped name must not pass for a backfill that was made. -#}
 {% macro _wants_reread() %}
-    {% for typed in dedup_merge._names_in_var('dedup_reread') if not dedup_merge._models_called(typed) %}
+    {% for typed in dedup_merge._names_in_var('dedup_reread', var('dedup_reread', none)) if not dedup_merge._models_called(typed) %}
         {% do dedup_merge._fail(model.name, "the var dedup_reread names '" ~ typed ~ "', which is not a model.",
             dedup_merge._suggest(typed, dedup_merge._names(dedup_merge._models()))) %}
     {% endfor %}

@@ -86,9 +86,9 @@
 {% endmacro %}
 
 
-{% macro _names_in_var(name) %}
+{% macro _names_in_var(name, value) %}
     {% set names = [] %}
-    {% for typed in dedup_merge._read_names(model.name, 'the var ' ~ name, var(name, none) or none) %}
+    {% for typed in dedup_merge._read_names(model.name, 'the var ' ~ name, value or none) %}
         {% do names.extend(dedup_merge._split_names(typed)) %}
     {% endfor %}
     {{ return(names) }}
@@ -96,7 +96,7 @@
 
 
 {% macro _is_named_by_var(name) %}
-    {% for typed in dedup_merge._names_in_var(name) if dedup_merge._is_called(model, typed) %}
+    {% for typed in dedup_merge._names_in_var(name, var(name, none)) if dedup_merge._is_called(model, typed) %}
         {{ return(true) }}
     {% endfor %}
     {{ return(false) }}

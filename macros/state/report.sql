@@ -1,9 +1,6 @@
 {#- The body of the dedup_merge_runs model. A model that has not run yet adds no rows. -#}
 {% macro _report_sql(typed_names) -%}
-    {%- set names = [] %}
-    {%- for typed in dedup_merge._read_names('dedup_merge_runs', 'the var dedup_report_models', typed_names or none) %}
-        {%- do names.extend(dedup_merge._split_names(typed)) %}
-    {%- endfor %}
+    {%- set names = dedup_merge._names_in_var('dedup_report_models', typed_names) %}
     {%- set columns = dedup_merge._log_columns(dedup_merge._tested_dialect('dedup_merge_runs')) if execute else {} %}
     {%- set shown = columns | reject('in', ['shape', 'open_write', 'table_version']) | list %}
     select cast(null as varchar) as model{% for name in shown %}, cast(null as {{ columns[name] }}) as {{ name }}{% endfor %}

@@ -1,6 +1,6 @@
 {#- Whether this dbt invocation builds the relation again after the model, with one of these materializations. -#}
 {% macro _is_rebuilt(schema, identifier, materializations) %}
-    {% for node in graph.nodes.values() if node.resource_type == 'model' and node.config.materialized in materializations
+    {% for node in dedup_merge._models() if node.config.materialized in materializations
         and [node.schema | lower, node.alias | lower] == [schema | lower, identifier | lower] %}
         {% set lineage = dedup_merge._lineage(node) %}
         {% if model.unique_id in lineage | map(attribute='unique_id')
