@@ -112,8 +112,7 @@ def trino_rows(count, version):
 
 
 @only("trino")
-@smoke
-@pytest.mark.parametrize("path", ["small", "sifted"])
+@pytest.mark.parametrize("path", ["small", pytest.param("sifted", marks=smoke)])
 def test_trino_joins_are_hashed_and_never_broadcast_the_table(project, path):
     orders = project.model(key=KEY, recency="v", on_absence="delete", change_log_runs=1, path=path)
     orders.load(trino_rows(100, 1))

@@ -33,8 +33,10 @@ def test_a_contract_with_keys_meets_only_winners(project):
     assert orders.rows() == [(1, 1)]
 
 
-@smoke
-@pytest.mark.parametrize("listed", [[], [{"name": "_deleted_at", "data_type": "timestamp(6) with time zone"}]])
+@pytest.mark.parametrize(
+    "listed",
+    [pytest.param([], marks=smoke), [{"name": "_deleted_at", "data_type": "timestamp(6) with time zone"}]],
+)
 def test_a_contract_describes_the_table(project, engine, listed):
     if engine == "duckdb" and listed:
         listed = [{**listed[0], "data_type": "timestamptz"}]

@@ -20,7 +20,6 @@ def play(project, cases, **options):
     return models, invocation
 
 
-@smoke
 def test_a_column_follows_its_data(project):
     cases = {
         "to_float": ({}, ("bigint", 5), (DOUBLE, 5.5)),

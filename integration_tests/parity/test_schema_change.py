@@ -28,7 +28,6 @@ def test_fail_refuses_new_columns_and_types_but_takes_the_added_ones(project):
     assert list(orders.types()) == ["id", "v", "s", "changed_at", "_deleted_at"]
 
 
-@smoke
 @pytest.mark.parametrize(
     ("mode", "rows"),
     [
