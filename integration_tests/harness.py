@@ -24,7 +24,7 @@ transactional = only("duckdb", "postgres")
 # Small tables take the paths of large ones when the thresholds say that they are large.
 PATHS = {
     "small": {},
-    "sifted": {"large_batch": 0, "large_table": 0, "probe_share": -1, "unsettled_share": 1},
+    "sifted": {"large_batch": 0, "large_table": 0, "probe_share": -1, "unsettled_share": 1, "sift_share": 0},
     "sampled": {"large_batch": 0, "large_table": 0, "probe_share": -1},
     "probed": {"large_table": 0, "probe_share": 1000},
 }

@@ -36,7 +36,8 @@
 {#- Where one way of doing the same work gives way to another. The tests override these to reach every path. -#}
 {% macro default___sizes() %}
     {{ return({
-        'large_batch': 20000, 'large_table': 20000, 'probe_share': 0.04, 'unsettled_share': 0.5, 'rebuild_share': 0.2, 'slow_seconds': 10
+        'large_batch': 20000, 'large_table': 20000, 'probe_share': 0.04, 'unsettled_share': 0.5,
+        'sift_share': 0.8, 'rebuild_share': 0.2, 'slow_seconds': 10
     }) }}
 {% endmacro %}
 

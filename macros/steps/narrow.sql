@@ -8,7 +8,7 @@
         {% do dedup_merge._seam('_sift_unstaged')(run) %}
     {% elif run.batch_rows >= run.sizes.large_batch and run.live_before and not run.probes
         and not run.expire_when and not (run.judges_absence and run.scope)
-        and (run.judges_absence or dedup_merge._looks_settled(run)) %}
+        and (run.judges_absence or dedup_merge._looks_settled(run) and run.batch_rows >= run.sizes.sift_share * run.live_before) %}
         {% do dedup_merge._announce(run, 'comparing the batch with the table') %}
         {% do dedup_merge._sift(run) %}
     {% endif %}
@@ -43,9 +43,8 @@
 {% endmacro %}
 
 
-{#- With a full join the same pass finds the absent keys, and the settled ones are the live rows that it leaves out. -#}
+{#- The same pass finds the absent keys, and the settled ones are the live rows that it leaves out. -#}
 {% macro _sift(run) %}
-    {% set whole_table = run.judges_absence or run.batch_rows >= 0.8 * run.live_before %}
     {% set sifting %}
         select * from (
             select unsettled.*, row_number() over ({{ dedup_merge._partition_by(run.key) }}) as copy_number
@@ -57,7 +56,7 @@
                     stored.found,
                     sent.in_batch
                 from (select batch.*, true as in_batch from {{ run.batch }} as batch) as sent
-                {{ 'full' if whole_table else 'left' }} join {{ run.table_rows }} as stored
+                full join {{ run.table_rows }} as stored
                     on {{ dedup_merge._same_key(run.key, 'sent', 'stored', run.null_columns) }}
                 where case when sent.in_batch is null then {{ dedup_merge._is_live(run, 'stored') }} else {{ dedup_merge._is_unsettled(run) }} end
             ) as unsettled
@@ -72,13 +71,9 @@
     {% set counting %}
         select
             (select count(*) from {{ suspects }}),
-            {% if whole_table %}
             {{ run.live_before }} - count(case when found and {{ dedup_merge._is_live(run) }} then 1 end)
-            {% else %}
-            (select count(*) from {{ dedup_merge._keys_of(run.key, run.batch) }} as batch_keys) - count(*)
-            {% endif %}
         from {{ sifted }}
     {% endset %}
     {% set counted = dedup_merge._query(counting)[0] | map('int') | list %}
-    {% do run.update(suspects=suspects, suspect_rows=counted[0], settled_keys=counted[1], stored='(select * from ' ~ sifted ~ ' where found)') %}
+    {% do run.update(suspects=suspects, suspect_rows=counted[0], settled_keys=counted[1], looks_new=false, stored='(select * from ' ~ sifted ~ ' where found)') %}
 {% endmacro %}
