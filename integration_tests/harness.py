@@ -1,6 +1,7 @@
 """Lets a test read as options, batches, and the rows and counts to expect."""
 
 import hashlib
+import itertools
 import json
 import multiprocessing
 import os
@@ -15,24 +16,23 @@ from pathlib import Path
 
 import pytest
 
-from tools.dbt_project import DbtProject
+from tools.dbt_project import THRESHOLDS_FROM_META, DbtProject
 
 only = pytest.mark.engines
 smoke = pytest.mark.smoke
 transactional = only("duckdb", "postgres")
 
-# Small tables take the paths of large ones when the thresholds say that they are large.
+# Small tables take the routes of large ones when the thresholds say that they are large.
+LARGE = dict.fromkeys(
+    ["large_table", "stream_from_rows", "sift_from_rows", "new_keys_from_rows", "rank_repeats_from_rows"], 0
+)
+SAMPLED = {**LARGE, "probe_up_to_share": -1, "new_keys_from_share": 0}
 PATHS = {
     "small": {},
-    "sifted": {"large_batch": 0, "large_table": 0, "probe_share": -1, "unsettled_share": 1, "sift_share": 0},
-    "sampled": {"large_batch": 0, "large_table": 0, "probe_share": -1},
-    "probed": {"large_table": 0, "probe_share": 1000},
+    "sifted": {**SAMPLED, "sift_from_share": 0, "sift_up_to_unsettled_share": 1},
+    "sampled": SAMPLED,
+    "probed": {"large_table": 0, "stream_from_rows": 0, "probe_up_to_share": 1000},
 }
-SIZES_OVERRIDE = """
-{% macro default___sizes() %}
-    {{ return(dict(dedup_merge.default___sizes(), **(model.config.meta.get('sizes', {}) if model.config else {}))) }}
-{% endmacro %}
-"""
 STATE = ("deletes", "extracts", "changes", "groups", "repaired")
 
 
@@ -79,7 +79,7 @@ class Project(DbtProject):
             shutil.rmtree(self.folder / folder, ignore_errors=True)
         self.configure()
         self.write_profile("tests")
-        self.write("macros/sizes.sql", SIZES_OVERRIDE)
+        self.write("macros/thresholds.sql", THRESHOLDS_FROM_META)
         self.engine.query(f"create schema {self.schema}")
         self.models = []
 
@@ -152,6 +152,12 @@ class Project(DbtProject):
         return [process.exitcode == 0 for process in processes]
 
 
+def at(number, action, counts):
+    """A watcher that acts just before the statement with this number, among those that count."""
+    numbers = itertools.count(1)
+    return lambda statement: action() if counts(statement) and next(numbers) == number else None
+
+
 def assert_says(output, texts):
     for text in [texts] if isinstance(texts, str) else texts:
         assert " ".join(text.split()) in " ".join(output.split())
@@ -164,7 +170,7 @@ class Model:
         self.project, self.name, self.columns = project, name, columns
         self.batch = f"{project.schema}.{batch}"
         self.table = f"{project.schema}.{quote(name)}"
-        self.options = {"key": "id", "config": {}, "path": "small", "select": "select * from $batch", "sizes": {}}
+        self.options = {"key": "id", "config": {}, "path": "small", "select": "select * from $batch", "thresholds": {}}
         self.configure(**options)
 
     def configure(self, **changes):
@@ -172,8 +178,9 @@ class Model:
         options = dict(self.options)
         config = {"materialized": "dedup_merge", "unique_key": options.pop("key"), **options.pop("config")}
         select = options.pop("select").replace("$batch", self.batch).replace("$schema", self.project.schema)
-        sizes = {**PATHS[options.pop("path")], **options.pop("sizes")}
-        meta = {"sizes": sizes, **{f"dedup_{name}": value for name, value in options.items()}, **config.pop("meta", {})}
+        thresholds = {**PATHS[options.pop("path")], **options.pop("thresholds")}
+        prefixed = {f"dedup_{name}": value for name, value in options.items()}
+        meta = {"thresholds": thresholds, **prefixed, **config.pop("meta", {})}
         settings = ", ".join(f"{name}={value!r}" for name, value in {**config, "meta": meta}.items())
         settings = settings.replace("$schema", self.project.schema)
         self.project.write(f"models/{self.name}.sql", f"{{{{ config({settings}) }}}}\n{select}\n")
@@ -204,6 +211,10 @@ class Model:
         before = self.everything()
         self.last = self.project.fails("run", "-s", self.name, *flags, variables=variables, saying=saying)
         assert self.everything() == before
+
+    def route(self):
+        """Of the last run, as dbt.log names it."""
+        return self.last.routes[self.name].partition(",")[0]
 
     def rows(self, columns="*", where="true"):
         return in_order(self.project.sql(f"select {columns} from {self.table} where {where}"))

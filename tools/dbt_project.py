@@ -19,8 +19,16 @@ from tools.engines import Engine
 
 COUNTS = ("inserted", "updated", "restored", "deleted", "unchanged", "stale", "duplicates")
 RESULT_LINE = re.compile(" ".join(rf"{name}=(\d+)" for name in COUNTS) + "$")
+LABEL = re.compile(r"/\* dedup_merge: (?P<model>[^\n]*?), (?P<step>[\w ]+): (?P<purpose>[^\n]*?) \*/\n")
+ROUTE_LINE = re.compile(r"(\S+): route (.*)")
 QUIET = ("--no-use-colors", "--no-send-anonymous-usage-stats")
 SILENT = ("--log-level", "none", "--log-level-file", "none")
+# For a project that dispatches the package's seams to itself: a model's `thresholds` under `meta` then steer its route.
+THRESHOLDS_FROM_META = """
+{% macro default___thresholds() %}
+    {{ return(dict(dedup_merge.default___thresholds(), **model.config.meta.get('thresholds', {}))) }}
+{% endmacro %}
+"""
 os.environ["DO_NOT_TRACK"] = "1"
 
 
@@ -38,6 +46,15 @@ def _invoke(runner: Any, command: list[str]) -> Any:
         return thread.submit(runner.invoke, command).result()
 
 
+class Statement(str):
+    """A statement as it was sent. The package's own have a label; for others its parts are empty."""
+
+    def __init__(self, text: str) -> None:
+        label = LABEL.search(text)
+        self.model, self.step, self.purpose = label.groups() if label else ("", "", "")
+        self.sql = text[label.end() :] if label else text
+
+
 @dataclass
 class Invocation:
     success: bool
@@ -45,7 +62,11 @@ class Invocation:
     output: str
     notes: list[str]
     warnings: list[str]
-    statements: list[str]
+    statements: list[Statement]
+    routes: dict[str, str]
+
+    def labelled(self, purpose: str) -> list[Statement]:
+        return [statement for statement in self.statements if statement.purpose == purpose]
 
     def counts(self, model: str) -> dict[str, int]:
         return parse_counts(self.nodes[model].message)
@@ -87,7 +108,7 @@ class DbtProject:
         *arguments: str,
         variables: Mapping[str, Any] | None = None,
         parse: bool = False,
-        watch: Callable[[str], object] = len,
+        watch: Callable[[Statement], object] = len,
     ) -> Invocation:
         """Run dbt on the last parse of these files or, with `parse`, all the way from files to artifacts.
 
@@ -98,7 +119,7 @@ class DbtProject:
         def note(event: Any) -> None:
             events.append(event)
             if event.info.name == "SQLQuery":
-                watch(event.data.sql)
+                watch(Statement(event.data.sql))
 
         command = self._arguments([*arguments, *SILENT, *([] if parse else ["--no-write-json"])], variables)
         outcome = _invoke(dbtRunner(None if parse else self.manifest(), callbacks=[note]), command)
@@ -106,13 +127,15 @@ class DbtProject:
             self._manifest = None  # dbt puts an ephemeral parent into a parsed model only once.
         results = [result for result in getattr(outcome.result, "results", []) if hasattr(result, "node")]
         shown = [event.info.msg for event in events if event.info.level != "debug"]
+        logged = [ROUTE_LINE.fullmatch(event.info.msg) for event in events if event.info.name == "JinjaLogDebug"]
         return Invocation(
             success=outcome.success,
             nodes={result.node.name: result for result in results},
             output="\n".join([*shown, str(outcome.exception or "")]),
             notes=[event.info.msg for event in events if event.info.name == "JinjaLogInfo"],
             warnings=[event.info.msg for event in events if event.info.name == "JinjaLogWarning"],
-            statements=[event.data.sql for event in events if event.info.name == "SQLQuery"],
+            statements=[Statement(event.data.sql) for event in events if event.info.name == "SQLQuery"],
+            routes={line[1]: line[2] for line in logged if line},
         )
 
     def start_dbt(self, *arguments: str, variables: Mapping[str, Any] | None = None) -> subprocess.Popen[str]:

@@ -12,9 +12,8 @@ from pathlib import Path
 from tools import REPOSITORY
 from tools.run_tests import run_pytest, servers
 
-# dbt's own statements and its query comment are not ours to lint.
-OURS = re.compile(r"dedup_(\d{18}|row)|__dedup_")
-QUERY_COMMENT = re.compile(r"(?s)^/\*.*?\*/")
+# dbt's own statements are not ours to lint. Ours have a label or, in a model or a test, one of our names.
+OURS = re.compile(r"/\* dedup_merge: |\bdedup_[a-z_]+ as |__dedup_")
 # sqlfluff's grammar lacks DuckDB's DESCRIBE as a subquery.
 DESCRIBED = re.compile(r"(?<=from \()describe\b")
 
@@ -23,9 +22,9 @@ def distinct_statements(log: Path, engine: str) -> list[str]:
     """One statement of each form: those that differ only in names, numbers and texts are alike, but dots count."""
     forms = {}
     for file in sorted(log.glob(f"{engine}_*.sql")):
-        statement = DESCRIBED.sub("select * from", QUERY_COMMENT.sub("", file.read_text())).strip()
+        statement = DESCRIBED.sub("select * from", file.read_text()).strip()
         if OURS.search(statement):
-            forms[re.sub(r"""'[^']*'|"[^"]*"|\w*\d\w*|[\s,]""", "", statement)] = statement
+            forms[re.sub(r"""(?s)/\*.*?\*/|'[^']*'|"[^"]*"|\w*\d\w*|[\s,]""", "", statement)] = statement
     return list(forms.values())
 
 

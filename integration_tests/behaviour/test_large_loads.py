@@ -18,7 +18,7 @@ def test_indexes_are_rebuilt_around_a_large_write_only(project, engine):
     before = indexes(project)
     for batch, is_large in ([(n, 2, str(n)) for n in range(5, 20)], True), ([(1, 3, "1")], False):
         orders.load(batch)
-        drops = sum("*/\ndrop index" in statement for statement in orders.last.statements)
+        drops = len(orders.last.labelled("drop index"))
         assert drops == (2 if is_large and engine == "postgres" else 0)
         assert ("has no effect on duckdb" in orders.last.output) == (is_large and engine == "duckdb")
         assert indexes(project) == before
@@ -42,21 +42,18 @@ def test_constraints_are_rebuilt_unless_a_foreign_key_rests_on_them(project):
         where connamespace = '$schema'::regnamespace and contype <> 'n' order by 1"""
     before = project.sql(constraints)
     orders.load([(2, 1, "b"), (3, 1, "c")])
-    assert any('drop constraint "S unique"' in statement for statement in orders.last.statements)
+    assert any('drop constraint "S unique"' in statement for statement in orders.last.labelled("drop index"))
     assert project.sql(constraints) == before
 
 
 def test_a_batch_of_new_keys_alone_stores_no_change_set(project):
-    def stores_changes():
-        return any("_changes as\n" in statement.replace('"', "") for statement in orders.last.statements)
-
     orders = project.model(recency="v", change_log_runs=1, path="sampled")
     orders.load([(0, 5, "a")])
     assert orders.load([(1, 1, "a"), (1, 2, "b"), (None, 1, "a")]) == {"inserted": 2, "duplicates": 1}
-    assert not stores_changes()
+    assert (orders.route(), orders.last.labelled("changes")) == ("new_keys", [])
     # The late row comes after those that are sampled.
     assert orders.load([*((n, 1, "a") for n in range(2, 602)), (0, 4, "late")]) == {"inserted": 600, "stale": 1}
-    assert stores_changes()
+    assert (orders.route(), len(orders.last.labelled("changes"))) == ("direct", 1)
     orders.operate("undo")
     assert orders.rows() == [(0, 5, "a"), (1, 2, "b"), (None, 1, "a")]
 

@@ -166,7 +166,7 @@ def test_purge_drops_only_what_is_old(project):
 
 @transactional
 def test_a_slow_run_says_which_step_it_is_in(project):
-    orders = project.model(sizes={"slow_seconds": 0})
+    orders = project.model(thresholds={"slow_seconds": 0})
     orders.load([(1, 1, "a")])
     assert_says(orders.last.output, ["orders: reading the batch", "orders: classifying", "orders: writing"])
 

@@ -2,16 +2,13 @@
 
 import json
 import re
-from itertools import takewhile
 
 import pytest
 
 from harness import only, smoke
 
-PLANNED = re.compile(
-    r"(?s)(?:/\*.*?\*/)?\s*((?:set local [^;]*;\s*)*)"
-    r"((?:create (?:temporary )?table \S+ as|insert|with|merge|select)\b.*)"
-)
+# The statements that EXPLAIN takes, after any settings of their own.
+PLANNED = re.compile(r"(?s)((?:set local [^;]*;\s*)*)((?:create (?:temporary )?table|insert|with|merge|select)\b.*)")
 EVERYTHING = {"recency": "v", "delete_when": "v < 0", "fill_nulls": "s", "change_log_runs": 1, "reconcile_by": "s"}
 KEY = ["shop", "id"]
 
@@ -32,10 +29,9 @@ def nodes(plan, children):
 def postgres_plans(project, model):
     """Plays the statements of a run that was rolled back, explaining each."""
     statements = project.fails("run", saying="no_such_table").statements
-    first = next(n for n, statement in enumerate(statements) if "advisory_xact_lock" in statement)
     cursor = project.engine.connect().cursor()
-    for statement in takewhile(lambda statement: "no_such_table" not in statement, statements[first:]):
-        if match := PLANNED.match(statement):
+    for statement in [statement for statement in statements if statement.model]:
+        if match := PLANNED.match(statement.sql):
             cursor.execute(f"{match[1]} explain (format json) {match[2]}")
             yield from nodes(cursor.fetchone()[0][0]["Plan"], "Plans")
         cursor.execute(statement)
@@ -96,10 +92,10 @@ def trino_watcher(project, look):
     cursor = project.engine.connect().cursor()
 
     def watch(statement):
-        if re.search(r"\bset session", statement):
+        if statement.purpose == "session setting":
             cursor.execute(statement).fetchall()
-        elif match := PLANNED.match(statement):
-            look(cursor, match[2])
+        elif statement.model and PLANNED.match(statement.sql):
+            look(cursor, statement)
 
     return watch
 
@@ -145,8 +141,9 @@ def test_scoped_absence_reads_only_its_partitions(project):
     read = []
 
     def look(cursor, statement):
-        if "'absence'" in statement and statement.startswith("insert"):
-            plan = cursor.execute("explain analyze " + statement[statement.index("select") :]).fetchall()[0][0]
+        if statement.purpose == "absent keys":
+            select = statement.sql.partition("\n")[2]
+            plan = cursor.execute(f"explain analyze {select}").fetchall()[0][0]
             read.extend(re.findall(r"(?s)orders\$data.*?Input: (\d+) rows", plan))
 
     assert project.passes("run", watch=trino_watcher(project, look)).counts("orders") == {"deleted": 1, "unchanged": 99}

@@ -33,34 +33,19 @@ def some_new_keys(random):
     return replace(options, markers=False), "sampled", batches
 
 
-def sifts(sql):
-    return "_sifted as" in sql
-
-
-def sifts_a_full_extract(sql):
-    return sifts(sql) and ("with no data" in sql if "__dedup_tmp_" in sql else "full join" in sql)
-
-
-def probes(sql):
-    return "left join lateral" in sql and not sifts(sql)
-
-
-def loads_in_bulk(sql):
-    return "_repeated as" in sql and "_changes as" not in sql
-
-
 @smoke
 @pytest.mark.parametrize(
-    ("some", "takes_the_route"),
+    ("some", "route"),
     [
-        (some_extracts, sifts_a_full_extract),
-        (some_lookbacks, sifts),
-        pytest.param(some_trickle, probes, marks=only("postgres")),
-        (some_new_keys, loads_in_bulk),
+        (some_extracts, "sift"),
+        (some_lookbacks, "sift"),
+        pytest.param(some_trickle, "probe", marks=only("postgres")),
+        (some_new_keys, "new_keys"),
     ],
     ids=["full_extract", "lookback", "index_probe", "new_keys"],
 )
-def test_a_route_equals_the_reference(project, engine, some, takes_the_route):
+def test_a_route_equals_the_reference(project, engine, some, route):
+    route = "stream" if (some, engine) == (some_extracts, "trino") else route
     count = {some_trickle: 16, some_extracts: 18 if engine == "trino" else 6}.get(some, 5)
     drawn = draw(st.randoms(use_true_random=True).map(some), many(engine, count), some.__name__)
     players = [Player(project, f"m{n}", history) for n, history in enumerate(drawn)]
@@ -68,7 +53,5 @@ def test_a_route_equals_the_reference(project, engine, some, takes_the_route):
     taken = []
     for run in range(2, RUNS + 1 if some in (some_extracts, some_trickle) else 4):
         invocation, applied = play(project, players, run)
-        for player in applied:
-            own = [sql for sql in invocation.statements if f'"model.tests.{player.model.name}"' in sql]
-            taken.append(takes_the_route("\n".join(own).replace('"', "")))
-    assert sum(taken) > len(taken) / 2
+        taken += [invocation.routes[player.model.name].partition(",")[0] for player in applied]
+    assert taken.count(route) > len(taken) / 2, taken

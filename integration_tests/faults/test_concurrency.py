@@ -27,7 +27,7 @@ def test_runs_at_once_end_as_if_in_turn(project, engine, processes):
 
 
 def before_the_write(action):
-    return lambda statement: action() if "merge into" in statement or "part_1 as" in statement else None
+    return lambda statement: action() if statement.purpose == "write" else None
 
 
 @only("trino")
@@ -110,7 +110,7 @@ def test_a_run_waits_for_all_chunks_of_another_and_says_so(project):
     others = []
 
     def start_another(statement):
-        if "turn between 1 and 1" in statement and not others:
+        if statement.step == "chunk 1" and not others:
             others.append(project.start_dbt("run", variables={"v": 2}))
             assert any("waiting for another run of this model" in line for line in others[0].stdout)
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from harness import assert_says, only, transactional
+from harness import assert_says, at, only, transactional
 
 RICH = {
     "recency": "v",
@@ -15,18 +15,22 @@ RICH = {
     "reconcile_by": "s",
     "config": {"on_schema_change": "append_new_columns"},
 }
-OF_THE_RUN = re.compile(r"/\*[^*]*model\.tests\.orders")
-# A statement that changes something which outlives the run.
-LASTING = re.compile(
-    r"(?s)(/\*.*?\*/)?\s*(merge into|insert into|update|delete from|(alter|drop|create( or replace)?) table) "
-    r"(?!if exists)(?!\S*dedup_(tmp_)?\d{18})"
-)
 
 
-def at(number, action, pattern=None):
-    """A watcher that acts just before the statement with this number, among those that match."""
-    numbers = itertools.count(1)
-    return lambda statement: action() if (not pattern or pattern.match(statement)) and next(numbers) == number else None
+def is_of_the_run(statement):
+    """dbt's own statements for the model count too."""
+    return statement.model or '"model.tests.orders"' in statement
+
+
+def is_lasting(statement):
+    """Whether it changes something that outlives the run."""
+    return statement.purpose in ("write", "create", "fill", "alter", "update runs") or re.match(
+        "add to |forget |drop (?!scratch|a leftover)", statement.purpose
+    )
+
+
+def is_of_chunk_2(statement):
+    return statement.step == "chunk 2"
 
 
 def two_batches(project):
@@ -42,7 +46,7 @@ def test_a_kill_at_any_statement_leaves_the_table_as_it_was(project, flags):
     orders = two_batches(project)
     before = (orders.everything(), orders.log(), project.relations())
     for number in itertools.count(1):
-        if not project.is_killed("run", *flags, when=lambda kill, number=number: at(number, kill, OF_THE_RUN)):
+        if not project.is_killed("run", *flags, when=lambda kill, number=number: at(number, kill, is_of_the_run)):
             break
         assert (orders.everything(), orders.log(), project.relations()) == before
     assert number > 20
@@ -60,7 +64,7 @@ def test_a_dropped_connection_at_any_statement_leaves_the_table_as_it_was(projec
         project.sql("select pg_terminate_backend(pid, 5000) from pg_stat_activity where application_name = '$schema'")
 
     for number in itertools.count(2):
-        if project.dbt("run", watch=at(number, drop, OF_THE_RUN)).success:
+        if project.dbt("run", watch=at(number, drop, is_of_the_run)).success:
             break
         assert (orders.everything(), orders.log()) == before
     assert number > 20
@@ -82,7 +86,7 @@ def test_the_next_run_mends_a_kill_between_any_two_writes(project, flags):
     outcomes = set()
     for number in itertools.count(1):
         orders.send([(1, 10 * number + 5, "gone"), (2, 1, "gone")])
-        if not project.is_killed("run", *flags, when=lambda kill, number=number: at(number, kill, LASTING)):
+        if not project.is_killed("run", *flags, when=lambda kill, number=number: at(number, kill, is_lasting)):
             break
         was_applied = orders.ids() == []
         outcomes.add(was_applied)
@@ -103,7 +107,7 @@ def test_the_next_run_mends_a_killed_undo(project):
     for number in itertools.count(1):
         orders.load([(1, 10 * number, "a")])
         orders.load([(1, 10 * number + 5, "gone")])
-        if not project.is_killed(*undo, when=lambda kill, number=number: at(number, kill, LASTING)):
+        if not project.is_killed(*undo, when=lambda kill, number=number: at(number, kill, is_lasting)):
             break
         was_undone = orders.ids() == [1]
         outcomes.add(was_undone)
@@ -115,8 +119,7 @@ def test_a_chunked_run_killed_half_way_ends_right_when_repeated(project):
     orders = project.model(recency="v", delete_when="s = 'gone'", chunk_size=2, change_log_runs=1)
     orders.load([(n, 1, "a") for n in range(4)])
     orders.send([(0, 2, "gone"), (1, 2, "gone"), (2, 2, "b"), (3, 2, "b"), (4, 2, "b")])
-    second_chunk = re.compile(r"(?s).*turn between 3 and 4")
-    assert project.is_killed("run", when=lambda kill: at(1, kill, second_chunk))
+    assert project.is_killed("run", when=lambda kill: at(1, kill, is_of_chunk_2))
     assert orders.rows() == [(2, 1, "a"), (3, 1, "a")]
     orders.operate("undo", saying="stopped between its chunks")
     assert orders.run() == {"inserted": 1, "updated": 2, "stale": 2}
@@ -129,7 +132,7 @@ def test_a_chunked_run_killed_half_way_ends_right_when_repeated(project):
 def test_a_chunked_first_load_that_is_killed_has_its_indexes(project):
     orders = project.model(chunk_size=2, config={"indexes": [{"columns": ["s"], "unique": True}]})
     orders.send([(n, 1, str(n)) for n in range(4)])
-    assert project.is_killed("run", when=lambda kill: at(1, kill, re.compile(r"(?s).*turn between 3 and 4")))
+    assert project.is_killed("run", when=lambda kill: at(1, kill, is_of_chunk_2))
     assert orders.run() == {"inserted": 2, "unchanged": 2}
     orders.refuses([(9, 1, "1")], saying="uplicate key")
 

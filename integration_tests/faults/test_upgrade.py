@@ -1,17 +1,15 @@
 """A database that an earlier release really wrote."""
 
 import itertools
-import re
 import shutil
 import subprocess
 
 import pytest
 
-from harness import Project, assert_says, smoke
+from harness import Project, assert_says, at, smoke
 from tools import REPOSITORY
 
 FORMAT_1 = "50e5d76"
-WRITES_STATE = re.compile(r"(?s)(/\*.*?\*/)?\s*(alter table|insert into|update) \S*__dedup_(?!tmp)")
 COLUMNS = "id, v, s varchar, file"
 EVERY_STATE = {
     "recency": "v",
@@ -22,6 +20,10 @@ EVERY_STATE = {
     "reconcile_by": "s",
     "change_log_runs": 3,
 }
+
+
+def writes_state(statement):
+    return statement.purpose.startswith(("alter", "add to ", "update runs"))
 
 
 def on_release(project, commit, folder):
@@ -53,12 +55,7 @@ def test_format_1_is_upgraded_through_kills_and_undone_across(project, tmp_path)
 
     orders.send([(1, 3, "c", 3), (2, 4, "late", 3), (3, 1, "old file", 1)])
     for number in itertools.count(1):
-        writes = itertools.count(1)
-
-        def when(kill, number=number, writes=writes):
-            return lambda statement: WRITES_STATE.match(statement) and next(writes) == number and kill()
-
-        if number > 4 or not project.is_killed("run", when=when):
+        if number > 4 or not project.is_killed("run", when=lambda kill, number=number: at(number, kill, writes_state)):
             break
         assert orders.rows("id, s", "_deleted_at is null") == [(1, "b")]
     assert number > 4

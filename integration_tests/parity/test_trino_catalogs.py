@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import only, smoke
+from harness import at, only, smoke
 
 pytestmark = only("trino")
 SETTINGS = ("join_distribution_type", "dynamic_filtering_wait_timeout")
@@ -18,7 +18,7 @@ def settings_changed(model):
 def test_a_catalog_without_views(project):
     orders = project.model(config={"views_enabled": False}, change_log_runs=1)
     orders.send([(1, 1, "a")])
-    assert project.is_killed("run", when=lambda kill: lambda statement: "_changes" in statement and kill())
+    assert project.is_killed("run", when=lambda kill: lambda statement: statement.step == "classify" and kill())
     statements = project.passes("run").statements
     statements += project.passes("run-operation", "dedup_merge.undo", "--args", "{model: orders}").statements
     assert not any(re.search(r"\b(create|drop) view\b", statement) for statement in statements)
@@ -58,8 +58,8 @@ def test_a_contract_with_a_location_is_refreshed_there(project, placed, tmp_path
 
 
 def test_a_refresh_that_was_cut_off_with_the_table_empty_must_be_finished(project, placed):
-    filling = re.compile(r'insert into \S*\."orders" ')
-    assert project.is_killed("run", "--full-refresh", when=lambda kill: lambda sql: filling.search(sql) and kill())
+    # The first fill is that of the trial.
+    assert project.is_killed("run", "--full-refresh", when=lambda kill: at(2, kill, lambda sql: sql.purpose == "fill"))
     project.fails("run", saying="was cut off after it had emptied the table")
     assert (placed.run("--full-refresh"), placed.rows()) == ({"inserted": 1}, [(1, 1)])
 
@@ -67,12 +67,12 @@ def test_a_refresh_that_was_cut_off_with_the_table_empty_must_be_finished(projec
 def test_format_3_reaches_the_scratch_tables(project):
     orders = project.model(config={"properties": {"format_version": "3"}})
     orders.send([(1, 1, "a")])
-    staging = [statement for statement in project.dbt("run").statements if '_staged" with' in statement]
-    assert len(staging) == 1 and "with (format_version = 3) as" in staging[0]
+    [staging] = project.dbt("run").labelled("staged")
+    assert "with (format_version = 3) as" in staging
 
 
 def test_the_state_of_a_model_with_grants_is_asked_for_its_own(project):
     """The test catalog cannot grant, so no more than the question can be seen."""
     orders = project.model(config={"grants": {"select": []}}, change_log_runs=1)
     assert orders.load([(1, 1, "a")]) == {"inserted": 1}
-    assert any("table_privileges" in sql and "orders__dedup_changes" in sql for sql in orders.last.statements)
+    assert any("orders__dedup_changes" in statement for statement in orders.last.labelled("list privileges"))

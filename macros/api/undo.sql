@@ -1,85 +1,100 @@
 {% macro undo(model=none) %}
-    {% set run = dedup_merge._open_model('undo', model, writes=true) %}
+    {% set run, layout = dedup_merge._open_model('undo', model, writes=true) %}
     {% set number = dedup_merge._run_to_undo(run) %}
-    {% set actions = {} %}
-    {% if 'changes' in run.state %}
-        {% set images = dedup_merge._kept_images(run, '_dedup_run_number = ' ~ number) %}
-        {% set before = '(select * from ' ~ images ~ " as images where _dedup_image = 'before')" %}
-        {% set after = '(select * from ' ~ images ~ " as images where _dedup_image = 'after')" %}
-        {% do dedup_merge._assert_rows_unchanged(run, number, before, after) %}
-        {% set reversal = dedup_merge._scratch(run, 'reversal', dedup_merge._reversal_sql(run, before, after)) %}
-        {% set actions = dedup_merge._count_actions(reversal) %}
+    {% set edit = dedup_merge._reversal(run, layout, number) if 'changes' in run.session.state
+        else dedup_merge._new_edit() %}
+    {% if not run.dialect.commits_as_one %}
+        {% set open_write = dedup_merge._literal(dedup_merge._describe_write(run, edit.actions)) %}
+        {% do dedup_merge._update_log(run, "status = 'undoing', open_write = " ~ open_write, 'run_number = ' ~ number) %}
     {% endif %}
-
-    {% if not run.dialect.transactional %}
-        {% do dedup_merge._update_log(run, "status = 'undoing', open_write = " ~ dedup_merge._literal(dedup_merge._describe_write(run, actions)), 'run_number = ' ~ number) %}
-    {% endif %}
-    {% do run.update(
-        insert_columns=dedup_merge._insertable(run.columns),
-        update_columns=dedup_merge._without(run.columns, run.key) | rejectattr('generated') | list
-    ) %}
-    {% do dedup_merge._write(run, reversal, actions) %}
-    {% do dedup_merge._finish_undo(run, number) %}
+    {% do dedup_merge._refuse_on(run, dedup_merge._write(run, edit)) %}
+    {% do dedup_merge._undo_state(run, number) %}
     {% do dedup_merge._commit(run) %}
-    {% do dedup_merge._say(run.name, 'run ' ~ number ~ ' is undone.', dedup_merge._aligned([
-        ['rows removed', actions.get('deleted', 0)], ['rows reverted', actions.get('updated', 0)], ['rows brought back', actions.get('inserted', 0)]
-    ]) + ['The next run will apply the same batch again, unless the source or the model is corrected first.']) %}
+
+    {% set table = dedup_merge._aligned([
+        ['rows removed', edit.actions.get('deleted', 0)],
+        ['rows reverted', edit.actions.get('updated', 0)],
+        ['rows brought back', edit.actions.get('inserted', 0)]
+    ]) %}
+    {% set advice = 'The next run will apply the same batch again, unless the source or the model is corrected first.' %}
+    {% do dedup_merge._say(run.name, 'run ' ~ number ~ ' is undone.', table + [advice]) %}
 {% endmacro %}
 
 
 {% macro _run_to_undo(run) %}
-    {% set rows = dedup_merge._query(
-        'select run_number, kind, status, changes_kept from ' ~ dedup_merge._state_relation(run.target, 'runs')
-        ~ " where changed and (status = 'incomplete' or " ~ dedup_merge._stands() ~ ') order by run_number desc limit 1'
-    ) %}
-    {% if not rows %}
-        {% do dedup_merge._give_up(run, 'there is no applied run left to undo.', []) %}
-    {% endif %}
-    {% set last = rows[0] %}
-    {% if last.status == 'incomplete' %}
-        {% do dedup_merge._give_up(run, 'run ' ~ last.run_number ~ ' stopped between its chunks and cannot be undone.', ['Run the model to finish it.']) %}
-    {% elif not last.changes_kept %}
-        {% do dedup_merge._give_up(run, 'run ' ~ last.run_number ~ ' cannot be undone, since its changes were not kept.', [
-            'A full refresh keeps none.' if last.kind == 'full_refresh' else
-            'dedup_change_log_runs says for how many runs they are. A run that drops a column or changes what is remembered keeps none.'
+    {% set finding_run %}
+        select run_number, kind, status, changes_kept
+        from {{ dedup_merge._state(run, 'runs') }}
+        where changed and (status = 'incomplete' or {{ dedup_merge._stands() }})
+        order by run_number desc
+        limit 1
+    {% endset %}
+    {% set row = dedup_merge._query(run, 'find the run', finding_run) | first %}
+    {% if not row %}
+        {% do dedup_merge._give_up(run, 'there is no applied run left to undo.') %}
+    {% elif row.status == 'incomplete' %}
+        {% do dedup_merge._give_up(run, 'run ' ~ row.run_number ~ ' stopped between its chunks and cannot be undone.',
+            ['Run the model to finish it.']) %}
+    {% elif not row.changes_kept %}
+        {% do dedup_merge._give_up(run, 'run ' ~ row.run_number ~ ' cannot be undone, since its changes were not kept.', [
+            'A full refresh keeps none.' if row.kind == 'full_refresh' else
+            'dedup_change_log_runs says for how many runs they are. '
+                ~ 'A run that drops a column or changes what is remembered keeps none.'
         ]) %}
     {% endif %}
-    {{ return(last.run_number | int) }}
+    {{ return(row.run_number | int) }}
 {% endmacro %}
 
 
-{% macro _assert_rows_unchanged(run, number, before, after) %}
-    {% set finding %}
-        select {{ dedup_merge._list(run.key, 'written.{slot}') }}
-        from {{ after }} as written
-        left join {{ run.table_rows }} as stored on {{ dedup_merge._same_key(run.key, 'written', 'stored') }}
-        where stored.found is null or {{ dedup_merge._differs(dedup_merge._without(run.columns, run.key), 'written', 'stored') }}
-        union all
-        select {{ dedup_merge._list(run.key) }}
-        from {{ dedup_merge._rows_with_keys(run.key, run.table_rows, dedup_merge._rows_without_keys(run.key, before, after)) }} as returned
+{#- The edit that takes a run back. An inserted row has no image from before, so it is found by the one from after. -#}
+{% macro _reversal(run, layout, number) %}
+    {% set images = dedup_merge._kept_images(run, layout, '_dedup_run_number = ' ~ number) %}
+    {% set before = dedup_merge._subset('before', images, "_dedup_image = 'before'") %}
+    {% set after = dedup_merge._subset('after', images, "_dedup_image = 'after'") %}
+    {% do dedup_merge._assert_rows_unedited(run, layout, number, before, after) %}
+    {% set reversing %}
+        select
+            cast(case _dedup_action
+                {% for action, entry in dedup_merge._action_table().items() if entry.undo %}
+                when '{{ action }}' then '{{ entry.undo }}'
+                {% endfor %}
+            end as {{ run.dialect.varchar }}) as action,
+            {{ dedup_merge._list(layout.columns) }}
+        from {{ images }}
+        where _dedup_image = 'before' or _dedup_action = 'inserted'
     {% endset %}
-    {% set edited = dedup_merge._scratch(run, 'edited', finding) %}
-    {% set count = dedup_merge._count(edited) %}
-    {% if count %}
-        {% do dedup_merge._give_up(run,
-            'run ' ~ number ~ ' cannot be undone: ' ~ count ~ ' of its rows ' ~ ('has' if count == 1 else 'have') ~ ' changed since. Nothing was written.',
-            [dedup_merge._example_keys(run.key, edited), 'Undoing it would overwrite those edits. dedup_merge.changes() has the rows as they were.']) %}
-    {% endif %}
+    {% set rows = dedup_merge._scratch(run, 'reversal', reversing) %}
+    {{ return(dedup_merge._new_edit(
+        rows=rows,
+        actions=dedup_merge._count_actions(run, rows),
+        match=dedup_merge._new_match(layout.key),
+        columns=layout.columns,
+        inserted=dedup_merge._insertable(layout.columns),
+        updated=dedup_merge._without(layout.columns, layout.key) | rejectattr('generated') | list
+    )) }}
 {% endmacro %}
 
 
-{% macro _reversal_sql(run, before, after) -%}
-    select cast(case when _dedup_action = 'deleted' then 'inserted' else 'updated' end as varchar) as action, {{ dedup_merge._list(run.columns) }}
-    from {{ before }} as before_run
-    union all
-    select 'deleted', {{ dedup_merge._list(run.columns) }} from {{ after }} as after_run where _dedup_action = 'inserted'
-{%- endmacro %}
-
-
-{#- Runs since then changed nothing, but their figures describe the table as the undone run left it. -#}
-{% macro _finish_undo(run, number) %}
-    {% do dedup_merge._forget(run, ['deletes', 'extracts', 'changes', 'groups'], '>= ' ~ number) %}
-    {% do dedup_merge._update_log(run,
-        'is_reverted = true, changes_kept = false, status = case when run_number = ' ~ number ~ " then 'undone' else status end",
-        'run_number >= ' ~ number ~ " and status in ('applied', 'undoing')") %}
+{% macro _assert_rows_unedited(run, layout, number, before, after) %}
+    {% set match, rows = dedup_merge._new_match(layout.key), dedup_merge._table_rows(run, layout.columns) %}
+    {% set deleted = dedup_merge._rows_without_keys('deleted', match, before, after) %}
+    {% set differs = dedup_merge._differs(dedup_merge._without(layout.columns, layout.key), 'written', 'stored') %}
+    {% set select %}
+        select {{ dedup_merge._list(layout.key, 'written.{slot}') }}
+        from {{ after }} as written
+        {{ dedup_merge._lookup_join(match, rows, 'stored', 'written') }}
+        where stored.found is null or {{ differs }}
+        union all
+        select {{ dedup_merge._list(layout.key) }}
+        from {{ dedup_merge._rows_with_keys('returned', match, rows, deleted) }}
+    {% endset %}
+    {% set edited = dedup_merge._scratch(run, 'edited', select) %}
+    {% set count = dedup_merge._count(run, 'edited rows', edited) %}
+    {% if count %}
+        {% set cause = count ~ ' of its rows ' ~ ('has' if count == 1 else 'have') ~ ' changed since.' %}
+        {% do dedup_merge._give_up(run, 'run ' ~ number ~ ' cannot be undone: ' ~ cause ~ ' Nothing was written.', [
+            dedup_merge._example_keys(run, layout.key, edited),
+            'Undoing it would overwrite those edits. dedup_merge.changes() has the rows as they were.'
+        ]) %}
+    {% endif %}
 {% endmacro %}

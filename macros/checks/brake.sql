@@ -1,41 +1,39 @@
-{% macro _check_brake(run) %}
-    {% set settings, absent = run.settings, run.causes.absence %}
-    {% if settings.max_absent_fraction == 1 or run.batch_rows and absent <= settings.absent_allowance %}
-        {{ return(none) }}
+{% macro _check_brake(run, layout, stored, changes) %}
+    {% set settings, absent, is_empty = run.settings, changes.causes.absence, not changes.batch_size %}
+    {% if settings.max_absent_fraction == 1 or not is_empty and absent <= settings.absent_allowance %}
+        {{ return([]) }}
     {% endif %}
-    {% set is_scoped = run.scope or settings.absence_where %}
-    {% set live = dedup_merge._count(dedup_merge._rows_in_scope(run, run.table_rows)) if is_scoped else run.live_before %}
-    {% if not run.batch_rows or absent / live > settings.max_absent_fraction %}
-        {% set share = absent ~ ' of ' ~ live ~ ' live keys' ~ (' in scope' if is_scoped else '') ~ ' (' ~ dedup_merge._percent(absent / live) ~ ')' %}
-        {% do run.findings.append({
-            'problem': share ~ ' are missing from the batch; the limit, dedup_max_absent_fraction, is ' ~ dedup_merge._percent(settings.max_absent_fraction) ~ '.'
-                if run.batch_rows else 'the batch is empty, so ' ~ share ~ ' are missing from it.',
-            'details': [
-                dedup_merge._example_keys(run.key, run.changes, "cause = 'absence'"),
-                'If they are gone from the source, run once with ' ~ dedup_merge._force_hint(run) ~ ', which '
-                    ~ settings.on_absence ~ 's all ' ~ absent ~ ' of them.',
-                "Do not force a SELECT that filters its source, as by a date: all that it leaves out looks absent. "
-                    ~ 'For that, set dedup_on_absence: ignore and say which rows must go in dedup_expire_when.'
-            ]
-        }) %}
+    {% set is_scoped = layout.scope or settings.absence_where %}
+    {% set in_scope = dedup_merge._rows_in_scope(run, layout, stored.rows, changes.scopes) %}
+    {% set live = dedup_merge._count(run, 'rows in scope', in_scope) if is_scoped else stored.live %}
+    {% if not is_empty and absent / live <= settings.max_absent_fraction %}
+        {{ return([]) }}
     {% endif %}
+    {% set share = absent ~ ' of ' ~ live ~ ' live keys' ~ (' in scope' if is_scoped else '')
+        ~ ' (' ~ dedup_merge._percent(absent / live) ~ ')' %}
+    {% set limit = dedup_merge._percent(settings.max_absent_fraction) %}
+    {% set problem = 'the batch is empty, so ' ~ share ~ ' are missing from it.' if is_empty
+        else share ~ ' are missing from the batch; the limit, dedup_max_absent_fraction, is ' ~ limit ~ '.' %}
+    {{ return([dedup_merge._new_finding(problem, [
+        dedup_merge._example_keys(run, layout.key, changes.rows, "cause = 'absence'"),
+        'If they are gone from the source, run once with ' ~ dedup_merge._force_hint(run) ~ ', which '
+            ~ settings.on_absence ~ 's all ' ~ absent ~ ' of them.',
+        'Do not force a SELECT that filters its source, as by a date: all that it leaves out looks absent. '
+            ~ 'For that, set dedup_on_absence: ignore and say which rows must go in dedup_expire_when.'
+    ])]) }}
 {% endmacro %}
 
 
-{#- Removing an exact copy loses nothing, so copies count on neither side. -#}
-{% macro _check_repair_brake(run, repair, examples) %}
-    {% set lost, rows = repair.removed - repair.copies, repair.stored_rows - repair.copies %}
-    {% if lost > 10 and lost * 5 > rows and not run.settings.force %}
-        {% do run.findings.append({
-            'problem': 'a repair to one row per key would remove ' ~ lost ~ " of the table's " ~ rows ~ ' different rows ('
-                ~ dedup_merge._percent(lost / rows) ~ ').',
-            'details': [
-                examples,
-                'unique_key may name a partition and not a row, as it can under delete+insert. Then list the columns that '
-                    ~ 'identify a row, and replace partitions with dedup_on_absence: delete and dedup_absence_scope.',
-                'If they are old versions, run once with ' ~ dedup_merge._force_hint(run) ~ '. That removes them from the table, '
-                    ~ 'and keeps them in dedup_merge.repaired() until a purge.'
-            ]
-        }) %}
+{% macro _check_shrinkage(run, changes) %}
+    {% set name = run.past.shape.deleted_at %}
+    {% set column = name and dedup_merge._column_named(name, dedup_merge._describe(run, run.target)) %}
+    {% set live = dedup_merge._count(run, 'live rows', run.target, column and column.quoted ~ ' is null') %}
+    {% if changes.live_after >= live %}
+        {{ return([]) }}
     {% endif %}
+    {{ return([dedup_merge._new_finding(
+        'the full refresh leaves fewer live rows than there were: ' ~ changes.live_after ~ ' of ' ~ live ~ '.',
+        ['The table held rows that the source no longer has. Set full_refresh: false on a model that must keep them.'],
+        refuses=false
+    )]) }}
 {% endmacro %}

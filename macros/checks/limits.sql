@@ -13,16 +13,21 @@
 {% endmacro %}
 
 
-{% macro _check_limits(run) %}
-    {% set actions = {'deleted': "'deleted', 'tombstoned'", 'inserted': "'inserted'", 'updated': "'updated'", 'restored': "'restored'"} %}
+{#- Only the counts of written rows have examples: the change set may lack the others. -#}
+{% macro _check_limits(run, layout, stored, changes) %}
+    {% set findings = [] %}
     {% for name, bounds in run.settings.limits.items() %}
-        {% set breach = dedup_merge._breach(run.counts[name], bounds, run.live_before) %}
+        {% set count = changes.counts[name] %}
+        {% set breach = dedup_merge._breach(count, bounds, stored.live) %}
         {% if breach %}
-            {% do run.findings.append({
-                'problem': 'dedup_limits: ' ~ name ~ ' is ' ~ run.counts[name] ~ ', ' ~ breach ~ '.',
-                'details': ([dedup_merge._example_keys(run.key, run.changes, 'action in (' ~ actions[name] ~ ')')] if name in actions and run.counts[name] else [])
-                    + ['If the batch is right, run once with ' ~ dedup_merge._force_hint(run) ~ dedup_merge._forced_removals(run)]
-            }) %}
+            {% set is_counted = dedup_merge._is_action(dedup_merge._actions('count', [name])) %}
+            {% set examples = [dedup_merge._example_keys(run, layout.key, changes.rows, is_counted)]
+                if count and name in dedup_merge._actions() else [] %}
+            {% do findings.append(dedup_merge._new_finding(
+                'dedup_limits: ' ~ name ~ ' is ' ~ count ~ ', ' ~ breach ~ '.',
+                examples + [dedup_merge._force_advice(run, changes.counts.deleted)]
+            )) %}
         {% endif %}
     {% endfor %}
+    {{ return(findings) }}
 {% endmacro %}

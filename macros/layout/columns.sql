@@ -1,77 +1,79 @@
-{#- The table's columns after this run. One that the batch sends has that batch column as its `source`. -#}
+{#- The table's columns after this run. `offered` are the batch's, less the batch-only ones. -#}
 
-{% macro _plan_fresh_columns(run, offered, contract) %}
+{% macro _fresh_columns(run, offered, contract) %}
     {% set columns = [] %}
     {% for wanted in contract or offered %}
-        {% set source = dedup_merge._counterpart(wanted, offered) if contract else wanted %}
-        {% do columns.append(dict(dedup_merge._new_column(wanted, loop.index), source=source, in_contract=contract | length > 0)) %}
+        {% set source = dedup_merge._column_named(wanted.name, offered) if contract else wanted %}
+        {% set column = dedup_merge._column_like(run, wanted, loop.index) %}
+        {% do columns.append(dict(column, source=source, in_contract=contract | length > 0)) %}
     {% endfor %}
-    {% do run.update(columns=columns, dropped=[], retired=[]) %}
-    {% do dedup_merge._plan_added_columns(run) %}
+    {{ return(dedup_merge._with_added_columns(run, columns)) }}
 {% endmacro %}
 
 
-{% macro _plan_changed_columns(run, offered, contract) %}
-    {% do run.update(columns=dedup_merge._describe(run.target | string), dropped=[]) %}
-    {% set unmatched = dedup_merge._without(offered, run.columns) %}
-    {% set by_name = dict(zip(offered | map(attribute='name'), offered)) %}
-    {% for column in run.columns %}
-        {% set source = by_name.get(column.name) or dedup_merge._counterpart(column, unmatched) %}
-        {% do column.update(source=source) %}
-        {% if source in unmatched %}
-            {% do unmatched.remove(source) %}
-        {% endif %}
-    {% endfor %}
-    {% do dedup_merge._plan_added_columns(run) %}
+{% macro _changed_columns(run, offered, contract) %}
+    {% set held = dedup_merge._describe(run, run.target) %}
+    {% set unmatched = dedup_merge._pair_columns(held, offered) %}
+    {% set layout = dedup_merge._with_added_columns(run, held) %}
 
-    {% set mode = run.settings.on_schema_change %}
-    {% set lacking = dedup_merge._without(run.columns | rejectattr('source') | rejectattr('generated'), run.added) %}
-    {% set once_added = run.shape.get('retired', []) + [run.shape.get('deleted_at'), run.shape.get('changed_at')] %}
-    {% set retired = lacking | selectattr('folded', 'in', once_added | select | map('lower') | list) | list %}
-    {% do dedup_merge._judge_schema_change(run, unmatched, dedup_merge._without(lacking, retired)) %}
+    {% set mode, shape = run.settings.on_schema_change, run.past.shape %}
+    {% set lacking = dedup_merge._without(held | rejectattr('source') | rejectattr('generated'), layout.added) %}
+    {% set once_added = (shape.retired + [shape.deleted_at, shape.changed_at]) | select | map('lower') | list %}
+    {% set retired = lacking | selectattr('folded', 'in', once_added) | list %}
+    {% set findings = dedup_merge._judge_schema_change(run, unmatched, dedup_merge._without(lacking, retired)) %}
 
+    {% set columns = layout.columns | list %}
     {% for source in unmatched if mode != 'ignore' %}
-        {% set wanted = dedup_merge._counterpart(source, contract) or source %}
-        {% do run.columns.append(dict(dedup_merge._new_column(wanted, run.columns | length + 1), source=source, is_new=true)) %}
+        {% set wanted = dedup_merge._column_named(source.name, contract) or source %}
+        {% set column = dedup_merge._column_like(run, wanted, columns | length + 1) %}
+        {% do columns.append(dict(column, source=source, is_new=true)) %}
     {% endfor %}
     {% if mode == 'sync_all_columns' %}
-        {% do run.update(columns=dedup_merge._without(run.columns, lacking), dropped=lacking, retired=[]) %}
-    {% else %}
-        {% do run.update(retired=retired | map(attribute='name') | list) %}
+        {{ return(dict(layout, columns=dedup_merge._without(columns, lacking), dropped=lacking)) }}
     {% endif %}
+    {{ return(dict(layout, columns=columns, retired=dedup_merge._names(retired), findings=findings)) }}
 {% endmacro %}
 
 
-{#- A bare NULL has a type of its own on DuckDB, which no later value would fit. -#}
-{% macro _new_column(like, position) %}
-    {% set type, base = ('INTEGER', none) if like.type == '"NULL"' else (like.type, like.base) %}
+{#- Gives each stored column its `source`, by exact name first, and returns the offered columns that are left. -#}
+{% macro _pair_columns(held, offered) %}
+    {% set unmatched = dedup_merge._without(offered, held) %}
+    {% set by_name = dict(zip(dedup_merge._names(offered), offered)) %}
+    {% for column in held %}
+        {% do column.update(source=by_name.get(column.name) or dedup_merge._column_named(column.name, unmatched)) %}
+        {% if column.source in unmatched %}
+            {% do unmatched.remove(column.source) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(unmatched) }}
+{% endmacro %}
+
+
+{#- Where a bare NULL has a type of its own, no later value would fit it. -#}
+{% macro _column_like(run, like, position) %}
+    {% set type, base = (run.dialect.integer, none) if like.type == run.dialect.null_type else (like.type, like.base) %}
     {{ return(dedup_merge._column(like.name, type, position, like.collation, base=base)) }}
 {% endmacro %}
 
 
-{% macro _counterpart(column, columns) %}
-    {% set matches = dedup_merge._columns_named(column.name, columns) if columns else [] %}
-    {{ return(matches[0] if matches | length == 1 else none) }}
-{% endmacro %}
-
-
+{#- Refuses the run, or returns its warnings. -#}
 {% macro _judge_schema_change(run, new, lacking) %}
     {% set mode = run.settings.on_schema_change %}
     {% set evidence = (['Not in the batch: ' ~ (lacking | join(', ', 'name'))] if lacking else [])
         + (['Not in the table: ' ~ (new | join(', ', 'name'))] if new else []) %}
     {% if lacking and mode == 'ignore' or evidence and mode == 'fail' %}
-        {% do dedup_merge._refuse(run, [{
-            'problem': 'the columns of the batch and the table are out of sync, and on_schema_change is ' ~ mode ~ '.',
-            'details': evidence + [
-                'If the source did not mean to change, correct it: a title row above the header of a file has this effect.',
-                'Otherwise set on_schema_change to append_new_columns, which keeps the stored values, '
-                    ~ 'or to sync_all_columns, which drops the columns that the batch lacks, and their values.'
-            ]
-        }]) %}
-    {% elif new and mode == 'ignore' %}
-        {% do run.warnings.append({
-            'problem': 'the batch has new columns that are not stored, since on_schema_change is ignore: ' ~ (new | join(', ', 'name')) ~ '.',
-            'details': ['Set on_schema_change to append_new_columns to store them, or list them in dedup_batch_only_columns to go on dropping them.']
-        }) %}
+        {% set problem = 'the columns of the batch and the table are out of sync, and on_schema_change is ' %}
+        {% do dedup_merge._refuse(run, problem ~ mode ~ '.', evidence + [
+            'If the source did not mean to change, correct it: a title row above the header of a file has this effect.',
+            'Otherwise set on_schema_change to append_new_columns, which keeps the stored values, '
+                ~ 'or to sync_all_columns, which drops the columns that the batch lacks, and their values.'
+        ]) %}
     {% endif %}
+    {{ return([dedup_merge._new_finding(
+        'the batch has new columns that are not stored, since on_schema_change is ignore: '
+            ~ (new | join(', ', 'name')) ~ '.',
+        ['Set on_schema_change to append_new_columns to store them, '
+            ~ 'or list them in dedup_batch_only_columns to go on dropping them.'],
+        refuses=false
+    )] if new and mode == 'ignore' else []) }}
 {% endmacro %}

@@ -1,22 +1,19 @@
 {#- A column whose type would refuse the batch follows its data, where that loses nothing. Returns whether it did.
     The types of the key and of what orders rows stay, as do those that a contract or a domain declares. -#}
-{% macro _follow_data(run, column) %}
-    {% if run.is_fresh or run.settings.on_schema_change == 'fail' or run.settings.has_contract or column.type != column.base
-        or column.is_new or column.generated or column in run.key + run.recency + [run.extracted_at] + run.passing %}
+{% macro _follow_data(run, staged, layout, column) %}
+    {% set is_declared = run.settings.has_contract or column.type != column.base or column.generated %}
+    {% set is_fixed = column in layout.key + layout.recency + [layout.extracted_at] + layout.passing %}
+    {% if run.is_fresh or column.is_new or run.settings.on_schema_change == 'fail' or is_declared or is_fixed %}
         {{ return(false) }}
     {% endif %}
-    {% set refused_type = column.type %}
-    {% do column.update(held_only_null=dedup_merge._was_never_given_a_value(run, column)) %}
-    {% for type in dedup_merge._types_to_follow(run, column) | unique if type != refused_type %}
-        {% set fits = dedup_merge._keeps_every_value(type, column.source.type)
-            or not dedup_merge._count(dedup_merge._altered_in_batch(run, column, {'type': type, 'base': type})) %}
-        {% if fits and dedup_merge._try_type(run, column, type, dedup_merge._seam('_retyping_obstacle')(run, column, type)) %}
-            {% do column.update(follows_data=true, **({} if column.family == 'text' else {'collation': none, 'collate': ''})) %}
-            {% if column.source.family == 'text' and not column.held_only_null %}
-                {% do run.warnings.append({
-                    'problem': column.name ~ " becomes text, since the batch's text does not fit its " ~ refused_type ~ '.',
-                    'details': ['It now sorts and compares as text. Check the source for a changed format or a stray line.']
-                }) %}
+    {% do column.update(held_only_null=dedup_merge._was_never_given_a_value(run, layout, column)) %}
+    {% for type in dedup_merge._types_to_follow(run, column) | unique | reject('equalto', column.type) | list
+        if dedup_merge._batch_fits(run, staged, layout, column, type) %}
+        {% set obstacle = dedup_merge._seam('_retyping_obstacle')(run, column, type) %}
+        {% if dedup_merge._try_type(run, layout, column, type, obstacle) %}
+            {% do column.update(follows_data=true) %}
+            {% if column.family != 'text' %}
+                {% do column.update(collation=none, collate='') %}
             {% endif %}
             {{ return(true) }}
         {% endif %}
@@ -40,10 +37,28 @@
 {% endmacro %}
 
 
+{% macro _batch_fits(run, staged, layout, column, type) %}
+    {% if dedup_merge._keeps_every_value(type, column.source.type) %}
+        {{ return(true) }}
+    {% endif %}
+    {% set altered = dedup_merge._altered_in_batch(run, staged, layout, column, dedup_merge._of_type(type)) %}
+    {{ return(not dedup_merge._count(run, 'altered values', altered)) }}
+{% endmacro %}
+
+
 {#- Such a column's type was a reader's guess. That of an empty table made by hand was not. -#}
-{% macro _was_never_given_a_value(run, column) %}
-    {% for table, held in dedup_merge._places_of(run, column) if dedup_merge._has_values(table, held) %}
+{% macro _was_never_given_a_value(run, layout, column) %}
+    {% for table, held in dedup_merge._places_of(run, layout, column) if dedup_merge._has_values(run, table, held) %}
         {{ return(false) }}
     {% endfor %}
-    {{ return(true if run.shape.get('definition') or dedup_merge._count('(select 1 as found from ' ~ run.target ~ ' limit 1)') else false) }}
+    {{ return(run.past.shape.definition is not none or dedup_merge._has_rows(run, 'look for a row', run.target)) }}
+{% endmacro %}
+
+
+{% macro _becomes_text_warning(column, refused_type) %}
+    {{ return(dedup_merge._new_finding(
+        column.name ~ " becomes text, since the batch's text does not fit its " ~ refused_type ~ '.',
+        ['It now sorts and compares as text. Check the source for a changed format or a stray line.'],
+        refuses=false
+    )) }}
 {% endmacro %}

@@ -1,35 +1,26 @@
-{#- Which column plays which part. -#}
-{% macro _assign_roles(run, batch) %}
-    {% set settings = run.settings %}
-    {% set sent = run.columns | selectattr('source') | list %}
+{#- Returns the layout with the part that each column plays. `sources` are all of the batch's columns. -#}
+{% macro _with_roles(run, layout, sources) %}
+    {% set sent = layout.columns | selectattr('source') | list %}
     {% set passing = [] %}
-    {% for source in dedup_merge._without(batch, sent | map(attribute='source') | list) %}
+    {% for source in dedup_merge._without(sources, sent | map(attribute='source')) %}
         {% do passing.append(dict(source, slot='b' ~ source.slot, source=source)) %}
     {% endfor %}
+    {% set named = dedup_merge._named_columns(run, layout.columns, sent, passing) %}
+    {% if named.extracted_at | length > 1 %}
+        {% do dedup_merge._bad_value(run.name, 'dedup_extracted_at', run.settings.extracted_at, 'one column name') %}
+    {% endif %}
 
-    {% set named = {} %}
-    {% for role in ['unique_key', 'recency', 'fill_nulls', 'unsent_values', 'absence_scope', 'ignore_changes_in', 'merge_update_columns', 'merge_exclude_columns'] %}
-        {% set option = role if role == 'unique_key' or role.startswith('merge_') else 'dedup_' ~ role %}
-        {% set choices = sent + passing + (run.columns | rejectattr('source') | list if role.startswith('merge_') else []) %}
-        {% set columns = dedup_merge._resolve_columns(run.name, option, settings[role], choices) if settings[role] else [] %}
-        {% if role in ['unique_key', 'recency', 'fill_nulls', 'unsent_values'] or role == 'absence_scope' and settings.on_absence != 'ignore' %}
-            {% for column in columns if column in passing %}
-                {% do dedup_merge._fail(run.name, option ~ " names '" ~ column.name ~ "', which is not stored in the table.",
-                    ['Take it out of dedup_batch_only_columns or, if it is new, set on_schema_change to append_new_columns.']) %}
-            {% endfor %}
-        {% endif %}
-        {% do named.update({role: columns}) %}
-    {% endfor %}
-
-    {% set extracted_at = dedup_merge._resolve_columns(run.name, 'dedup_extracted_at', [settings.extracted_at], sent + passing)
-        if settings.extracted_at else [] %}
     {% set updatable = [] %}
-    {% for column in sent if column not in named.unique_key and not column.generated and (column in named.recency
-        or column not in named.merge_exclude_columns and (not named.merge_update_columns or column in named.merge_update_columns)) %}
-        {% do updatable.append(column) %}
+    {% for column in sent if column not in named.unique_key and not column.generated %}
+        {% set is_listed = not named.merge_update_columns or column in named.merge_update_columns %}
+        {% if column in named.recency or is_listed and column not in named.merge_exclude_columns %}
+            {% do updatable.append(column) %}
+        {% endif %}
     {% endfor %}
-
-    {% do run.update(
+    {% do dedup_merge._assign_placeholders(run, named.unsent_values, named.fill_nulls) %}
+    {{ return(dict(
+        layout,
+        located=layout.columns + run.dialect.locator,
         sent=sent,
         passing=passing,
         key=named.unique_key,
@@ -37,22 +28,49 @@
         filled=named.fill_nulls + named.unsent_values,
         unsent=named.unsent_values,
         scope=named.absence_scope,
-        extracted_at=extracted_at[0] if extracted_at else none,
+        extracted_at=named.extracted_at[0] if named.extracted_at else none,
         updatable=updatable,
-        compared=dedup_merge._without(updatable, named.ignore_changes_in + extracted_at),
-        groups=dedup_merge._resolve_columns(run.name, 'dedup_reconcile_by', settings.reconcile_by, run.columns, 'the table')
-            if settings.reconcile_by else [],
-        insert_columns=dedup_merge._insertable(sent) + run.added,
-        update_columns=updatable + run.added
-    ) %}
-    {% do dedup_merge._assign_placeholders(run, named.fill_nulls) %}
-    {% do dedup_merge._check_roles(run, extracted_at) %}
+        compared=dedup_merge._without(updatable, named.ignore_changes_in + named.extracted_at),
+        groups=named.reconcile_by
+    )) }}
 {% endmacro %}
 
 
-{% macro _assign_placeholders(run, filled) %}
+{#- The columns that each option names. -#}
+{% macro _named_columns(run, columns, sent, passing) %}
+    {% set of_batch = sent + passing %}
+    {% set of_both = of_batch + columns | rejectattr('source') | list %}
+    {% set named = {} %}
+    {% for option, choices, must_be_stored in [
+        ['unique_key', of_batch, true],
+        ['dedup_recency', of_batch, true],
+        ['dedup_fill_nulls', of_batch, true],
+        ['dedup_unsent_values', of_batch, true],
+        ['dedup_absence_scope', of_batch, run.settings.on_absence != 'ignore'],
+        ['dedup_ignore_changes_in', of_batch, false],
+        ['merge_update_columns', of_both, false],
+        ['merge_exclude_columns', of_both, false],
+        ['dedup_extracted_at', of_batch, false],
+        ['dedup_reconcile_by', columns, false]
+    ] %}
+        {% set role = option.removeprefix('dedup_') %}
+        {% set value, place = run.settings[role], 'the table' if role == 'reconcile_by' else 'the batch' %}
+        {% set typed = [value] if value is string else value %}
+        {% set resolved = dedup_merge._resolve_columns(run.name, option, typed, choices, place) if typed else [] %}
+        {% for column in resolved if must_be_stored and column in passing %}
+            {% set problem = option ~ " names '" ~ column.name ~ "', which is not stored in the table." %}
+            {% do dedup_merge._fail(run.name, problem, ['Take it out of dedup_batch_only_columns or, '
+                ~ 'if it is new, set on_schema_change to append_new_columns.']) %}
+        {% endfor %}
+        {% do named.update({role: resolved}) %}
+    {% endfor %}
+    {{ return(named) }}
+{% endmacro %}
+
+
+{% macro _assign_placeholders(run, unsent, filled) %}
     {% for typed, placeholder in run.settings.unsent_values.items() %}
-        {% for column in dedup_merge._resolve_columns(run.name, 'dedup_unsent_values', [typed], run.unsent) %}
+        {% for column in dedup_merge._resolve_columns(run.name, 'dedup_unsent_values', [typed], unsent) %}
             {% set naming = "dedup_unsent_values names '" ~ column.name ~ "', " %}
             {% if column in filled %}
                 {% do dedup_merge._fail(run.name, naming ~ 'and so does dedup_fill_nulls.',
@@ -68,46 +86,47 @@
 {% endmacro %}
 
 
-{% macro _check_roles(run, extracted_at) %}
-    {% if run.key | length > 32 %}
-        {% do dedup_merge._fail(run.name, 'unique_key has ' ~ (run.key | length) ~ ' columns; the limit is 32.',
+{% macro _reject_unfit_roles(run, layout) %}
+    {% if layout.key | length > 32 %}
+        {% do dedup_merge._fail(run.name, 'unique_key has ' ~ (layout.key | length) ~ ' columns; the limit is 32.',
             ['Key the model on one column made with dedup_merge.hash_columns().']) %}
-    {% elif extracted_at | length > 1 %}
-        {% do dedup_merge._bad_value(run.name, 'dedup_extracted_at', run.settings.extracted_at, 'one column name') %}
-    {% elif not run.is_fresh and not run.key | rejectattr('is_new') | list %}
-        {% do dedup_merge._fail(run.name, 'no column of unique_key is in the table yet, so all stored rows would have one key.',
-            [dedup_merge._full_refresh_hint('Run')]) %}
+    {% elif not run.is_fresh and not layout.key | rejectattr('is_new') | list %}
+        {% set problem = 'no column of unique_key is in the table yet, so all stored rows would have one key.' %}
+        {% do dedup_merge._fail(run.name, problem, [dedup_merge._full_refresh_hint('Run')]) %}
     {% endif %}
-    {% for column in run.filled if column in run.key + run.recency %}
+    {% for column in layout.filled if column in layout.key + layout.recency %}
         {% set option = 'dedup_unsent_values' if column.unsent_flag else 'dedup_fill_nulls' %}
-        {% do dedup_merge._fail(run.name, option ~ " names '" ~ column.name ~ "', which is part of the key or the version.",
-            ['Those cannot be filled. Take it out of ' ~ option ~ '.']) %}
+        {% set problem = option ~ " names '" ~ column.name ~ "', which is part of the key or the version." %}
+        {% do dedup_merge._fail(run.name, problem, ['Those cannot be filled. Take it out of ' ~ option ~ '.']) %}
     {% endfor %}
-    {% for option, columns in [['unique_key', run.key], ['dedup_recency', run.recency], ['dedup_extracted_at', extracted_at],
-        ['dedup_absence_scope', run.scope], ['dedup_reconcile_by', run.groups]] %}
-        {% set orders = option in ['dedup_recency', 'dedup_extracted_at'] %}
-        {% for column in columns %}
-            {% if column.type in run.dialect.incomparable_types or orders and column.family == 'nested' %}
-                {% do dedup_merge._fail(run.name, option ~ " names '" ~ column.name ~ "', whose type " ~ column.type ~ ' cannot be '
-                    ~ ('ordered.' if orders else 'compared.'), ['Cast it, or take the part that matters into a column of its own.']) %}
-            {% elif orders and column.family == 'text' %}
-                {% do run.warnings.append({
-                    'problem': option ~ " names '" ~ column.name ~ "', which sorts as text: '9' comes after '10'.",
-                    'details': ['Cast it to a number or a timestamp in the model.']
-                }) %}
-            {% endif %}
-        {% endfor %}
+    {% for column in layout.columns if run.settings.change_log_runs and column.folded in dedup_merge._change_log_names() %}
+        {% do dedup_merge._fail(run.name, "the change log keeps the name '" ~ column.name ~ "' for a column of its own.",
+            ['Rename the column in the model, or unset dedup_change_log_runs, which drops the changes kept so far.']) %}
     {% endfor %}
-    {% if run.settings.change_log_runs %}
-        {% for column in run.columns if column.folded in dedup_merge._change_log_names() %}
-            {% do dedup_merge._fail(run.name, "the change log keeps the name '" ~ column.name ~ "' for a column of its own.",
-                ['Rename the column in the model, or unset dedup_change_log_runs, which drops the changes kept so far.']) %}
-        {% endfor %}
-    {% endif %}
 {% endmacro %}
 
 
-{#- Expiry is judged on winners and on stored rows, so it sees only columns on which the two agree. -#}
-{% macro _expiry_columns(run) %}
-    {{ return(run.key + dedup_merge._without(run.compared, run.filled)) }}
+{#- Fails if a column's type cannot play its part, and returns the warnings about those that play it badly. -#}
+{% macro _judge_role_types(run, layout) %}
+    {% set findings = [] %}
+    {% for option, columns, orders in [
+        ['unique_key', layout.key, false],
+        ['dedup_recency', layout.recency, true],
+        ['dedup_extracted_at', [layout.extracted_at] | select, true],
+        ['dedup_absence_scope', layout.scope, false],
+        ['dedup_reconcile_by', layout.groups, false]
+    ] %}
+        {% for column in columns %}
+            {% set naming = option ~ " names '" ~ column.name ~ "', " %}
+            {% if column.type in run.dialect.incomparable or orders and column.family == 'nested' %}
+                {% set fault = 'whose type ' ~ column.type ~ ' cannot be ' ~ ('ordered.' if orders else 'compared.') %}
+                {% do dedup_merge._fail(run.name, naming ~ fault,
+                    ['Cast it, or take the part that matters into a column of its own.']) %}
+            {% elif orders and column.family == 'text' %}
+                {% do findings.append(dedup_merge._new_finding(naming ~ "which sorts as text: '9' comes after '10'.",
+                    ['Cast it to a number or a timestamp in the model.'], refuses=false)) %}
+            {% endif %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(findings) }}
 {% endmacro %}

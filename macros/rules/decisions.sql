@@ -1,107 +1,117 @@
-{#- What each winner does, and its row afterwards. `sent_` columns keep the winner's own version and scope
-    where the row keeps the stored ones. -#}
-{% macro _decisions_sql(run) -%}
-    {%- set removes = '(winner.is_marker or expired.found is not null)' if run.expire_when else 'winner.is_marker' %}
-    {%- set remembers = run.recency and run.settings.delete_when %}
-    {%- set own = dedup_merge._kept_as_sent(run) %}
-    select
-        action,
-        cause,
-        is_tied,
-        true as is_winner,
-        {{ "cause = 'marker' and action <> 'stale' and not is_remembered" if remembers else 'false' }} as remembers
-        {%- for column in run.columns + run.dialect.locator -%}
-        , {{ dedup_merge._added_value_sql(run, column) ~ ' as ' if column in run.added }}{{ column.slot }}
-        {%- endfor %}
-        {%- for column in own %}, sent_{{ column.slot }}{% endfor %}
-    from (
+{#- What each of the `winning` rows does, and its row afterwards. `sent_` columns keep the winner's own version and
+    scope where the row keeps the stored ones. -#}
+{% macro _decisions_sql(run, layout, suspects, winning, expires=false) %}
+    {% set removes = '(winner.is_marker or expired.found is not null)' if expires else 'winner.is_marker' %}
+    {% set remembers = layout.recency and run.settings.delete_when %}
+    {% set own = dedup_merge._kept_as_sent(run, layout) %}
+    {% set varchar = run.dialect.varchar %}
+    {% set deciding %}
         select
-            cast({{ dedup_merge._action_sql(run, removes) }} as varchar) as action,
-            cast(case when winner.is_marker then 'marker' when {{ removes }} then 'expiry' else '' end as varchar) as cause,
-            {%- if remembers %}
-            {{ dedup_merge._is_remembered(run, 'winner') }} as is_remembered,
-            {%- endif %}
-            winner.is_tied
-            {%- for column in own %}, winner.{{ column.slot }} as sent_{{ column.slot }}{% endfor %},
-            {{ dedup_merge._values_after(run, removes) | join(',\n            ') }}
-        from {{ run.winners }} as winner
-        {{- dedup_merge._history_joins(run, 'winner') }}
-        {%- if run.expire_when %}
-        left join {{ dedup_merge._expired_keys(run, run.winners, 'not is_marker') }} as expired
-            on {{ dedup_merge._same_key(run.key, 'winner', 'expired', run.null_columns) }}
-        {%- endif %}
-    ) as decided
-{%- endmacro %}
+            cast(case
+                {{ dedup_merge._action_cases(run, layout, suspects, removes) }}
+            end as {{ varchar }}) as action,
+            cast(case
+                when winner.is_marker then 'marker'
+                {{ "when expired.found is not null then 'expiry'" if expires }}
+                else ''
+            end as {{ varchar }}) as cause,
+            {% if remembers %}
+            {{ dedup_merge._is_remembered(run, layout, 'winner') if suspects.remembered else 'false' }} as is_remembered,
+            {% endif %}
+            winner.is_tied,
+            {% for column in own %}
+            winner.{{ column.slot }} as sent_{{ column.slot }},
+            {% endfor %}
+            {{ dedup_merge._lines(dedup_merge._values_after(run, layout, suspects, removes, expires)) }}
+        from {{ winning }} as winner
+        {{ dedup_merge._joins_to_the_past(suspects, 'winner') }}
+        {% if expires %}
+        left join {{ dedup_merge._expired_keys(run, layout, winning) }} as expired
+            on {{ dedup_merge._same_key(suspects.match, 'winner', 'expired') }}
+        {% endif %}
+    {% endset %}
+    {% set values = [] %}
+    {% for column in layout.located %}
+        {% do values.append(dedup_merge._stamped_sql(run, layout, column) if column in layout.added else column.slot) %}
+    {% endfor %}
+        select
+            action,
+            cause,
+            is_tied,
+            true as is_winner,
+            {{ "cause = 'marker' and action <> 'stale' and not is_remembered" if remembers else 'false' }} as remembers,
+            {{ (values + dedup_merge._each(own, 'sent_{slot}')) | join(', ') }}
+        from {{ dedup_merge._cte('decided', deciding) }}
+{% endmacro %}
 
 
-{% macro _kept_as_sent(run) %}
-    {% set columns = (run.recency if run.settings.delete_when else []) + (run.scope if run.judges_absence else []) %}
-    {{ return(columns | unique(attribute='slot') | list) }}
+{% macro _kept_as_sent(run, layout) %}
+    {% set versions = layout.recency if run.settings.delete_when else [] %}
+    {{ return((versions + (layout.scope if run.judges_absence else [])) | unique(attribute='slot') | list) }}
 {% endmacro %}
 
 
 {#- The first line that fits decides. -#}
-{% macro _action_sql(run, removes) -%}
-    case
-    {%- if run.is_fresh %}
-        when {{ removes }} then 'unchanged'
-        else 'inserted'
-    {%- else %}
-        when {{ dedup_merge._is_stale(run, 'winner') }} then 'stale'
-        when {{ removes }} and stored.found is not null and {{ dedup_merge._is_live(run, 'stored') }}
-            then '{{ 'tombstoned' if run.deleted_at and run.settings.remove_as == 'tombstone' else 'deleted' }}'
-        when {{ removes }} then 'unchanged'
-        when stored.found is null then 'inserted'
-        when not ({{ dedup_merge._is_live(run, 'stored') }}) then 'restored'
-        when {{ dedup_merge._winner_differs(run) }} then 'updated'
-        {%- if dedup_merge._without(run.recency, run.compared) %}
-        when {{ dedup_merge._is_newer(run, 'winner', 'stored') }} then 'advanced'
-        {%- endif %}
-        else 'unchanged'
-    {%- endif %}
-    end
-{%- endmacro %}
+{% macro _action_cases(run, layout, suspects, removes) %}
+    {% if not suspects.stored_rows %}
+                when {{ removes }} then 'unchanged'
+                else 'inserted'
+    {% else %}
+        {% set is_stale = dedup_merge._is_stale(run, layout, suspects, 'winner') %}
+        {% set removal = dedup_merge._removal(layout.deleted_at and run.settings.remove_as) %}
+                {% if is_stale %}
+                when {{ is_stale }} then 'stale'
+                {% endif %}
+                when {{ removes }} and {{ dedup_merge._meets_live_row(layout) }} then '{{ removal }}'
+                when {{ removes }} then 'unchanged'
+                when stored.found is null then 'inserted'
+                {% if layout.deleted_at %}
+                when not ({{ dedup_merge._is_live(layout, 'stored') }}) then 'restored'
+                {% endif %}
+                when {{ dedup_merge._has_changed(layout, 'winner', dedup_merge._filled_values(layout)) }} then 'updated'
+                {% if dedup_merge._without(layout.recency, layout.compared) %}
+                when {{ dedup_merge._is_newer(run, layout, 'winner', 'stored') }} then 'advanced'
+                {% endif %}
+                else 'unchanged'
+    {% endif %}
+{% endmacro %}
 
 
 {#- A value that was not sent falls back on the live stored row, unless a marker deletes that row first. -#}
-{% macro _filled_values(run) %}
+{% macro _filled_values(layout) %}
     {% set values = {} %}
-    {% for column in run.filled %}
-        {% do values.update({column.slot: 'case when {1} then winner.{0} when not winner.follows_marker and {2} then stored.{0} end'.format(
-            column.slot, dedup_merge._was_sent_sql(column, 'winner'), dedup_merge._is_live(run, 'stored')
+    {% for column in layout.filled %}
+        {% set falls_back = dedup_merge._all(['not winner.follows_marker', dedup_merge._is_live(layout, 'stored')]) %}
+        {% do values.update({column.slot: 'case when {1} then winner.{0} when {2} then stored.{0} end'.format(
+            column.slot, dedup_merge._was_sent_sql(column, 'winner'), falls_back
         )}) %}
     {% endfor %}
     {{ return(values) }}
 {% endmacro %}
 
 
-{% macro _winner_differs(run) %}
-    {{ return(dedup_merge._differs(run.compared, 'winner', 'stored', dedup_merge._filled_values(run))) }}
-{% endmacro %}
-
-
 {#- Each value is chosen here, beside the action: a select list with both sides of every column
     would halve the widest table that PostgreSQL allows. -#}
-{% macro _values_after(run, removes) %}
-    {% set filled = dedup_merge._filled_values(run) if run.filled else {} %}
-    {% set can_advance = dedup_merge._without(run.recency, run.compared) %}
-    {% set can_tombstone = run.deleted_at and (run.settings.delete_when or run.expire_when) %}
-    {% set updatable = dedup_merge._names(run.updatable) %}
+{% macro _values_after(run, layout, suspects, removes, expires) %}
+    {% set filled = dedup_merge._filled_values(layout) %}
+    {% set updatable = dedup_merge._names(layout.updatable) %}
+    {#- A tombstone keeps all of its values, and a row that only advances keeps its ignored ones. -#}
+    {% set is_tombstoned = layout.deleted_at and (run.settings.delete_when or expires) and removes %}
+    {% set is_advanced = dedup_merge._without(layout.recency, layout.compared)
+        and dedup_merge._meets_live_row(layout) ~ ' and not ' ~ dedup_merge._has_changed(layout, 'winner', filled) %}
     {% set values = [] %}
-    {% for column in run.columns + run.dialect.locator %}
-        {% set sent, stored = filled.get(column.slot, 'winner.' ~ column.slot), 'stored.' ~ column.slot %}
-        {% if run.is_fresh %}
-            {% set value = 'winner.' ~ column.slot if column.source else 'cast(null as ' ~ column.type ~ ')' %}
+    {% for column in layout.located %}
+        {% set sent, kept = filled.get(column.slot, 'winner.' ~ column.slot), 'stored.' ~ column.slot %}
+        {% if not suspects.stored_rows %}
+            {% set value = 'winner.' ~ column.slot if column.source else dedup_merge._cast('null', column.type) %}
         {% elif not column.source %}
-            {% set value = stored %}
+            {% set value = kept %}
         {% elif column.name not in updatable %}
-            {% set value = 'case when stored.found is null then ' ~ sent ~ ' else ' ~ stored ~ ' end' %}
+            {% set value = 'case when stored.found is null then ' ~ sent ~ ' else ' ~ kept ~ ' end' %}
         {% else %}
-            {% set keeps = [removes] if can_tombstone else [] %}
-            {% if can_advance and column not in run.compared and column not in run.recency %}
-                {% do keeps.append('stored.found is not null and ' ~ dedup_merge._is_live(run, 'stored') ~ ' and not ' ~ dedup_merge._winner_differs(run)) %}
-            {% endif %}
-            {% set value = 'case when ' ~ (keeps | join(' or ')) ~ ' then ' ~ stored ~ ' else ' ~ sent ~ ' end' if keeps else sent %}
+            {% set advances = is_advanced and column not in layout.compared + layout.recency and is_advanced %}
+            {% set keeps = [is_tombstoned, advances] | select | join(' or ') %}
+            {% set value = 'case when ' ~ keeps ~ ' then ' ~ kept ~ ' else ' ~ sent ~ ' end' if keeps else sent %}
         {% endif %}
         {% do values.append(value ~ ' as ' ~ column.slot) %}
     {% endfor %}
@@ -109,15 +119,14 @@
 {% endmacro %}
 
 
-{% macro _added_value_sql(run, column) %}
-    {% set now = dedup_merge._now_sql(run, column) %}
-    {% if column == run.deleted_at %}
-        {{ return("case when action = 'tombstoned' then " ~ now ~ ' end') }}
-    {% endif %}
-    {{ return("case when action = 'advanced' then " ~ column.slot ~ ' else ' ~ now ~ ' end') }}
+{#- The select item of an added column. -#}
+{% macro _stamped_sql(run, layout, column) %}
+    {% set pattern = "case when action = 'tombstoned' then {1} end as {0}" if column == layout.deleted_at
+        else "case when action = 'advanced' then {0} else {1} end as {0}" %}
+    {{ return('\n            ' ~ pattern.format(column.slot, dedup_merge._now_sql(run, column.type))) }}
 {% endmacro %}
 
 
-{% macro _now_sql(run, column) %}
-    {{ return('cast(' ~ run.now ~ ' as ' ~ column.type ~ ')') }}
+{% macro _now_sql(run, type) %}
+    {{ return(dedup_merge._cast(run.now, type)) }}
 {% endmacro %}

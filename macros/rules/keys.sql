@@ -1,14 +1,12 @@
-{#- Keys match column by column, NULL equal to NULL. A column outside `nullable` is known to have no NULL
-    on at least one side, and is compared with a plain `=`. -#}
-{% macro _same_key(columns, left, right, nullable=none, left_field='slot') %}
+{#- Keys match column by column, NULL equal to NULL. `field` says by which name the left side has them. -#}
+{% macro _same_key(match, left, right, field='slot') %}
     {% set same_value = dedup_merge._seam('_same_value_sql') %}
     {% set conditions = [] %}
-    {% for column in columns %}
-        {% do conditions.append(same_value(
-            column, left ~ '.' ~ column[left_field], right ~ '.' ~ column.slot, nullable is none or column in nullable
-        )) %}
+    {% for column in match.columns %}
+        {% set mine, theirs = left ~ '.' ~ column[field], right ~ '.' ~ column.slot %}
+        {% do conditions.append(same_value(column, mine, theirs, column in match.nullable)) %}
     {% endfor %}
-    {{ return(conditions | join(' and ') or 'true') }}
+    {{ return(conditions | join('\n            and ')) }}
 {% endmacro %}
 
 
@@ -23,61 +21,61 @@
 {% endmacro %}
 
 
-{#- A set of keys to join to; `found` is NULL after a left join that misses. -#}
-{% macro _keys_of(columns, rows, condition='true') -%}
-    (select distinct {{ dedup_merge._list(columns) }}, true as found from {{ rows }} as keyed where {{ condition }})
-{%- endmacro %}
-
-
-{% macro _repeated_keys(columns, rows) -%}
-    (
-        select {{ dedup_merge._list(columns) }}, count(*) as copies, true as found
-        from {{ rows }} as keyed
-        group by {{ dedup_merge._list(columns) }}
-        having count(*) > 1
-    )
-{%- endmacro %}
-
-
-{% macro _rows_with_keys(columns, rows, keys, nullable=none) -%}
-    (
-        select wanted.*
-        from {{ rows }} as wanted
-        inner join {{ keys }} as listed on {{ dedup_merge._same_key(columns, 'wanted', 'listed', nullable) }}
-    )
-{%- endmacro %}
-
-
-{% macro _rows_without_keys(columns, rows, keys, nullable=none) -%}
-    (
-        select wanted.*
-        from {{ rows }} as wanted
-        left join {{ keys }} as listed on {{ dedup_merge._same_key(columns, 'wanted', 'listed', nullable) }}
-        where listed.found is null
-    )
-{%- endmacro %}
-
-
-{#- Left joins `rows`, which has one row per key, to the batch rows called `outer`. -#}
-{% macro _lookup_join(run, rows, alias, outer) -%}
-    {%- if run.probes -%}
-        {{ dedup_merge._seam('_probe_join_sql')(run.key, rows, alias, outer, run.null_columns) }}
-    {%- else -%}
-        left join {{ rows }} as {{ alias }} on {{ dedup_merge._same_key(run.key, outer, alias, run.null_columns) }}
-    {%- endif -%}
-{%- endmacro %}
-
-
-{#- Select items that count each column's values, and the columns whose count falls short of the rows'. -#}
-{% macro _value_counts_sql(columns) %}
-    {{ return(dedup_merge._list(columns, 'count({slot}) as {slot}')) }}
+{#- The keys of `rows`, to join to; `found` is NULL after a left join that misses. -#}
+{% macro _keys_of(name, columns, rows, condition=none, distinct=true) %}
+    {% set select %}
+        select {{ 'distinct ' if distinct }}{{ dedup_merge._list(columns) }}, true as found
+        from {{ rows }}
+        {{ dedup_merge._where(condition) }}
+    {% endset %}
+    {{ return(dedup_merge._cte(name, select)) }}
 {% endmacro %}
 
 
-{% macro _columns_with_nulls(columns, counted) %}
-    {% set nullable = [] %}
-    {% for column in columns if counted[column.slot] < counted.row_count %}
-        {% do nullable.append(column) %}
-    {% endfor %}
-    {{ return(nullable) }}
+{% macro _repeated_keys(columns, rows) %}
+    {% set slots = dedup_merge._list(columns) %}
+    {% set select %}
+        select {{ slots }}, count(*) as copies, true as found
+        from {{ rows }}
+        group by {{ slots }}
+        having count(*) > 1
+    {% endset %}
+    {{ return(dedup_merge._cte('repeated_keys', select)) }}
+{% endmacro %}
+
+
+{% macro _rows_with_keys(name, match, rows, keys) %}
+    {% set select %}
+        select wanted.*
+        from {{ rows }} as wanted
+        inner join {{ keys }} as listed
+            on {{ dedup_merge._same_key(match, 'wanted', 'listed') }}
+    {% endset %}
+    {{ return(dedup_merge._cte(name, select)) }}
+{% endmacro %}
+
+
+{% macro _rows_without_keys(name, match, rows, keys) %}
+    {% set select %}
+        select wanted.*
+        from {{ rows }} as wanted
+        left join {{ keys }} as listed
+            on {{ dedup_merge._same_key(match, 'wanted', 'listed') }}
+        where listed.found is null
+    {% endset %}
+    {{ return(dedup_merge._cte(name, select)) }}
+{% endmacro %}
+
+
+{#- Left joins `rows`, which has one row per key, to the rows called `outer`. -#}
+{% macro _lookup_join(match, rows, alias, outer) %}
+    {% set join = dedup_merge._seam('_probe_join_sql') if match.probes else dedup_merge.default___probe_join_sql %}
+    {{ return(join(match, rows, alias, outer)) }}
+{% endmacro %}
+
+
+{#- Returns that left join in the form that makes one index lookup for each outer row. -#}
+{% macro default___probe_join_sql(match, rows, alias, outer) %}
+        left join {{ rows }} as {{ alias }}
+            on {{ dedup_merge._same_key(match, outer, alias) }}
 {% endmacro %}

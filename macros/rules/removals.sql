@@ -1,59 +1,78 @@
 {#- The live rows among which absence is judged. Scope narrows this and nothing else. -#}
-{% macro _rows_in_scope(run, rows) %}
-    {% set columns = run.columns + run.dialect.locator %}
+{% macro _rows_in_scope(run, layout, rows, scopes) %}
+    {% set is_live = dedup_merge._is_live(layout) %}
     {% if run.settings.absence_where %}
-        {% set live = dedup_merge._rows_where(
-            rows, columns, columns, dedup_merge._user_sql('dedup_absence_where', run.settings.absence_where), dedup_merge._is_live(run)
-        ) %}
+        {% set named = dedup_merge._as_dedup_row(layout.located, rows, is_live) %}
+        {% set predicate = dedup_merge._user_sql('dedup_absence_where', run.settings.absence_where) %}
+        {% set live = dedup_merge._rows_where('judged', layout.located, named, predicate) %}
     {% else %}
-        {% set live = '(select * from ' ~ rows ~ ' as stored where ' ~ dedup_merge._is_live(run) ~ ')' %}
+        {% set live = dedup_merge._subset('live', rows, is_live) %}
     {% endif %}
-    {% if not run.scope %}
-        {{ return(live) }}
-    {% endif %}
-    {% do dedup_merge._find_scopes(run) %}
-    {{ return(dedup_merge._rows_with_keys(run.scope, live, run.scopes, run.null_scope_columns)) }}
+    {{ return(dedup_merge._rows_with_keys('in_scope', scopes.match, live, scopes.rows) if scopes else live) }}
 {% endmacro %}
 
 
-{#- The value combinations that the winners bring. Where they hold no NULL the join is a plain `=`,
-    by which an engine can skip partitions. -#}
-{% macro _find_scopes(run) %}
-    {% if not run.scopes %}
-        {% set scopes = dedup_merge._scratch(run, 'scopes', 'select distinct ' ~ dedup_merge._list(run.scope, 'sent_{slot} as {slot}')
-            ~ ' from ' ~ run.changes ~ " where is_winner and action <> 'stale' and cause <> 'marker'") %}
-        {% set counted = dedup_merge._query('select count(*) as row_count, ' ~ dedup_merge._value_counts_sql(run.scope) ~ ' from ' ~ scopes)[0] %}
-        {% do dedup_merge._seam('_expect_scopes')(run) %}
-        {% do run.update(scopes=scopes, null_scope_columns=dedup_merge._columns_with_nulls(run.scope, counted)) %}
-    {% endif %}
+{#- The value combinations that the winners bring. -#}
+{% macro _scopes_sql(layout, decided) %}
+        select distinct {{ dedup_merge._list(layout.scope, 'sent_{slot} as {slot}') }}
+        from {{ decided }}
+        where is_winner and action <> 'stale' and cause <> 'marker'
 {% endmacro %}
 
 
-{% macro _expired_keys(run, rows, condition) %}
-    {{ return(dedup_merge._rows_where(
-        rows, dedup_merge._expiry_columns(run), run.key, dedup_merge._user_sql('dedup_expire_when', run.expire_when), condition
-    )) }}
+{#- Expiry is judged on winners and on stored rows, so it sees only columns on which the two agree. -#}
+{% macro _expiry_columns(layout) %}
+    {{ return(layout.key + dedup_merge._without(layout.compared, layout.filled)) }}
 {% endmacro %}
 
 
-{% macro _expired_rows(run) %}
-    {% set columns = run.columns + run.dialect.locator %}
-    {#- A name in a subquery must mean what it meant for the winners, so the other columns go by their slots. -#}
-    {% set visible = dedup_merge._expiry_columns(run) %}
-    {% for column in dedup_merge._without(columns, visible) %}
-        {% do visible.append(dict(column, quoted='dedup_hidden_' ~ column.slot)) %}
+{% macro _expired_keys(run, layout, winning) %}
+    {% set named = dedup_merge._as_dedup_row(dedup_merge._expiry_columns(layout), winning, 'not is_marker') %}
+    {% set predicate = dedup_merge._user_sql('dedup_expire_when', run.expire_when) %}
+    {{ return(dedup_merge._rows_where('expired_keys', layout.key, named, predicate)) }}
+{% endmacro %}
+
+
+{#- A name in a subquery must mean what it meant for the winners, so the other columns are hidden. -#}
+{% macro _expired_rows(run, layout, rows) %}
+    {% set columns = dedup_merge._expiry_columns(layout) %}
+    {% for column in dedup_merge._without(layout.located, columns) %}
+        {% do columns.append(dict(column, quoted='dedup_hidden_' ~ column.slot)) %}
     {% endfor %}
-    {{ return(dedup_merge._rows_where(
-        run.stored, visible, visible, dedup_merge._user_sql('dedup_expire_when', run.expire_when), dedup_merge._is_live(run)
-    )) }}
+    {% set named = dedup_merge._as_dedup_row(columns, rows, dedup_merge._is_live(layout)) %}
+    {% set predicate = dedup_merge._user_sql('dedup_expire_when', run.expire_when) %}
+    {{ return(dedup_merge._rows_where('expired', columns, named, predicate)) }}
+{% endmacro %}
+
+
+{#- The live rows in scope whose key no row of the batch has. The suspects stand for the batch: a key that was set
+    aside took its stored row with it. -#}
+{% macro _absences_sql(run, layout, suspects, scopes, decided=none) %}
+    {% set rows = dedup_merge._rows_in_scope(run, layout, suspects.stored_rows, scopes) %}
+    {% set keys = dedup_merge._keys_of('batch_keys', layout.key, decided or suspects.rows, distinct=false) %}
+    {% set absent = dedup_merge._rows_without_keys('absent', suspects.match, rows, keys) %}
+    {{ return(dedup_merge._removals_sql(run, layout, absent, run.settings.on_absence, 'absence')) }}
+{% endmacro %}
+
+
+{#- The expired live rows that the change set so far leaves alone. -#}
+{% macro _expiries_sql(run, layout, suspects, decided) %}
+    {% set rows = dedup_merge._expired_rows(run, layout, suspects.stored_rows) %}
+    {% set keys = dedup_merge._keys_of('decided_keys', layout.key, decided, "action <> 'stale'", distinct=false) %}
+    {% set left = dedup_merge._rows_without_keys('left', dedup_merge._new_match(layout.key), rows, keys) %}
+    {{ return(dedup_merge._removals_sql(run, layout, left, run.settings.remove_as, 'expiry')) }}
 {% endmacro %}
 
 
 {#- Rows of the change set that remove these stored rows. -#}
-{% macro _removals_sql(run, rows, policy, cause) -%}
-    select '{{ 'tombstoned' if policy == 'tombstone' else 'deleted' }}', '{{ cause }}', false, false, false
-    {%- for column in run.columns + run.dialect.locator -%}
-        , {{ dedup_merge._now_sql(run, column) if column in run.added and policy == 'tombstone' else column.slot }}
-    {%- endfor %}
-    from {{ rows }} as removed
-{%- endmacro %}
+{% macro _removals_sql(run, layout, rows, policy, cause) %}
+    {% set values = [] %}
+    {% for column in layout.located %}
+        {% set is_stamped = policy == 'tombstone' and column in layout.added %}
+        {% do values.append(dedup_merge._now_sql(run, column.type) if is_stamped else column.slot) %}
+    {% endfor %}
+        select
+            '{{ dedup_merge._removal(policy) }}', '{{ cause }}', false, false, false,
+            {{ values | join(', ') }}
+        from {{ rows }}
+{% endmacro %}

@@ -1,55 +1,53 @@
-{#- Newest first. NULL is oldest under either winner. -#}
-{% macro _version_order(recency, winner, alias, field='slot') %}
+{#- ORDER BY items for the rows called `candidate`, newest first. NULL is oldest under either winner. -#}
+{% macro _version_order(recency, winner, field='slot') %}
     {% set direction = 'asc' if winner == 'earliest' else 'desc' %}
-    {{ return(dedup_merge._each(recency, alias ~ '.{' ~ field ~ '} ' ~ direction ~ ' nulls last')) }}
+    {{ return(dedup_merge._each(recency, 'candidate.{' ~ field ~ '} ' ~ direction ~ ' nulls last')) }}
 {% endmacro %}
 
 
-{#- Never NULL. The first recency column that differs decides. -#}
-{% macro _is_newer(run, left, right) -%}
-    case
-    {%- for column in run.recency %}
-        {%- set mine, theirs = left ~ '.' ~ column.slot, right ~ '.' ~ column.slot %}
-        {%- set high, low = (theirs, mine) if run.settings.winner == 'earliest' else (mine, theirs) %}
-        when {{ mine }} is distinct from {{ theirs }}
-            then {{ mine }} is not null and ({{ theirs }} is null or {{ high }} > {{ low }}
-                {#- NaN sorts last everywhere, but on Trino only this finds it. #}
-                {{- ' or ' ~ high ~ ' <> ' ~ high if column.family == 'float' }})
-    {%- endfor %}
-        else false
-    end
+{#- Never NULL. The first recency column that differs decides.
+    NaN sorts last everywhere, but not every engine finds it greater than a number. -#}
+{% macro _is_newer(run, layout, left, right) -%}
+                case
+                    {% for column in layout.recency %}
+                    {% set mine, theirs = left ~ '.' ~ column.slot, right ~ '.' ~ column.slot %}
+                    {% set high, low = (theirs, mine) if run.settings.winner == 'earliest' else (mine, theirs) %}
+                    {% set is_nan = ' or ' ~ high ~ ' <> ' ~ high if column.family == 'float' else '' %}
+                    when {{ mine }} is distinct from {{ theirs }}
+                        then {{ mine }} is not null
+                            and ({{ theirs }} is null or {{ high }} > {{ low }}{{ is_nan }})
+                    {% endfor %}
+                    else false
+                end
 {%- endmacro %}
 
 
-{#- Joins `stored` and `remembered` to batch rows. On a first load there is nothing to join. -#}
-{% macro _history_joins(run, alias) -%}
-    {%- if run.remembered_deletes %}
-    {{ dedup_merge._lookup_join(run, run.remembered_deletes, 'remembered', alias) }}
-    {%- endif %}
-    {%- if not run.is_fresh %}
-    {{ dedup_merge._lookup_join(run, run.stored, 'stored', alias) }}
-    {%- endif %}
-{%- endmacro %}
+{#- Joins `remembered` and `stored` to the suspects' rows, as far as there are any. -#}
+{% macro _joins_to_the_past(suspects, outer) %}
+    {% for alias, rows in {'remembered': suspects.remembered, 'stored': suspects.stored_rows}.items() if rows %}
+        {{ dedup_merge._lookup_join(suspects.match, rows, alias, outer) }}
+    {% endfor %}
+{% endmacro %}
 
 
-{% macro _is_stale(run, alias) %}
-    {% if run.is_fresh or not run.recency %}
+{#- None where no row can be stale. -#}
+{% macro _is_stale(run, layout, suspects, alias) %}
+    {% if not suspects.stored_rows or not layout.recency %}
         {{ return('false') }}
     {% endif %}
-    {% set conditions = [dedup_merge._is_newer(run, 'stored', alias)] %}
-    {% if run.remembered_deletes %}
-        {#- A table that was restored from a backup may hold a row whose delete is remembered. The marker still removes it. -#}
-        {% set meets_live_row = alias ~ '.is_marker and stored.found is not null and ' ~ dedup_merge._is_live(run, 'stored') %}
-        {% do conditions.append(dedup_merge._is_remembered(run, alias) ~ ' and not (' ~ meets_live_row ~ ')') %}
+    {% set is_behind = dedup_merge._is_newer(run, layout, 'stored', alias) %}
+    {% if not suspects.remembered %}
+        {{ return('(' ~ is_behind ~ ')') }}
     {% endif %}
-    {{ return('(' ~ (conditions | join(' or ')) ~ ')') }}
+    {#- A table restored from a backup may hold a row whose delete is remembered. The marker still removes it. -#}
+    {% set removes_live_row = alias ~ '.is_marker and ' ~ dedup_merge._meets_live_row(layout) %}
+    {% set is_remembered = dedup_merge._is_remembered(run, layout, alias) %}
+    {{ return('(' ~ is_behind ~ ' or ' ~ is_remembered ~ ' and not (' ~ removes_live_row ~ '))') }}
 {% endmacro %}
 
 
 {#- Whether a delete of this version or a newer one is remembered. -#}
-{% macro _is_remembered(run, alias) %}
-    {% if run.is_fresh or not run.remembered_deletes %}
-        {{ return('false') }}
-    {% endif %}
-    {{ return('(remembered.found is not null and not ' ~ dedup_merge._is_newer(run, alias, 'remembered') ~ ')') }}
+{% macro _is_remembered(run, layout, alias) %}
+    {% set is_newer = dedup_merge._is_newer(run, layout, alias, 'remembered') %}
+    {{ return('(remembered.found is not null and not ' ~ is_newer ~ ')') }}
 {% endmacro %}

@@ -1,42 +1,57 @@
-{#- One row per key of `rows`: the sent columns and their unsent flags, `is_marker`, `is_tied` and, with filled columns, `follows_marker`. -#}
-{% macro _winners_sql(run, rows) -%}
-    {%- set precedence = dedup_merge._precedence(run) %}
-    {%- set compared = dedup_merge._without(run.compared, run.recency) %}
-    {%- set others = dedup_merge._uncompared(dedup_merge._without(run.sent, run.recency), run.key, compared) %}
-    {%- set candidates = dedup_merge._fill_candidates_sql(run, rows, precedence) if run.filled else rows %}
-    select
-        {%- for column in run.sent %}
-        {{ 'filled_' ~ column.slot ~ ' as ' if column in run.filled }}{{ column.slot }},
-        {%- endfor %}
-        {{ dedup_merge._each(run.unsent, 'filled_{unsent_flag} as {unsent_flag}, ') | join -}}
-        is_marker,
-        is_tied and not is_marker as is_tied
-        {{- ', follows_marker' if run.filled }}
-    from ({{ dedup_merge._ranked_sql(run.key, precedence, compared, others, candidates, run.filled) }}) as ranked
-    where place = 1
-{%- endmacro %}
+{#- One row per key of `rows`, which are some of the suspects: the sent columns and their unsent flags, `is_marker`,
+    `is_tied` and, with filled columns, `follows_marker`. -#}
+{% macro _winners_sql(run, layout, suspects, rows) %}
+    {% set precedence = dedup_merge._precedence(run, layout) %}
+    {% set candidates = dedup_merge._fill_candidates(run, layout, suspects, rows) if layout.filled else rows %}
+    {% set ranking = dedup_merge._ranked_by_layout_sql(layout, layout.sent, precedence, candidates) %}
+        select
+            {{ dedup_merge._filled_slots(layout, layout.sent) }},
+            {% for column in layout.unsent %}
+            filled_{{ column.unsent_flag }} as {{ column.unsent_flag }},
+            {% endfor %}
+            is_marker,
+            is_tied and not is_marker as is_tied{{ ', follows_marker' if layout.filled }}
+        from {{ dedup_merge._cte('ranked', ranking) }}
+        where place = 1
+{% endmacro %}
 
 
-{% macro _precedence(run) %}
-    {% set by_version = dedup_merge._version_order(run.recency, run.settings.winner, 'candidate') %}
+{#- The same columns for rows that are alone with their key. -#}
+{% macro _sole_winners_sql(layout, rows) %}
+        select
+            {{ dedup_merge._list(layout.sent + dedup_merge._unsent_flags(layout)) }},
+            is_marker,
+            false as is_tied{{ ', false as follows_marker' if layout.filled }}
+        from {{ rows }}
+{% endmacro %}
+
+
+{% macro _precedence(run, layout) %}
+    {% set by_version = dedup_merge._version_order(layout.recency, run.settings.winner) %}
     {{ return(by_version + (['candidate.is_marker desc'] if run.settings.delete_when else [])) }}
 {% endmacro %}
 
 
 {#- A row can fill a value unless it is stale or a marker outranks it. A marker that is not stale
     also cuts the key off from its stored row. -#}
-{% macro _fill_candidates_sql(run, rows, precedence) -%}
-    {%- set by_key = dedup_merge._partition_by(run.key, 'candidate.{slot}') -%}
-    (
+{% macro _fill_candidates(run, layout, suspects, rows) %}
+    {% set by_key = dedup_merge._partition_by(layout.key, 'candidate.{slot}') %}
+    {% set dating %}
+        select
+            sent.*,
+            {{ dedup_merge._is_stale(run, layout, suspects, 'sent') or 'false' }} as is_stale
+        from {{ rows }} as sent
+        {{ dedup_merge._joins_to_the_past(suspects, 'sent') }}
+    {% endset %}
+    {% set select %}
         select
             candidate.*,
-            not candidate.is_stale
-                and not bool_or(candidate.is_marker) over ({{ by_key }} {{ dedup_merge._order_by(precedence) }}) as can_fill,
+            not candidate.is_stale and not bool_or(candidate.is_marker) over (
+                {{ by_key }}
+                {{ dedup_merge._order_by(dedup_merge._precedence(run, layout)) }}
+            ) as can_fill,
             bool_or(candidate.is_marker and not candidate.is_stale) over ({{ by_key }}) as follows_marker
-        from (
-            select sent.*, {{ dedup_merge._is_stale(run, 'sent') }} as is_stale
-            from {{ rows }} as sent
-            {{- dedup_merge._history_joins(run, 'sent') }}
-        ) as candidate
-    )
-{%- endmacro %}
+        from {{ dedup_merge._cte('dated', dating) }} as candidate
+    {% endset %}
+    {{ return(dedup_merge._cte('fillers', select)) }}
+{% endmacro %}

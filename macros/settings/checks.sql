@@ -7,7 +7,8 @@
 
 {% macro _read_row_checks(subject, option, value) %}
     {% set checks = {} %}
-    {% for name, predicate in dedup_merge._read_mapping(subject, option, value, "{amount_positive: 'amount >= 0'}").items() %}
+    {% set example = "{amount_positive: 'amount >= 0'}" %}
+    {% for name, predicate in dedup_merge._read_mapping(subject, option, value, example).items() %}
         {% do checks.update({name: dedup_merge._read_sql(subject, option ~ '.' ~ name, predicate)}) %}
     {% endfor %}
     {{ return(checks) }}
@@ -17,10 +18,12 @@
 {% macro _read_bounds(subject, option, given) %}
     {% set bounds = {} %}
     {% for name, bound in given.items() if name != 'sql' %}
-        {% do bounds.update({name: dedup_merge._read_number(subject, option ~ '.' ~ name, bound, 0 if 'fraction' in name else none)}) %}
+        {% set lowest = 0 if 'fraction' in name else none %}
+        {% do bounds.update({name: dedup_merge._read_number(subject, option ~ '.' ~ name, bound, lowest)}) %}
     {% endfor %}
     {% if 'min' in bounds and 'max' in bounds and bounds.min > bounds.max %}
-        {% do dedup_merge._fail(subject, option ~ ' has min ' ~ bounds.min ~ ' above max ' ~ bounds.max ~ ', so nothing could pass.') %}
+        {% do dedup_merge._fail(subject,
+            option ~ ' has min ' ~ bounds.min ~ ' above max ' ~ bounds.max ~ ', so nothing could pass.') %}
     {% endif %}
     {{ return(bounds) }}
 {% endmacro %}
@@ -28,9 +31,11 @@
 
 {% macro _read_limits(subject, option, value) %}
     {% set limits = {} %}
-    {% for count, given in dedup_merge._read_mapping(subject, option, value, '{deleted: {max: 500}}', dedup_merge._count_names()).items() %}
-        {% set bounds = dedup_merge._read_mapping(subject, option ~ '.' ~ count, given, '{max: 500}', ['min', 'max', 'max_fraction']) %}
-        {% do limits.update({count: dedup_merge._read_bounds(subject, option ~ '.' ~ count, bounds)}) %}
+    {% set counts, kinds = dedup_merge._count_names(), ['min', 'max', 'max_fraction'] %}
+    {% for count, given in dedup_merge._read_mapping(subject, option, value, '{deleted: {max: 500}}', counts).items() %}
+        {% set label = option ~ '.' ~ count %}
+        {% set bounds = dedup_merge._read_mapping(subject, label, given, '{max: 500}', kinds) %}
+        {% do limits.update({count: dedup_merge._read_bounds(subject, label, bounds)}) %}
     {% endfor %}
     {{ return(limits) }}
 {% endmacro %}
@@ -38,10 +43,10 @@
 
 {% macro _read_control_totals(subject, option, value) %}
     {% set totals = {} %}
-    {% set example = "{sql: 'sum(amount)', min: 0}" %}
+    {% set example, keys = "{sql: 'sum(amount)', min: 0}", ['sql', 'min', 'max', 'max_change_fraction'] %}
     {% for name, given in dedup_merge._read_mapping(subject, option, value, '{revenue: ' ~ example ~ '}').items() %}
         {% set label = option ~ '.' ~ name %}
-        {% set total = dedup_merge._read_mapping(subject, label, given, example, ['sql', 'min', 'max', 'max_change_fraction']) %}
+        {% set total = dedup_merge._read_mapping(subject, label, given, example, keys) %}
         {% set sql = dedup_merge._read_sql(subject, label ~ '.sql', total.get('sql')) %}
         {% do totals.update({name: dict(dedup_merge._read_bounds(subject, label, total), sql=sql)}) %}
     {% endfor %}

@@ -1,59 +1,69 @@
 {#- The model's columns as its state holds them. State is never narrowed. -#}
 
+{#- In a table without a prefix every name is ours and unquoted, so its letter case is the engine's choice. -#}
 {% macro _state_columns(run, suffix) %}
-    {{ return(dedup_merge._describe(dedup_merge._state_relation(run.target, suffix) | string)) }}
+    {% set is_ours = not dedup_merge._state_tables()[suffix].prefix %}
+    {% set columns = [] %}
+    {% for column in dedup_merge._describe(run, dedup_merge._state(run, suffix)) %}
+        {% do columns.append(dict(column, name=column.folded) if is_ours else column) %}
+    {% endfor %}
+    {{ return(columns) }}
 {% endmacro %}
 
 
-{#- Those of the model's columns that each state table in use has, under their names there. -#}
-{% macro _copies_in_state(run, columns) %}
+{#- Those of these columns that each state table in use has, under their names there. -#}
+{% macro _copies_in_state(run, layout, columns) %}
     {% set slots = columns | map(attribute='slot') | list %}
     {% set copies = {} %}
-    {% for suffix, kept in {
-        'changes': run.columns,
-        'deletes': dedup_merge._delete_columns(run),
-        'extracts': dedup_merge._extract_columns(run) if run.extracted_at else [],
-        'groups': dedup_merge._numbered('group', run.groups)
-    }.items() if suffix in run.state and suffix not in run.outdated and kept | selectattr('slot', 'in', slots) | list %}
-        {% do copies.update({suffix: kept | selectattr('slot', 'in', slots) | list}) %}
+    {% for suffix, state_table in dedup_merge._state_tables().items()
+        if state_table.copies and dedup_merge._has_state(run, layout, suffix) %}
+        {% do copies.update({suffix: state_table.copies(layout) | selectattr('slot', 'in', slots) | list}) %}
     {% endfor %}
-    {{ return(copies) }}
+    {{ return(dict(copies.items() | selectattr(1))) }}
 {% endmacro %}
 
 
 {#- Select items that read a state table by slot. A number or time that is finer than its column is left as it is. -#}
 {% macro _kept_values_sql(run, suffix, columns) %}
     {% set held = dedup_merge._state_columns(run, suffix) %}
-    {% set kinds = {'integer': 'number', 'decimal': 'number', 'float': 'number', 'date': 'time', 'timestamp': 'time', 'timestamptz': 'time'} %}
+    {% set kinds = [['integer', 'decimal', 'float'], ['date', 'timestamp', 'timestamptz']] %}
     {% set items = [] %}
     {% for column in columns | unique(attribute='slot') %}
-        {% set kept = dedup_merge._counterpart(column, held) %}
-        {% set stays = kinds.get(kept.family, 'other') == kinds.get(column.family) and not dedup_merge._keeps_every_value(column.type, kept.type) %}
-        {% set value = column.quoted if stays else dedup_merge._retyped_sql(dict(column, old_type=kept.type), column.quoted) %}
-        {% do items.append(value ~ column.collate ~ ' as ' ~ column.slot) %}
+        {% set kept = dedup_merge._column_named(column.name, held) %}
+        {% set are_alike = kept.family in kinds[0] and column.family in kinds[0]
+            or kept.family in kinds[1] and column.family in kinds[1] %}
+        {% set is_finer = are_alike and not dedup_merge._keeps_every_value(column.type, kept.type) %}
+        {% set retyped = dedup_merge._retyped_sql(dict(column, old_type=kept.type), column.quoted) %}
+        {% do items.append((column.quoted if is_finer else retyped) ~ column.collate ~ ' as ' ~ column.slot) %}
     {% endfor %}
-    {{ return(items | join(', ')) }}
+    {{ return(dedup_merge._lines(items)) }}
 {% endmacro %}
 
 
 {#- Makes a state table able to take these columns' values. -#}
 {% macro _fit_state(run, suffix, columns) %}
-    {% set table = dedup_merge._state_relation(run.target, suffix) %}
-    {% set held = dedup_merge._state_columns(run, suffix) %}
+    {% set table, held = dedup_merge._state(run, suffix), dedup_merge._state_columns(run, suffix) %}
     {% set by_name = dict(zip(dedup_merge._names(held), held)) %}
     {% set retyped = [] %}
-    {% for column in columns if column.name in by_name and by_name[column.name].type != column.type
-        and (column.follows_data or not dedup_merge._keeps_every_value(by_name[column.name].type, column.type)) %}
+    {% for column in columns if column.name in by_name and by_name[column.name].type != column.type %}
         {% set kept = by_name[column.name] %}
-        {% if not dedup_merge._values_fit(run, table, kept, column.type) %}
-            {% do dedup_merge._fail(run.name,
-                table.identifier ~ ' holds ' ~ kept.type ~ ' values in ' ~ kept.name ~ " that the model's " ~ column.type ~ ' would change.',
-                ['Give the column its former type again.', dedup_merge._full_refresh_hint()]) %}
+        {% if column.follows_data or not dedup_merge._keeps_every_value(kept.type, column.type) %}
+            {% do dedup_merge._assert_values_fit(run, table, kept, column.type) %}
+            {% set held_only_null = not dedup_merge._has_values(run, table, kept) %}
+            {% do retyped.append(dict(column, old_type=kept.type, held_only_null=held_only_null)) %}
         {% endif %}
-        {% do retyped.append(dict(column, old_type=kept.type, held_only_null=not dedup_merge._has_values(table, kept))) %}
     {% endfor %}
-    {% do dedup_merge._add_columns(table, dedup_merge._without(columns, held)) %}
+    {% do dedup_merge._add_columns(run, table, dedup_merge._without(columns, held)) %}
     {% if retyped %}
         {% do dedup_merge._seam('_retype_columns')(run, table, retyped) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _assert_values_fit(run, table, column, type) %}
+    {% if not dedup_merge._values_fit(run, table, column, type) %}
+        {% set holding = table.identifier ~ ' holds ' ~ column.type ~ ' values in ' ~ column.name %}
+        {% do dedup_merge._fail(run.name, holding ~ " that the model's " ~ type ~ ' would change.',
+            ['Give the column its former type again.', dedup_merge._full_refresh_hint()]) %}
     {% endif %}
 {% endmacro %}

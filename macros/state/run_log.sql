@@ -1,14 +1,16 @@
 {#- A column that is added here is added to every stored log by the next row that is written to it. -#}
 {% macro _log_columns(dialect) %}
+    {% set text, count, flag = dialect.varchar, dialect.bigint, dialect.boolean %}
     {% set columns = {
-        'format_version': 'integer', 'run_number': 'bigint', 'run_at': dialect.timestamptz, 'invocation_id': 'varchar',
-        'status': 'varchar', 'reason': 'varchar', 'kind': 'varchar'
+        'format_version': dialect.integer, 'run_number': count, 'run_at': dialect.timestamptz, 'invocation_id': text,
+        'status': text, 'reason': text, 'kind': text
     } %}
-    {% do columns.update(dict.fromkeys(dedup_merge._count_names()
-        + ['deleted_by_marker', 'deleted_by_expiry', 'deleted_by_absence', 'ties', 'live_before', 'live_after'], 'bigint')) %}
+    {% do columns.update(dict.fromkeys(dedup_merge._count_names(), count)) %}
     {% do columns.update(
-        totals='varchar', seconds='double precision', is_partial='boolean', changed='boolean', changes_kept='boolean',
-        is_reverted='boolean', shape='varchar', open_write='varchar', removed_by_repair='bigint', table_version='bigint'
+        deleted_by_marker=count, deleted_by_expiry=count, deleted_by_absence=count, ties=count,
+        live_before=count, live_after=count, totals=text, seconds=dialect.double,
+        is_partial=flag, changed=flag, changes_kept=flag, is_reverted=flag,
+        shape=text, open_write=text, removed_by_repair=count, table_version=count
     ) %}
     {{ return(columns) }}
 {% endmacro %}
@@ -20,122 +22,143 @@
 {% endmacro %}
 
 
-{#- Sets the next run's `number`, the `last` run that stands, and the `shape` of the table as it is. -#}
 {% macro _read_log(run) %}
-    {% do run.update(number=1, last={}, shape={}, open_row=none, cut_off_number=none) %}
-    {% if 'runs' not in run.state %}
-        {{ return(none) }}
-    {% endif %}
-    {% set reading = 'select * from ' ~ dedup_merge._state_relation(run.target, 'runs') %}
-    {% set read = dedup_merge._query_table(reading ~ ' order by run_number desc limit 1') %}
-    {% do run.update(log_columns=read.column_names | list) %}
-    {% set newest = read.rows %}
-    {% set stands = newest and newest[0].status == 'applied' and not newest[0].is_reverted %}
-    {% for row in (newest if stands else dedup_merge._newest_of_each_status(run, reading)) %}
-        {% if row.format_version > dedup_merge._format_version() %}
-            {% do dedup_merge._fail(run.name, 'its state has format version ' ~ row.format_version ~ ', and this release of dedup_merge reads up to '
-                ~ dedup_merge._format_version() ~ '.', ['Upgrade the package.']) %}
+    {% set seen = {'shape': dedup_merge._new_shape(), 'last': dedup_merge._new_last()} %}
+    {% for row in (dedup_merge._telling_log_rows(run) if 'runs' in run.session.state else []) %}
+        {% set number, known = row.run_number | int, dedup_merge._format_version() %}
+        {% if row.format_version > known %}
+            {% do dedup_merge._fail(run.name, 'its state has format version ' ~ row.format_version
+                ~ ', and this release of dedup_merge reads up to ' ~ known ~ '.', ['Upgrade the package.']) %}
         {% endif %}
-        {% do run.update(number=row.run_number | int + 1) %}
+        {% do seen.update(number=number + 1) %}
         {% if row.status != 'refused' %}
-            {% do run.update(shape=fromjson(row.shape), cut_off_number=row.run_number | int if row.status == 'incomplete' else none) %}
+            {% do seen.update(shape=dedup_merge._new_shape(**fromjson(row.shape))) %}
+            {% do seen.update(cut_off_number=number if row.status == 'incomplete' else none) %}
         {% endif %}
         {% if row.status in ['pending', 'undoing'] %}
-            {% do run.update(open_row=row) %}
+            {% do seen.update(open_row=row) %}
         {% elif row.status == 'applied' and not row.is_reverted %}
-            {% do run.update(last={
-                'number': row.run_number | int, 'live_after': row.live_after | int, 'seconds': row.seconds | float,
-                'totals': fromjson(row.totals or '{}'), 'shape': run.shape, 'table_version': row.get('table_version')
-            }) %}
+            {% do seen.update(last=dedup_merge._new_last(
+                number=number, live_after=row.live_after | int, seconds=row.seconds | float,
+                totals=fromjson(row.totals or '{}'), shape=seen.shape, table_version=row.get('table_version')
+            )) %}
         {% endif %}
     {% endfor %}
+    {{ return(dedup_merge._new_past(**seen)) }}
 {% endmacro %}
 
 
-{% macro _newest_of_each_status(run, reading) %}
-    {{ return(dedup_merge._query(reading ~ ' where run_number in (select max(run_number) from '
-        ~ dedup_merge._state_relation(run.target, 'runs') ~ ' group by status, is_reverted) order by run_number')) }}
-{% endmacro %}
-
-
-{% macro _append_log(run, status, reason=none, open_write=none) %}
-    {% set applies = status != 'refused' %}
-    {% set causes = run.causes or {} %}
-    {% set values = dict(run.counts or {},
-        format_version=dedup_merge._format_version(), run_number=run.number, invocation_id=invocation_id, status=status, reason=reason,
-        kind='first_load' if run.kind == 'incremental' and dedup_merge._is_initial_load(run) else run.kind,
-        deleted_by_marker=causes.get('marker'), deleted_by_expiry=causes.get('expiry'), deleted_by_absence=causes.get('absence'),
-        ties=run.get('ties'), live_before=run.get('live_before'), live_after=run.get('live_after' if applies else 'live_before'),
-        totals=tojson(run.totals) if run.totals else none, seconds='%.3f' | format(dedup_merge._seconds_running(run)),
-        is_partial=run.settings.is_partial, changed=applies and run.changed, changes_kept=applies and run.keeps_changes, is_reverted=false,
-        shape=tojson(dedup_merge._shape(run)) if applies else none, open_write=open_write,
-        removed_by_repair=run.repair.removed if run.repair and applies else 0, table_version=run.get('table_version') if status == 'applied' else none
-    ) %}
-    {% set columns = dedup_merge._complete_log(run) if 'runs' in run.state else dedup_merge._log_columns(run.dialect) %}
-    {% set literal = dedup_merge._literal %}
+{#- The newest row if it stands, and else the newest of each status, oldest first. -#}
+{% macro _telling_log_rows(run) %}
+    {% set log = dedup_merge._state(run, 'runs') %}
+    {% set newest = dedup_merge._fetch(run, 'read the log', 'select * from ' ~ log ~ ' order by run_number desc limit 1') %}
+    {% do run.session.update(log_columns=newest.column_names | list) %}
+    {% if newest.rows and newest.rows[0].status == 'applied' and not newest.rows[0].is_reverted %}
+        {{ return(newest.rows) }}
+    {% endif %}
     {% set select %}
-        select {% for name, type in columns.items() -%}
-            {%- set value = values.get(name) -%}
-            cast({{ run.now if name == 'run_at' else value | int if value is number and value is not boolean
-                else value | lower if value is boolean else literal(value) if value is string else 'null' }} as {{ type }}) as {{ name }}{{ ', ' if not loop.last }}
-        {%- endfor %}
-        where {{ run.holds_lock }}
+        select *
+        from {{ log }}
+        where run_number in (select max(run_number) from {{ log }} group by status, is_reverted)
+        order by run_number
     {% endset %}
-    {% set log = dedup_merge._state_relation(run.target, 'runs') %}
-    {% if 'runs' in run.state %}
-        {% do dedup_merge._execute('insert into ' ~ log ~ ' (' ~ (columns | join(', ')) ~ ') ' ~ select) %}
+    {{ return(dedup_merge._query(run, 'read the log', select)) }}
+{% endmacro %}
+
+
+{#- The load that fills what --empty or --sample built, or ends a first load that was cut off, is a first load too. -#}
+{% macro _is_initial_load(run) %}
+    {{ return(run.is_fresh or run.past.shape.is_stub or run.past.cut_off_number and not run.past.last.number) }}
+{% endmacro %}
+
+
+{#- The log's values for what was planned, which a refusal logs too. -#}
+{% macro _planned_entry(stored, changes, totals) %}
+    {{ return(dict(
+        changes.counts,
+        deleted_by_marker=changes.causes.marker,
+        deleted_by_expiry=changes.causes.expiry,
+        deleted_by_absence=changes.causes.absence,
+        ties=changes.ties,
+        live_before=stored.live,
+        live_after=stored.live,
+        totals=tojson(totals) if totals else none
+    )) }}
+{% endmacro %}
+
+
+{% macro _applied_entry(layout, stored, changes, totals, outcome) %}
+    {{ return(dict(
+        dedup_merge._planned_entry(stored, changes, totals),
+        live_after=changes.live_after,
+        changed=outcome.changed,
+        changes_kept=outcome.keeps_changes,
+        shape=tojson(layout.shape),
+        removed_by_repair=stored.repair.removed if stored.repair else 0
+    )) }}
+{% endmacro %}
+
+
+{% macro _append_log(run, status, entry) %}
+    {% set values = dict({
+        'format_version': dedup_merge._format_version(), 'run_number': run.past.number, 'invocation_id': invocation_id,
+        'status': status, 'seconds': '%.3f' | format(dedup_merge._seconds_running(run)),
+        'kind': 'first_load' if run.kind == 'incremental' and dedup_merge._is_initial_load(run) else run.kind,
+        'is_partial': run.settings.is_partial, 'changed': false, 'changes_kept': false, 'is_reverted': false,
+        'removed_by_repair': 0, 'table_version': run.session.table_version if status == 'applied' else none
+    }, **entry) %}
+    {% set exists = 'runs' in run.session.state %}
+    {% set columns = dedup_merge._complete_log(run) if exists else dedup_merge._log_columns(run.dialect) %}
+    {% set quoted = dedup_merge._seam('_quoted_text') %}
+    {% set items = [] %}
+    {% for name, type in columns.items() %}
+        {% set value = values.get(name) %}
+        {% set literal = quoted(value) if value is string else 'null' if value is none else value | lower %}
+        {% set typed = dedup_merge._now_sql(run, type) if name == 'run_at' else 'cast(' ~ literal ~ ' as ' ~ type ~ ')' %}
+        {% do items.append(typed ~ ' as ' ~ name) %}
+    {% endfor %}
+    {% set select %}
+        select
+            {{ dedup_merge._lines(items) }}
+        {{ dedup_merge._where(run.holds_lock) }}
+    {% endset %}
+    {% if exists %}
+        {% set insert = 'insert into ' ~ dedup_merge._state(run, 'runs') ~ ' (' ~ (columns | join(', ')) ~ ')\n' %}
+        {% do dedup_merge._execute(run, 'add to runs', insert ~ dedup_merge._readable(select)) %}
     {% else %}
         {% do dedup_merge._create_state(run, 'runs', select) %}
-        {% do run.update(log_columns=columns | list) %}
+        {% do run.session.update(log_columns=columns | list) %}
     {% endif %}
 {% endmacro %}
 
 
 {#- Adds the columns that an earlier release did not have, and returns those that can be written. -#}
 {% macro _complete_log(run) %}
-    {% set log = dedup_merge._state_relation(run.target, 'runs') %}
     {% set columns = dedup_merge._log_columns(run.dialect) %}
-    {% set missing = columns | reject('in', run.log_columns) | list %}
-    {% if missing and 'runs' in run.not_owned %}
-        {% do dedup_merge._say(run.name, 'the run log lacks ' ~ (missing | join(', ')) ~ ' until its owner runs the model.') %}
+    {% set missing = columns | reject('in', run.session.log_columns) | list %}
+    {% if missing and 'runs' in run.found.not_owned %}
+        {% set lack = 'the run log lacks ' ~ (missing | join(', ')) %}
+        {% do dedup_merge._say(run.name, lack ~ ' until its owner runs the model.') %}
         {{ return(dict(columns.items() | rejectattr(0, 'in', missing))) }}
     {% endif %}
     {% for name in missing %}
-        {% do dedup_merge._execute('alter table ' ~ log ~ ' add column ' ~ name ~ ' ' ~ columns[name]) %}
-        {% do run.log_columns.append(name) %}
+        {% do dedup_merge._alter(run, dedup_merge._state(run, 'runs'), 'add column ' ~ name ~ ' ' ~ columns[name]) %}
+        {% do run.session.log_columns.append(name) %}
     {% endfor %}
     {{ return(columns) }}
-{% endmacro %}
-
-
-{% macro _open_log_row(run) %}
-    {% if run.is_chunked %}
-        {% do dedup_merge._append_log(run, 'incomplete') %}
-    {% else %}
-        {% do dedup_merge._append_log(run, 'pending', open_write=dedup_merge._describe_write(run, run.actions)) %}
-    {% endif %}
-    {% do run.update(has_log_row=true) %}
 {% endmacro %}
 
 
 {#- By the table's version the next run knows whether anyone else has written to it. -#}
 {% macro _close_log_row(run) %}
     {% set version = dedup_merge._seam('_table_version')(run) %}
-    {% set assignments = ["status = 'applied'", 'seconds = ' ~ dedup_merge._seconds_running(run)] + (['table_version = ' ~ version] if version else []) %}
-    {% do dedup_merge._update_log(run, assignments | join(', '), 'run_number = ' ~ run.number) %}
+    {% set assignments = "status = 'applied', seconds = " ~ dedup_merge._seconds_running(run)
+        ~ (', table_version = ' ~ version if version else '') %}
+    {% do dedup_merge._update_log(run, assignments, 'run_number = ' ~ run.past.number) %}
 {% endmacro %}
 
 
 {% macro _update_log(run, assignments, condition) %}
-    {% do dedup_merge._execute(
-        'update ' ~ dedup_merge._state_relation(run.target, 'runs') ~ ' set ' ~ assignments ~ ' where ' ~ condition ~ ' and ' ~ run.holds_lock
-    ) %}
-{% endmacro %}
-
-
-{#- The rollback let go of the lock, so the log is read again. -#}
-{% macro _log_refusal(run, reason) %}
-    {% do dedup_merge._find_state(run) %}
-    {% do dedup_merge._read_log(run) %}
-    {% do dedup_merge._append_log(run, 'refused', reason) %}
+    {% set update = 'update ' ~ dedup_merge._state(run, 'runs') ~ '\nset ' ~ assignments ~ '\n' %}
+    {% do dedup_merge._execute(run, 'update runs', update ~ dedup_merge._where(condition, run.holds_lock)) %}
 {% endmacro %}

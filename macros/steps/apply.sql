@@ -1,101 +1,124 @@
-{#- Writes the state, then the table. Without a transaction, the open log row lets the next run tell
+{#- Writes the state, then the table. Where the two do not commit as one, an open log row lets the next run tell
     whether the state belongs to a write that happened. -#}
-{% macro _apply(run) %}
+{% macro _apply(run, layout, batch, stored, changes, verdict) %}
+    {% do dedup_merge._enter(run, 'apply') %}
     {% do dedup_merge._announce(run, 'writing') %}
-    {% if run.has_new_key and run.existing == 'table' %}
+    {% set planned = dedup_merge._planned_entry(stored, changes, verdict.totals) %}
+    {% if run.found.kind == 'table' and run.past.shape.key not in [[], layout.shape.key] %}
         {% do dedup_merge._seam('_drop_key_index')(run) %}
     {% endif %}
     {% if not run.is_fresh %}
-        {% do dedup_merge._prepare_table(run) %}
+        {% do dedup_merge._prepare_table(run, layout, stored.repair, planned) %}
     {% endif %}
 
-    {% set changed = true if run.is_fresh or dedup_merge._rows_to('any', run.actions) or run.remembers or run.new_extracts
-        or run.repair or run.dropped or run.is_reshaped else false %}
-    {% do run.update(changed=changed, keeps_changes=changed and run.settings.change_log_runs > 0
-        and run.kind != 'full_refresh' and not run.dropped and not run.is_reshaped and (run.is_fresh or 'extracts' not in run.outdated)) %}
-    {% if not run.is_atomic and (changed or run.outdated or run.groups) %}
-        {% do dedup_merge._open_log_row(run) %}
+    {% set outcome = dedup_merge._outcome_of(run, layout, batch, stored, changes) %}
+    {% if outcome.has_log_row %}
+        {% set entry = dedup_merge._applied_entry(layout, stored, changes, verdict.totals, outcome) %}
+        {% set open_write = none if run.is_chunked else dedup_merge._describe_write(run, changes.actions) %}
+        {% set status = 'incomplete' if run.is_chunked else 'pending' %}
+        {% do dedup_merge._append_log(run, status, dict(entry, open_write=open_write)) %}
     {% endif %}
-    {% do dedup_merge._write_state(run) %}
+    {% do dedup_merge._write_state(run, layout, batch, changes, verdict, outcome) %}
 
+    {% set have_moved = run.is_fresh or stored.repair and layout.filled or layout.columns | selectattr('old_type') | list %}
+    {% set edit = dedup_merge._edit_of(layout, changes, by_address=not have_moved) %}
     {% if run.is_chunked %}
-        {% if run.is_fresh %}
-            {% do dedup_merge._create_table(run, run.target, 'false') %}
-            {% do create_indexes(run.target) %}
-            {% do dedup_merge._note_table_version(run) %}
-            {% do run.update(rows_have_moved=true) %}
-        {% endif %}
-        {% do dedup_merge._write_in_chunks(run) %}
+        {% do dedup_merge._write_in_chunks(run, layout, changes, edit, planned) %}
     {% elif run.is_fresh %}
-        {% do dedup_merge._seam('_replace_table')(run) %}
+        {% set findings = dedup_merge._seam('_replace_table')(run, layout, changes, verdict.replacement) %}
+        {% do dedup_merge._refuse_on(run, findings, planned) %}
+    {% elif dedup_merge._rebuilds_indexes(run, stored, changes) %}
+        {% do dedup_merge._write_around_indexes(run, edit, planned) %}
+        {{ return(dict(outcome, match=dict(changes.match, probes=false))) }}
     {% else %}
-        {% do dedup_merge._write_around_indexes(run) %}
+        {% do dedup_merge._refuse_on(run, dedup_merge._write(run, edit), planned) %}
     {% endif %}
+    {{ return(outcome) }}
 {% endmacro %}
 
 
-{% macro _prepare_table(run) %}
-    {% set reads_table = run.stored == run.table_rows %}
-    {% if run.repair and run.repair.differing %}
-        {% do dedup_merge._keep_repaired_rows(run) %}
+{% macro _outcome_of(run, layout, batch, stored, changes) %}
+    {% set loses_meaning = layout.dropped or layout.resettled %}
+    {% set changed = true if run.is_fresh or dedup_merge._rows_to(changes.actions) or changes.remembers
+        or batch.new_extracts or stored.repair or loses_meaning else false %}
+    {% set can_be_undone = run.kind == 'first_load'
+        or not (run.is_fresh or loses_meaning or 'extracts' in layout.outdated) %}
+    {{ return(dedup_merge._new_outcome(
+        changed=changed,
+        keeps_changes=changed and can_be_undone and run.settings.change_log_runs > 0,
+        has_log_row=not run.is_atomic and (changed or layout.outdated or layout.groups),
+        match=changes.match
+    )) }}
+{% endmacro %}
+
+
+{#- Makes real the repair and the schema change that the steps so far saw through a projection. -#}
+{% macro _prepare_table(run, layout, repair, planned) %}
+    {% if repair and repair.differing %}
+        {% do dedup_merge._keep_repaired_rows(run, layout, repair) %}
     {% endif %}
     {#- A change of type moves the rows, so a repair by their addresses comes first. -#}
-    {% if run.repair and run.dialect.locator %}
-        {% do dedup_merge._repair_in_place(run) %}
+    {% if repair and run.dialect.locator %}
+        {% set findings = dedup_merge._write(run, dedup_merge._repair_in_place(run, layout, repair)) %}
+        {% do dedup_merge._refuse_on(run, findings, planned) %}
     {% endif %}
-    {% do dedup_merge._alter_table(run) %}
-    {% if run.repair and not run.dialect.locator %}
-        {% do dedup_merge._repair_by_key(run) %}
+    {% if dedup_merge._alters_columns(layout) or layout.columns | selectattr('is_new') | list %}
+        {% do dedup_merge._alter_with_state(run, layout, planned) %}
     {% endif %}
-    {% if reads_table and run.settings.change_log_runs %}
-        {% do run.update(stored=dedup_merge._table_rows(run)) %}
+    {% if repair and not run.dialect.locator %}
+        {% set findings = dedup_merge._write(run, dedup_merge._repair_by_key(layout, repair)) %}
+        {% do dedup_merge._refuse_on(run, findings, planned) %}
+        {% do dedup_merge._note_table_version(run) %}
     {% endif %}
 {% endmacro %}
 
 
-{% macro _write_state(run) %}
-    {% for suffix in run.outdated %}
-        {% do dedup_merge._retire_state(run, suffix) %}
+{#- State that is merely narrower is widened when it is next added to. State of another type could not be read. -#}
+{% macro _alter_with_state(run, layout, planned) %}
+    {% set following = layout.columns | selectattr('follows_data') | list %}
+    {% for suffix, copies in dedup_merge._copies_in_state(run, layout, following).items() %}
+        {% do dedup_merge._fit_state(run, suffix, copies) %}
     {% endfor %}
-    {% if run.remembers and not run.is_chunked %}
-        {% do dedup_merge._remember_deletes(run, run.changes) %}
+    {% do dedup_merge._refuse_on(run, dedup_merge._seam('_alter_table')(run, layout), planned) %}
+    {% for line in dedup_merge._each(following, '{name} follows its data from {old_type} to {type}.') %}
+        {% do dedup_merge._say(run.name, line) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _write_state(run, layout, batch, changes, verdict, outcome) %}
+    {% for suffix in layout.outdated %}
+        {% set must_stay = suffix == 'changes' and dedup_merge._change_log_must_stay(run, layout) %}
+        {% do dedup_merge._retire_state(run, suffix, must_stay) %}
+    {% endfor %}
+    {% if changes.remembers and not run.is_chunked %}
+        {% do dedup_merge._remember_deletes(run, layout, changes.rows) %}
     {% endif %}
-    {% if run.new_extracts %}
-        {% do dedup_merge._remember_extracts(run) %}
+    {% if batch.new_extracts %}
+        {% do dedup_merge._append_state(run, 'extracts', dedup_merge._extract_columns(layout), batch.new_extracts) %}
     {% endif %}
-    {% if run.groups %}
-        {% do dedup_merge._remember_groups(run) %}
+    {% if layout.groups %}
+        {% do dedup_merge._remember_groups(run, layout, verdict.planned_groups) %}
     {% endif %}
-    {% if run.settings.change_log_runs and not run.keeps_changes
-        and ('changes' not in run.state or 'changes' in run.outdated or run.columns | selectattr('is_new') | list) %}
-        {#- No rows, but the columns, for the models that read it. -#}
-        {% do dedup_merge._keep_images(run, 'after', condition='false') %}
+    {% if run.settings.change_log_runs %}
+        {% do dedup_merge._log_planned_changes(run, layout, changes, outcome) %}
     {% endif %}
-    {% if run.keeps_changes and not run.is_fresh %}
-        {% do dedup_merge._keep_images(run, 'before', run.stored) %}
-    {% endif %}
-    {% if run.keeps_changes and not run.is_atomic %}
-        {% do dedup_merge._keep_images(run, 'after') %}
-    {% endif %}
-    {% if run.cut_off_number %}
+    {% if run.past.cut_off_number %}
         {#- That run kept the changes that it planned, and made only some. -#}
-        {% do dedup_merge._forget(run, ['changes'], '= ' ~ run.cut_off_number) %}
+        {% do dedup_merge._forget(run, ['changes'], '= ' ~ run.past.cut_off_number) %}
     {% endif %}
 {% endmacro %}
 
 
-{#- Building an index once beats maintaining it only when the write is a large share of the table. -#}
-{% macro _write_around_indexes(run) %}
-    {% set rebuilds = run.settings.rebuild_indexes and dedup_merge._rows_to('any', run.actions) > run.live_before * run.sizes.rebuild_share %}
-    {% if rebuilds and not run.dialect.rebuilds_indexes %}
-        {% do dedup_merge._say(run.name, 'dedup_rebuild_indexes has no effect on ' ~ run.dialect.name ~ ', where no index can be set aside during a write.') %}
+{% macro _write_around_indexes(run, edit, planned) %}
+    {% set restoring = dedup_merge._seam('_set_indexes_aside')(run) %}
+    {% if restoring is none %}
+        {% set problem = 'dedup_rebuild_indexes has no effect on ' ~ run.dialect.name %}
+        {% do dedup_merge._say(run.name, problem ~ ', where no index can be set aside during a write.') %}
     {% endif %}
-    {% set indexes = dedup_merge._seam('_droppable_indexes')(run) if rebuilds and run.dialect.rebuilds_indexes else [] %}
-    {% do dedup_merge._execute(indexes | map(attribute='drop')) %}
-    {% do dedup_merge._write(run, run.changes, run.actions) %}
-    {% if indexes %}
+    {% do dedup_merge._refuse_on(run, dedup_merge._write(run, edit), planned) %}
+    {% if restoring %}
         {% do dedup_merge._announce(run, 'rebuilding indexes') %}
-        {% do dedup_merge._execute(run.dialect.before_indexing + indexes | map(attribute='create') | list) %}
-        {% do run.update(probes=false) %}
+        {% do dedup_merge._execute(run, 'rebuild index', restoring) %}
     {% endif %}
 {% endmacro %}

@@ -1,54 +1,42 @@
-{#- Everything that can be said against the change set before it is written. -#}
-{% macro _guard(run) %}
+{#- Everything that can be said against the change set before it is written. A refusal ends the run, unless it is dry. -#}
+{% macro _guard(run, layout, batch, stored, changes) %}
+    {% do dedup_merge._enter(run, 'guard') %}
     {% set settings = run.settings %}
-    {% if run.is_fresh and run.existing %}
-        {% do dedup_merge._seam('_plan_replacement')(run) %}
+    {% set replacement = dedup_merge._seam('_plan_replacement')(run, layout, changes) if run.is_fresh and run.found.kind
+        else dedup_merge._new_replacement() %}
+    {% set findings = layout.findings + batch.findings + stored.findings + changes.findings + replacement.findings %}
+    {% if changes.ties %}
+        {% do findings.append(dedup_merge._tie_finding(run, layout, changes.ties, changes.rows, 'the batch')) %}
     {% endif %}
-    {% if run.ties %}
-        {% do dedup_merge._judge_tie(run, run.ties, run.changes, 'the batch') %}
-    {% endif %}
-    {% if run.causes.absence and not settings.force %}
-        {% do dedup_merge._check_brake(run) %}
+    {% if changes.causes.absence and not settings.force %}
+        {% do findings.extend(dedup_merge._check_brake(run, layout, stored, changes)) %}
     {% endif %}
     {% for name, predicate in settings.row_checks.items() %}
-        {% do dedup_merge._check_rows(run, loop.index, 'dedup_row_checks.' ~ name, predicate) %}
+        {% do findings.extend(dedup_merge._check_rows(run, layout, changes, 'dedup_row_checks.' ~ name, predicate)) %}
     {% endfor %}
     {% if settings.limits and not (settings.force or settings.is_partial or dedup_merge._is_initial_load(run)) %}
-        {% do dedup_merge._check_limits(run) %}
+        {% do findings.extend(dedup_merge._check_limits(run, layout, stored, changes)) %}
     {% endif %}
-    {% if run.groups %}
-        {% do dedup_merge._plan_groups(run) %}
-    {% endif %}
+    {% set planned_groups = dedup_merge._plan_groups(run, layout, stored, changes) if layout.groups else none %}
+
     {#- Where a write cannot be taken back, or will not be made, the table is judged as it would be. -#}
-    {% if settings.control_totals and (run.is_dry or not run.is_atomic or run.findings) %}
-        {% do dedup_merge._check_totals(run, dedup_merge._planned_rows(run)) %}
+    {% set totals = {} %}
+    {% if settings.control_totals and (run.is_dry or not run.is_atomic or findings | selectattr('refuses') | list) %}
+        {% set totals = dedup_merge._measure_totals(run, layout, dedup_merge._planned_rows(layout, changes, stored.rows)) %}
+        {% do findings.extend(dedup_merge._check_totals(run, changes, totals)) %}
     {% endif %}
     {% if run.kind == 'full_refresh' and settings.on_absence == 'ignore' and not settings.is_partial %}
-        {% do dedup_merge._check_shrinkage(run) %}
+        {% do findings.extend(dedup_merge._check_shrinkage(run, changes)) %}
     {% endif %}
 
-    {% if run.findings and not run.is_dry %}
-        {% do dedup_merge._refuse(run, run.findings) %}
+    {% set refusals = findings | selectattr('refuses') | list %}
+    {% if refusals and not run.is_dry %}
+        {% do dedup_merge._refuse_on(run, refusals, dedup_merge._planned_entry(stored, changes, totals)) %}
     {% endif %}
-    {% for warning in run.warnings %}
-        {% do dedup_merge._warn(run.name, warning.problem, warning.details) %}
+    {% for finding in findings | rejectattr('refuses') %}
+        {% do dedup_merge._warn(run.name, finding.problem, finding.details) %}
     {% endfor %}
-{% endmacro %}
-
-
-{#- The load that fills what --empty or --sample built, or ends a first load that was cut off, is a first load too. -#}
-{% macro _is_initial_load(run) %}
-    {{ return(run.is_fresh or run.shape.get('is_stub') or run.cut_off_number and not run.last) }}
-{% endmacro %}
-
-
-{% macro _check_shrinkage(run) %}
-    {% set tombstone = dedup_merge._former_tombstone_column(run, dedup_merge._describe(run.target | string)) if run.shape.get('deleted_at') else none %}
-    {% set live = dedup_merge._count('(select 1 as live from ' ~ run.target ~ (' where ' ~ tombstone.quoted ~ ' is null)' if tombstone else ')')) %}
-    {% if run.live_after < live %}
-        {% do run.warnings.append({
-            'problem': 'the full refresh leaves fewer live rows than there were: ' ~ run.live_after ~ ' of ' ~ live ~ '.',
-            'details': ['The table held rows that the source no longer has. Set full_refresh: false on a model that must keep them.']
-        }) %}
-    {% endif %}
+    {{ return(dedup_merge._new_verdict(
+        refusals=refusals, totals=totals, planned_groups=planned_groups, replacement=replacement
+    )) }}
 {% endmacro %}

@@ -1,27 +1,39 @@
-{#- One winner per suspect key. Sorting wide rows is the costliest thing a run does, so among many rows
-    only the keys that repeat are ranked. -#}
-{% macro _rank(run) %}
+{#- One winner per suspect key. -#}
+{% macro _rank(run, layout, batch, suspects) %}
+    {% do dedup_merge._enter(run, 'rank') %}
     {% do dedup_merge._announce(run, 'picking winners') %}
-    {% do dedup_merge._check_null_key(run) %}
-    {% set is_small = run.suspect_rows < run.sizes.large_batch %}
-    {% set winners = dedup_merge._winners_sql(run, run.suspects) if is_small else dedup_merge._rank_repeated_keys(run) %}
-    {#- Expiry reads the winners twice. -#}
-    {% do run.update(winners=dedup_merge._scratch(run, 'winners', winners) if run.expire_when else '(' ~ winners ~ ')') %}
+    {% set may_be_keyless = dedup_merge._may_be_keyless(run, layout, suspects.match.nullable) %}
+    {% set findings = dedup_merge._check_null_key(run, layout, batch, suspects) if may_be_keyless else [] %}
+    {% set winners = dedup_merge._rank_repeats(run, layout, suspects) if dedup_merge._ranks_only_repeats(run, suspects)
+        else dedup_merge._winners_of(run, dedup_merge._winners_sql(run, layout, suspects, suspects.rows)) %}
+    {{ return(dict(winners, findings=findings)) }}
 {% endmacro %}
 
 
-{#- Returns the SELECT of all winners. -#}
-{% macro _rank_repeated_keys(run) %}
-    {% set repeated = dedup_merge._scratch(run, 'repeated', 'select * from ' ~ dedup_merge._repeated_keys(run.key, run.suspects) ~ ' as repeated') %}
-    {% set copies = dedup_merge._query('select coalesce(sum(copies), 0) from ' ~ repeated)[0][0] | int %}
-    {% set unranked = 'select ' ~ dedup_merge._list(run.sent + dedup_merge._unsent_flags(run)) ~ ', is_marker, false as is_tied'
-        ~ (', false as follows_marker' if run.filled else '') %}
-    {% do run.update(unranked_rows=run.suspect_rows - copies, ranked=none) %}
+{% macro _rank_repeats(run, layout, suspects) %}
+    {% set repeating = 'select * from ' ~ dedup_merge._repeated_keys(layout.key, suspects.rows) %}
+    {% set keys = dedup_merge._scratch(run, 'repeated', repeating) %}
+    {% set counting = 'select coalesce(sum(copies), 0) as copies from ' ~ keys %}
+    {% set copies = dedup_merge._figures(run, 'count copies', counting).copies %}
     {% if not copies %}
-        {{ return(unranked ~ ' from ' ~ run.suspects ~ ' as single') }}
+        {% set select = dedup_merge._sole_winners_sql(layout, suspects.rows) %}
+        {{ return(dedup_merge._winners_of(run, select, unranked=suspects.size)) }}
     {% endif %}
-    {% do run.update(ranked=dedup_merge._scratch(run, 'ranked',
-        dedup_merge._winners_sql(run, dedup_merge._rows_with_keys(run.key, run.suspects, repeated, run.null_columns)))) %}
-    {{ return(unranked ~ ' from ' ~ dedup_merge._rows_without_keys(run.key, run.suspects, repeated, run.null_columns)
-        ~ ' as single union all select * from ' ~ run.ranked) }}
+
+    {% set repeated = dedup_merge._rows_with_keys('copies', suspects.match, suspects.rows, keys) %}
+    {% set single = dedup_merge._rows_without_keys('single', suspects.match, suspects.rows, keys) %}
+    {% set ranked = dedup_merge._scratch(run, 'ranked', dedup_merge._winners_sql(run, layout, suspects, repeated)) %}
+    {% set select %}
+        {{ dedup_merge._sole_winners_sql(layout, single) }}
+        union all
+        select * from {{ ranked }}
+    {% endset %}
+    {{ return(dedup_merge._winners_of(run, select, ranked, suspects.size - copies)) }}
+{% endmacro %}
+
+
+{#- Expiry reads the winners twice, so for that they are stored. -#}
+{% macro _winners_of(run, select, ranked=none, unranked=none) %}
+    {% set rows = dedup_merge._scratch(run, 'winners', select) if run.expire_when else dedup_merge._cte('winners', select) %}
+    {{ return(dedup_merge._new_winners(rows=rows, ranked=ranked, unranked=unranked)) }}
 {% endmacro %}

@@ -1,129 +1,95 @@
-{#- The batch in the table's types, with its markers, and less its blank lines and the rows of old extracts. -#}
-{% macro _read_batch(run) %}
-    {% do run.update(batch=dedup_merge._typed_batch(run), old_rows=0) %}
-    {% if run.unstaged %}
-        {{ return(none) }}
+{#- The one definition of "in the batch": the model's rows in the table's types, with their markers,
+    less blank lines and the rows of old extracts. -#}
+{% macro _read_batch(run, staged, layout) %}
+    {% do dedup_merge._enter(run, 'read batch') %}
+    {% set source = staged.rows if layout.is_staged else dedup_merge._model_sql() %}
+    {% set typed = dedup_merge._typed_batch(run, layout, source) %}
+    {% if not layout.is_staged %}
+        {{ return(dedup_merge._new_batch(rows=typed, shows_absence=run.judges_absence)) }}
     {% endif %}
-    {% do dedup_merge._profile_batch(run) %}
-    {% if dedup_merge._may_be_keyless(run) %}
-        {% do dedup_merge._drop_blank_lines(run) %}
+
+    {% set batch = dedup_merge._measured_batch(run, layout, typed) %}
+    {% if dedup_merge._may_be_keyless(run, layout, batch.nullable) %}
+        {% set batch = dedup_merge._without_blank_lines(run, layout, batch) %}
     {% endif %}
-    {% if run.extracted_at %}
-        {% do dedup_merge._keep_newest_extracts(run) %}
-    {% endif %}
-    {% if run.settings.delete_when %}
-        {% do dedup_merge._mark_deletes(run) %}
-    {% endif %}
+    {% set batch = dedup_merge._newest_extracts_only(run, layout, batch) if layout.extracted_at else batch %}
+    {{ return(dedup_merge._with_markers(run, layout, batch) if run.settings.delete_when else batch) }}
 {% endmacro %}
 
 
-{% macro _typed_batch(run) -%}
-    (
-        select
-        {%- for column in run.sent + run.passing %}
-            {{ dedup_merge._typed_value_sql(run, column) }}
-            {{- (column.collate or run.dialect.plain_collation) if column.source.collation != column.collation }} as {{ column.slot }},
-        {%- endfor %}
-        {%- for column in run.unsent %}
-            {{ dedup_merge._is_placeholder_sql(column, column.source, 'staged.' ~ column.source.quoted) }} as {{ column.unsent_flag }},
-        {%- endfor %} false as is_marker
-        from {{ run.unstaged or run.staged }} as staged
-    )
-{%- endmacro %}
-
-
-{% macro _typed_value_sql(run, column) %}
-    {% set value = dedup_merge._sent_value_sql(column) if column.unsent_flag else 'staged.' ~ column.source.quoted %}
-    {% if column.source.type != column.type %}
-        {{ return(dedup_merge._converted_sql(value, none if column.brings_only_null else column.source.type, column.type)) }}
-    {% endif %}
-    {{ return('cast(' ~ value ~ ' as ' ~ column.type ~ ')' if run.unstaged else value) }}
+{#- The batch's size, and which key columns hold NULL, decide how it is joined. -#}
+{% macro _measured_batch(run, layout, rows) %}
+    {% set columns = (layout.key + [layout.extracted_at]) | select | unique(attribute='slot') | list %}
+    {% set counted = dedup_merge._count_values(run, 'count the batch', columns, rows) %}
+    {{ return(dedup_merge._new_batch(
+        rows=rows,
+        size=counted.row_count,
+        nullable=dedup_merge._columns_with_nulls(layout.key, counted),
+        undated=counted.row_count - counted[layout.extracted_at.slot] if layout.extracted_at else 0,
+        shows_absence=run.judges_absence
+    )) }}
 {% endmacro %}
 
 
-{#- The batch's size and which key columns hold NULL decide how it is joined. -#}
-{% macro _profile_batch(run) %}
-    {% set dated = 'count(' ~ (run.extracted_at.slot if run.extracted_at else '*') ~ ') as dated' %}
-    {% set counted = dedup_merge._query(
-        'select count(*) as row_count, ' ~ dated ~ ', ' ~ dedup_merge._value_counts_sql(run.key) ~ ' from ' ~ run.batch ~ ' as batch'
-    )[0] %}
-    {% do run.update(
-        batch_rows=counted.row_count | int,
-        undated_rows=(counted.row_count - counted.dated) | int,
-        null_columns=dedup_merge._columns_with_nulls(run.key, counted)
-    ) %}
+{% macro _without_blank_lines(run, layout, batch) %}
+    {% set is_blank = dedup_merge._is_blank_sql(run, layout) %}
+    {% set count = is_blank and dedup_merge._count(run, 'blank lines', batch.rows, is_blank) %}
+    {% if not count %}
+        {{ return(batch) }}
+    {% endif %}
+    {% do dedup_merge._note_blank_lines(run, count) %}
+    {{ return(dedup_merge._measured_batch(run, layout, dedup_merge._subset('lines', batch.rows, 'not ' ~ is_blank))) }}
 {% endmacro %}
 
 
-{% macro _drop_blank_lines(run) %}
-    {% set is_blank = dedup_merge._is_blank_sql(run, 'line') %}
-    {% set count = dedup_merge._count('(select 1 as blank from ' ~ run.batch ~ ' as line where ' ~ is_blank ~ ')') %}
-    {% if count %}
-        {% do dedup_merge._note_blank_lines(run, count) %}
-        {% do run.update(batch='(select * from ' ~ run.batch ~ ' as line where not ' ~ is_blank ~ ')') %}
-        {% do dedup_merge._profile_batch(run) %}
-    {% endif %}
-{% endmacro %}
-
-
-{% macro _keep_newest_extracts(run) %}
-    {% if run.undated_rows %}
-        {% do dedup_merge._refuse(run, [{
-            'problem': 'dedup_extracted_at is NULL in ' ~ dedup_merge._counted(run.undated_rows, 'row') ~ ', which leaves the extract unknown.',
-            'details': [
-                dedup_merge._example_keys(run.key, run.batch, run.extracted_at.slot ~ ' is null'),
-                "Give every row its extract's date in " ~ run.extracted_at.name ~ '.'
-            ]
-        }]) %}
+{% macro _newest_extracts_only(run, layout, batch) %}
+    {% set dated = layout.extracted_at %}
+    {% if batch.undated %}
+        {% set rows = dedup_merge._counted(batch.undated, 'row') %}
+        {% do dedup_merge._refuse(run, 'dedup_extracted_at is NULL in ' ~ rows ~ ', which leaves the extract unknown.', [
+            dedup_merge._example_keys(run, layout.key, batch.rows, dated.slot ~ ' is null'),
+            "Give every row its extract's date in " ~ dated.name ~ '.'
+        ]) %}
     {% endif %}
 
-    {% set newest = dedup_merge._scratch(run, 'extracts', dedup_merge._newest_extracts_sql(run)) %}
+    {% set extracts = dedup_merge._scratch(run, 'extracts', dedup_merge._newest_extracts_sql(run, layout, batch.rows)) %}
     {% set counting %}
         select
             coalesce(sum(case when age = 1 then row_count end), 0) as read_rows,
             count(case when age = 1 and is_new then 1 end) as new_extracts,
             count(case when age = 2 and is_new then 1 end) as skipped_extracts
-        from {{ newest }}
+        from {{ extracts }}
     {% endset %}
-    {% set counted = dedup_merge._query(counting)[0] %}
-    {% if counted.new_extracts and counted.skipped_extracts %}
-        {% do dedup_merge._check_pages(run, '(select * from ' ~ newest ~ ' where is_new)') %}
-    {% endif %}
-
-    {% set extracts = '(select * from ' ~ newest ~ ' where age = 1)' %}
-    {% do run.update(
-        batch=dedup_merge._rows_with_keys(run.scope + [run.extracted_at], run.batch, extracts, run.scope),
-        batch_rows=counted.read_rows | int,
-        old_rows=run.batch_rows - counted.read_rows | int,
-        extracts=extracts,
-        new_extracts=counted.new_extracts | int
-    ) %}
-    {#- Old extracts alone say nothing about what is absent today, whether they were read or left out by new_since. -#}
-    {% if not run.batch_rows and (run.old_rows or dedup_merge._extract_watermark_label() in sql) %}
-        {% do run.update(judges_absence=false) %}
-    {% endif %}
+    {% set counted = dedup_merge._figures(run, 'count extracts', counting) %}
+    {% set match = dedup_merge._new_match(layout.scope + [dated], layout.scope) %}
+    {% set newest = dedup_merge._subset('newest', extracts, 'age = 1') %}
+    {% set unapplied = dedup_merge._subset('unapplied', extracts, 'is_new') %}
+    {% set pages = dedup_merge._rows_with_keys('pages', match, batch.rows, unapplied) %}
+    {#- Old extracts alone say nothing of what is absent today, whether they were read or left out by new_since. -#}
+    {% set is_only_old = not counted.read_rows and (batch.size or dedup_merge._extract_watermark_label() in sql) %}
+    {{ return(dict(
+        batch,
+        rows=dedup_merge._rows_with_keys('current', match, batch.rows, newest),
+        size=counted.read_rows,
+        old_rows=batch.size - counted.read_rows,
+        new_extracts=dedup_merge._subset('new_extracts', newest, 'is_new') if counted.new_extracts else none,
+        shows_absence=batch.shows_absence and not is_only_old,
+        findings=dedup_merge._check_pages(run, layout, pages) if counted.new_extracts and counted.skipped_extracts else []
+    )) }}
 {% endmacro %}
 
 
-{% macro _mark_deletes(run) %}
-    {% set flags = dedup_merge._unsent_flags(run) %}
-    {% set marking %}
-        select
-            {{ dedup_merge._list(run.sent + flags, 'dedup_row.{quoted} as {slot}') }},
-            case when {{ dedup_merge._user_sql('dedup_delete_when', run.settings.delete_when) }} then true else false end as is_marker
-        from {{ dedup_merge._as_dedup_row(run.sent + run.passing + flags, run.batch) }}
-    {% endset %}
-    {% do run.update(batch=dedup_merge._scratch(run, 'marked', marking, ['dedup_delete_when'])) %}
-
-    {% set is_unversioned = (['is_marker'] + dedup_merge._each(run.recency, '{slot} is null')) | join(' and ') %}
-    {% set count = run.recency and dedup_merge._count('(select 1 as marker from ' ~ run.batch ~ ' where ' ~ is_unversioned ~ ')') %}
+{% macro _with_markers(run, layout, batch) %}
+    {% set marking = dedup_merge._marked_sql(run, layout, batch.rows) %}
+    {% set rows = dedup_merge._scratch(run, 'marked', marking, ['dedup_delete_when']) %}
+    {% set is_unversioned = dedup_merge._all(['is_marker'] + dedup_merge._each(layout.recency, '{slot} is null')) %}
+    {% set count = layout.recency and dedup_merge._count(run, 'unversioned markers', rows, is_unversioned) %}
     {% if count %}
-        {% do dedup_merge._refuse(run, [{
-            'problem': 'the version is NULL in ' ~ dedup_merge._counted(count, 'delete marker') ~ ', which could never win.',
-            'details': [
-                dedup_merge._example_keys(run.key, run.batch, is_unversioned),
-                'Give each delete its time or position in ' ~ (run.recency | join(', ', 'name')) ~ '.'
-            ]
-        }]) %}
+        {% set markers = dedup_merge._counted(count, 'delete marker') %}
+        {% do dedup_merge._refuse(run, 'the version is NULL in ' ~ markers ~ ', which could never win.', [
+            dedup_merge._example_keys(run, layout.key, rows, is_unversioned),
+            'Give each delete its time or position in ' ~ (layout.recency | join(', ', 'name')) ~ '.'
+        ]) %}
     {% endif %}
+    {{ return(dict(batch, rows=rows)) }}
 {% endmacro %}

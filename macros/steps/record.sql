@@ -1,16 +1,18 @@
 {#- Logs the run as applied, and lets go of the state that no undo can need any more. -#}
-{% macro _record(run) %}
-    {% if run.keeps_changes and run.is_atomic %}
+{% macro _record(run, layout, stored, changes, totals, outcome) %}
+    {% do dedup_merge._enter(run, 'record') %}
+    {% if outcome.keeps_changes and run.is_atomic %}
         {#- Read back, so that defaults and triggers are in the picture. -#}
-        {% do dedup_merge._keep_images(run, 'after', dedup_merge._table_rows(run)) %}
+        {% set rows = dedup_merge._table_rows(run, layout.columns) %}
+        {% do dedup_merge._keep_images(run, layout, dict(changes, match=outcome.match), 'after', rows) %}
     {% endif %}
-    {% if run.has_log_row %}
+    {% if outcome.has_log_row %}
         {% do dedup_merge._close_log_row(run) %}
     {% else %}
-        {% do dedup_merge._append_log(run, 'applied') %}
+        {% do dedup_merge._append_log(run, 'applied', dedup_merge._applied_entry(layout, stored, changes, totals, outcome)) %}
     {% endif %}
     {% do dedup_merge._drop_retired_state(run) %}
-    {% if run.changed and 'changes' in run.state or run.groups or 'changes' in run.outdated %}
-        {% do dedup_merge._prune_history(run) %}
+    {% if outcome.changed and 'changes' in run.session.state or layout.groups or 'changes' in layout.outdated %}
+        {% do dedup_merge._prune_changes(run, layout) %}
     {% endif %}
 {% endmacro %}

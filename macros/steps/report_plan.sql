@@ -1,47 +1,60 @@
-{#- The dry run's output. -#}
-{% macro _report_plan(run) %}
-    {% set lines = [dedup_merge._counts_line(run.counts), 'live rows: ' ~ run.live_before ~ ' -> ' ~ run.live_after] %}
-    {% if run.repair %}
-        {% do lines.append('A repair would first remove ' ~ run.repair.removed ~ ' of the ' ~ run.repair.stored_rows ~ ' stored rows.') %}
+{#- The dry run's output, and its end. -#}
+{% macro _report_plan(run, layout, stored, changes, verdict) %}
+    {% do dedup_merge._enter(run, 'report') %}
+    {% set lines = [dedup_merge._counts_line(changes.counts), 'live rows: %d -> %d' % (stored.live, changes.live_after)] %}
+    {% if stored.repair %}
+        {% set rows = stored.repair.removed ~ ' of the ' ~ stored.repair.stored_rows ~ ' stored rows.' %}
+        {% do lines.append('A repair would first remove ' ~ rows) %}
     {% endif %}
-    {% if run.kind != 'incremental' %}
-        {% do lines.append('The table would be ' ~ ('replaced.' if run.existing else 'created.')) %}
+    {% if run.is_fresh %}
+        {% do lines.append('The table would be ' ~ ('replaced.' if run.found.kind else 'created.')) %}
     {% else %}
-        {% do lines.extend(dedup_merge._each(run.columns | selectattr('is_new'), 'Column {name} would be added as {type}.')
-            + dedup_merge._each(run.columns | selectattr('old_type'), 'Column {name} would be widened from {old_type} to {type}.')
-            + dedup_merge._each(run.dropped, 'Column {name} would be dropped.')) %}
+        {% set new, widened = layout.columns | selectattr('is_new'), layout.columns | selectattr('old_type') %}
+        {% do lines.extend(dedup_merge._each(new, 'Column {name} would be added as {type}.')) %}
+        {% do lines.extend(dedup_merge._each(widened, 'Column {name} would be widened from {old_type} to {type}.')) %}
+        {% do lines.extend(dedup_merge._each(layout.dropped, 'Column {name} would be dropped.')) %}
     {% endif %}
-    {% for name, figure in (run.totals or {}).items() %}
+    {% for name, figure in verdict.totals.items() %}
         {% do lines.append('total ' ~ name ~ ': ' ~ figure) %}
     {% endfor %}
-    {% for action in dedup_merge._actions('any') + ['stale'] if run.actions[action] %}
-        {% do lines.extend(dedup_merge._show_planned(run, action)) %}
+    {% for action in dedup_merge._actions() + ['stale'] if changes.actions[action] %}
+        {% do lines.append({'advanced': 'newer version only'}.get(action, action) ~ ': ' ~ changes.actions[action]) %}
+        {% do lines.extend(dedup_merge._show_planned(run, layout, stored, changes, action)) %}
     {% endfor %}
-    {% for finding in run.findings %}
+    {% for finding in verdict.refusals %}
         {% do lines.append('The run would be refused: ' ~ finding.problem) %}
         {% do lines.extend(finding.details | map('indent', 2, true)) %}
     {% else %}
         {% do lines.append('No check would refuse the run.') %}
     {% endfor %}
     {% do dedup_merge._say(run.name, 'dry run; nothing was written.', lines) %}
+    {% do dedup_merge._abandon(run) %}
 {% endmacro %}
 
 
-{% macro _show_planned(run, action) %}
-    {% set label = {'advanced': 'newer version only'}.get(action, action) ~ ': ' ~ run.actions[action] %}
-    {% set condition = "action = '" ~ action ~ "'" %}
-    {% if action not in ['updated', 'restored', 'advanced'] %}
-        {{ return([label, '  ' ~ dedup_merge._example_keys(run.key, run.changes, condition)]) }}
+{#- A few keys and, where the action gives a stored row new values, the columns that differ. -#}
+{% macro _show_planned(run, layout, stored, changes, action) %}
+    {% set condition = dedup_merge._is_action([action]) %}
+    {% if action not in dedup_merge._actions('phase', [3]) %}
+        {{ return(['  ' ~ dedup_merge._example_keys(run, layout.key, changes.rows, condition)]) }}
     {% endif %}
 
-    {% set order = dedup_merge._seam('_value_order_sql')(run.key, 'changes') | join(', ') %}
-    {% set after = '(select * from ' ~ run.changes ~ ' as changes where ' ~ condition ~ ' order by ' ~ order ~ ' limit 5)' %}
-    {% set before = dedup_merge._rows_with_keys(run.key, run.stored, after, run.null_columns) %}
-    {% set columns = run.key + dedup_merge._without(run.columns, run.key + ([run.changed_at] if run.changed_at else [])) %}
+    {% set order = dedup_merge._seam('_value_order_sql')(layout.key, 'changes') %}
+    {% set choosing %}
+        select *
+        from {{ changes.rows }} as changes
+        where {{ condition }}
+        {{ dedup_merge._order_by(order) }}
+        limit 5
+    {% endset %}
+    {% set after = dedup_merge._cte('after', choosing) %}
+    {% set before = dedup_merge._rows_with_keys('before', changes.match, changes.sifted or stored.rows, after) %}
+    {% set columns = layout.key + dedup_merge._without(layout.columns, (layout.key + [layout.changed_at]) | select) %}
     {% set shown = dedup_merge._shown_sql(columns, 'changes') %}
-    {% set lines = [label] %}
-    {% for old, new in zip(dedup_merge._sample(shown, before ~ ' as changes', order, 5), dedup_merge._sample(shown, after ~ ' as changes', order, 5)) %}
-        {% do lines.append('  ' ~ dedup_merge._show_key(run.key, new)) %}
+    {% set old_rows = dedup_merge._sample(run, shown, before ~ ' as changes', order, 5) %}
+    {% set lines = [] %}
+    {% for old, new in zip(old_rows, dedup_merge._sample(run, shown, after ~ ' as changes', order, 5)) %}
+        {% do lines.append('  ' ~ dedup_merge._show_key(layout.key, new)) %}
         {% do lines.extend(dedup_merge._show_differences(columns, old, new)) %}
     {% endfor %}
     {{ return(lines) }}

@@ -1,67 +1,71 @@
-{#- Looks at the stored table: how to reach it, how many rows are live, and whether it needs repair. -#}
-{% macro _survey(run) %}
-    {% do run.update(live_before=0, probes=false) %}
+{#- Looks at the stored table: how to reach it, how many rows are live, and whether it needs repair.
+    Until `apply`, a repair exists only in the rows that this returns. -#}
+{% macro _survey(run, layout, batch) %}
+    {% do dedup_merge._enter(run, 'survey') %}
+    {% set match = dedup_merge._new_match(layout.key, batch.nullable) %}
     {% if run.is_fresh %}
-        {{ return(none) }}
+        {{ return(dedup_merge._new_stored(match=match)) }}
     {% endif %}
 
-    {% do run.update(table_rows=dedup_merge._table_rows(run, pending=true)) %}
-    {% set expected = none if run.is_reshaped or run.cut_off_number else run.last.get('live_after') %}
-    {% set is_large = expected is not none and expected >= run.sizes.large_table %}
-    {% do run.update(probes=is_large and not run.judges_absence and not run.expire_when
-        and run.batch_rows <= expected * run.sizes.probe_share and dedup_merge._can_probe(run)) %}
-
-    {% set has_repeats = dedup_merge._survey_large_table(run, expected) if is_large else dedup_merge._count_stored(run, run.table_rows) %}
-    {% if has_repeats %}
-        {% do dedup_merge._plan_repair(run) %}
-        {% do run.update(probes=false) %}
-        {% do dedup_merge._count_stored(run) %}
+    {% set rows = dedup_merge._table_rows(run, layout.columns, pending=true) %}
+    {% set search = dedup_merge._choose_search(run, layout, batch) %}
+    {% set lookup = dict(match, probes=search.probes) %}
+    {% set searched = dedup_merge._rows_met(batch, lookup, rows) if search.repeats_in == 'met' else search.repeats_in and rows %}
+    {% set counted = dedup_merge._count_stored(run, layout, rows, searched, search.expected if search.trusts_count else none) %}
+    {% if search.repeats_in != 'all' and not counted.repeats and counted.live != search.expected %}
+        {#- The table has changed since the last run, so a key may repeat anywhere. -#}
+        {% set counted = dedup_merge._count_stored(run, layout, rows, searched=rows) %}
     {% endif %}
-    {% do run.update(stored=run.table_rows) %}
+    {% if not counted.repeats %}
+        {{ return(dedup_merge._new_stored(rows=rows, live=counted.live, match=lookup, can_probe=search.can_probe)) }}
+    {% endif %}
+
+    {% set repair = dedup_merge._plan_repair(run, layout, rows) %}
+    {% set findings = dedup_merge._check_repair(run, layout, repair) %}
+    {% set repaired = dedup_merge._repaired_rows(layout, rows, repair) %}
+    {% set live = dedup_merge._count_stored(run, layout, repaired).live %}
+    {{ return(dedup_merge._new_stored(rows=repaired, live=live, match=match, repair=repair, findings=findings)) }}
 {% endmacro %}
 
 
-{% macro _can_probe(run) %}
-    {{ return(run.dialect.probes_indexes and run.null_columns | length <= 4
-        and not run.key | selectattr('old_type') | list and dedup_merge._seam('_has_key_index')(run)) }}
-{% endmacro %}
-
-
-{#- Returns whether a key repeats. The search covers every stored row that the run can meet, and all rows
-    once the table is seen to have changed since the last run. -#}
-{% macro _survey_large_table(run, expected) %}
-    {% set is_unique = dedup_merge._seam('_is_known_unique')(run) %}
-    {% set meets_most_rows = run.judges_absence or run.expire_when or not run.probes and run.batch_rows > expected / 2 %}
-    {% if not is_unique and (meets_most_rows or run.table_version) %}
-        {{ return(dedup_merge._count_stored(run, run.table_rows)) }}
-    {% endif %}
-
-    {#- Counting would cost a small batch a scan of the table, so the last run's figure stands unless a limit rests on it. -#}
-    {% set carries_on = run.probes and not run.settings.limits.values() | selectattr('max_fraction', 'defined') | list %}
-    {% if is_unique and carries_on %}
-        {% do run.update(live_before=expected) %}
-        {{ return(false) }}
-    {% endif %}
-    {% set has_repeats = dedup_merge._count_stored(run, none if is_unique else dedup_merge._rows_met(run), expected if carries_on else none) %}
-    {{ return(has_repeats or run.live_before != expected and dedup_merge._count_stored(run, run.table_rows)) }}
-{% endmacro %}
-
-
-{% macro _rows_met(run) -%}
-    (
-        select {{ dedup_merge._list(run.key, 'stored.{slot}') }}
-        from {{ dedup_merge._keys_of(run.key, run.batch) }} as sent
-        {{ dedup_merge._lookup_join(run, run.table_rows, 'stored', 'sent') }}
+{% macro _rows_met(batch, match, rows) %}
+    {% set select %}
+        select {{ dedup_merge._list(match.columns, 'stored.{slot}') }}
+        from {{ dedup_merge._keys_of('batch_keys', match.columns, batch.rows) }} as sent
+        {{ dedup_merge._lookup_join(match, rows, 'stored', 'sent') }}
         where stored.found
-    )
-{%- endmacro %}
+    {% endset %}
+    {{ return(dedup_merge._cte('met', select)) }}
+{% endmacro %}
 
 
-{#- Sets the number of live rows, and returns whether a key repeats among the `searched` rows. -#}
-{% macro _count_stored(run, searched=none, known_live=none) %}
-    {% set live = '(select count(*) from ' ~ run.table_rows ~ ' as stored where ' ~ dedup_merge._is_live(run) ~ ')' %}
-    {% set repeats = '(select count(*) from ' ~ dedup_merge._repeated_keys(run.key, searched) ~ ' as repeated)' if searched else 0 %}
-    {% set counted = dedup_merge._query('select ' ~ (live if known_live is none else known_live) ~ ' as live, ' ~ repeats ~ ' as repeats')[0] %}
-    {% do run.update(live_before=counted.live | int) %}
-    {{ return(counted.repeats | int > 0) }}
+{#- The number of `live` rows, unless it is known, and of the keys that repeat among the `searched` rows. -#}
+{% macro _count_stored(run, layout, rows, searched=none, live=none) %}
+    {% if not searched and live is not none %}
+        {{ return({'live': live, 'repeats': 0}) }}
+    {% endif %}
+    {% set live_rows = (rows ~ ' ' ~ dedup_merge._where(dedup_merge._is_live(layout))) | trim %}
+    {% set repeated = searched and dedup_merge._repeated_keys(layout.key, searched) %}
+    {% set counting %}
+        select
+            {{ '(select count(*) from ' ~ live_rows ~ ')' if live is none else live }} as live,
+            {{ '(select count(*) from ' ~ repeated ~ ')' if repeated else 0 }} as repeats
+    {% endset %}
+    {{ return(dedup_merge._figures(run, 'count the table', counting)) }}
+{% endmacro %}
+
+
+{% macro _plan_repair(run, layout, rows) %}
+    {% set ranked = dedup_merge._scratch(run, 'copies', dedup_merge._ranked_copies_sql(run, layout, rows)) %}
+    {% set counting %}
+        select
+            (select count(*) from {{ run.target }}) as stored_rows,
+            count(case when place = 1 then 1 end) as kept,
+            count(case when place > 1 then 1 end) as removed,
+            count(case when place > value_place then 1 end) as copies,
+            count(case when value_place > 1 then 1 end) as differing,
+            count(case when place = 1 and is_tied then 1 end) as ties
+        from {{ ranked }}
+    {% endset %}
+    {{ return(dedup_merge._new_repair(rows=ranked, **dedup_merge._figures(run, 'count copies', counting))) }}
 {% endmacro %}

@@ -1,28 +1,40 @@
-{% test delta_within(model, inserted=none, updated=none, restored=none, deleted=none, unchanged=none, stale=none, duplicates=none) %}
-    {% if execute %}
-        {% set tested = dedup_merge._tested(model) %}
-        {% set limits = dedup_merge._read_limits(tested.name, 'delta_within',
-            dict(zip(dedup_merge._count_names(), [inserted, updated, restored, deleted, unchanged, stale, duplicates]))) %}
-        {% if not limits.values() | select | list %}
-            {% do dedup_merge._fail(tested.name, 'delta_within has no bound, so it could never fail.', ['Pass one, such as deleted: {max: 500}.']) %}
-        {% endif %}
-        {% set run = dedup_merge._tested_run(tested, 'delta_within') %}
-        {% if run.last %}
-            {% set breaches = [] %}
-            {% for name, bounds in limits.items() %}
-                {% for bound, limit in bounds.items() %}
-                    {% set broken = {'min': '{0} < {1}', 'max': '{0} > {1}', 'max_fraction': '{0} > live_before * {1}'}[bound].format(name, limit) %}
-                    {% do breaches.append("select run_number, cast('{0}' as varchar) as count_name, {0} as actual, cast('{1}: {2}' as varchar) as bound, live_before
-                        from last_run where {3}".format(name, bound, limit, broken)) %}
-                {% endfor %}
-            {% endfor %}
-            with last_run as (
-                select * from {{ dedup_merge._state_relation(run.target, 'runs') }}
-                where run_number = {{ run.last.number }} and kind = 'incremental' and not is_partial and {{ tested.where }}
-            )
-            {{ breaches | join('\nunion all\n') }}
-        {% else %}
-            {{ dedup_merge._no_applied_run_sql() }}
-        {% endif %}
+{% test delta_within(
+    model, inserted=none, updated=none, restored=none, deleted=none, unchanged=none, stale=none, duplicates=none
+) %}
+    {% if not execute %}
+        {{ return('') }}
     {% endif %}
+    {% set tested = dedup_merge._tested(model) %}
+    {% set given = [inserted, updated, restored, deleted, unchanged, stale, duplicates] %}
+    {% set limits = dedup_merge._read_limits(tested.name, 'delta_within', dict(zip(dedup_merge._count_names(), given))) %}
+    {% if not limits.values() | select | list %}
+        {% set problem = 'delta_within has no bound, so it could never fail.' %}
+        {% do dedup_merge._fail(tested.name, problem, ['Pass one, such as deleted: {max: 500}.']) %}
+    {% endif %}
+    {% set run = dedup_merge._tested_run(tested, 'delta_within') %}
+    {% if not run.past.last.number %}
+        {{ return(dedup_merge._no_applied_run_sql(run)) }}
+    {% endif %}
+
+    {% set is_last = 'run_number = ' ~ run.past.last.number %}
+    {% set is_judged = dedup_merge._all([is_last, "kind = 'incremental'", 'not is_partial', tested.where]) %}
+    {% set last_run = dedup_merge._subset('last_run', dedup_merge._state(run, 'runs'), is_judged) %}
+    {% set breaches = {'min': '{} < {}', 'max': '{} > {}', 'max_fraction': '{} > live_before * {}'} %}
+    {% set select %}
+        {% for name, bounds in limits.items() if bounds %}
+        {{ 'union all' if not loop.first }}
+        {% for bound, limit in bounds.items() %}
+        {{ 'union all' if not loop.first }}
+        select
+            run_number,
+            {{ dedup_merge._typed_literal(name, run.dialect.varchar) }} as count_name,
+            {{ name }} as actual,
+            {{ dedup_merge._typed_literal(bound ~ ': ' ~ limit, run.dialect.varchar) }} as bound,
+            live_before
+        from {{ last_run }}
+        where {{ breaches[bound].format(name, limit) }}
+        {% endfor %}
+        {% endfor %}
+    {% endset %}
+    {{ return(dedup_merge._readable(select)) }}
 {% endtest %}

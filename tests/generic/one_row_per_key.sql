@@ -1,6 +1,7 @@
 {% test one_row_per_key(model, key=none, column_name=none) %}
     {% if execute %}
-        {% set columns = dedup_merge._tested_key(dedup_merge._tested(model), 'one_row_per_key', key or column_name) %}
+        {% set tested = dedup_merge._tested(model) %}
+        {% set columns = dedup_merge._tested_key(tested, 'one_row_per_key', key or column_name) %}
         {% set names = dedup_merge._list(columns, '{quoted}') %}
         select {{ names }}, count(*) as {{ 'dedup_' if 'row_count' in columns | map(attribute='folded') }}row_count
         from {{ model }}

@@ -1,58 +1,84 @@
 {% macro _duckdb_is_in_schema(relation) -%}
-    lower(database_name) = lower({{ dedup_merge._literal(relation.database) }}) and lower(schema_name) = lower({{ dedup_merge._literal(relation.schema) }})
+    lower(database_name) = lower({{ dedup_merge._literal(relation.database) }})
+            and lower(schema_name) = lower({{ dedup_merge._literal(relation.schema) }})
 {%- endmacro %}
 
 
 {% macro _duckdb_is_table(relation) -%}
-    {{ dedup_merge._duckdb_is_in_schema(relation) }} and lower(table_name) = lower({{ dedup_merge._literal(relation.identifier) }})
+    {{ dedup_merge._duckdb_is_in_schema(relation) }}
+            and lower(table_name) = lower({{ dedup_merge._literal(relation.identifier) }})
 {%- endmacro %}
 
 
-{% macro duckdb___find_relations(run, stem) %}
-    {% set finding %}
-        select lower(table_name) = lower({{ dedup_merge._literal(run.target.identifier) }}), substr(table_name, {{ stem | length + 1 }}), index_count
-        from duckdb_tables()
-        where {{ dedup_merge._duckdb_is_table(run.target) }}
-            or {{ dedup_merge._duckdb_is_in_schema(run.target) }} and starts_with(lower(table_name), lower({{ dedup_merge._literal(stem) }}))
+{#- Rows of one of the duckdb_* functions about one table. -#}
+{% macro _duckdb_look_up(run, items, function, table, condition=none) %}
+    {% set select %}
+        select {{ items }}
+        from duckdb_{{ function }}()
+        {{ dedup_merge._where(dedup_merge._duckdb_is_table(table), condition) }}
     {% endset %}
-    {% set rows = dedup_merge._query(finding) %}
-    {% set table = rows | selectattr(0) | list %}
+    {{ return(dedup_merge._query(run, 'look up ' ~ function, select)) }}
+{% endmacro %}
+
+
+{% macro duckdb___find_relations(run, suffixes) %}
+    {% set stem = dedup_merge._side_name(run.target) %}
+    {% set is_target = 'lower(table_name) = lower(' ~ dedup_merge._literal(run.target.identifier) ~ ')' %}
+    {% set select %}
+        select
+            {{ is_target }} as is_target,
+            substr(table_name, {{ stem | length + 1 }}) as suffix,
+            index_count
+        from duckdb_tables()
+        where {{ dedup_merge._duckdb_is_in_schema(run.target) }}
+            and ({{ is_target }} or starts_with(lower(table_name), lower({{ dedup_merge._literal(stem) }})))
+    {% endset %}
+    {% set rows = dedup_merge._query(run, 'find tables', select) %}
+    {% set table = rows | selectattr('is_target') | first %}
     {% set cached = none if table else load_cached_relation(run.target) %}
-    {% do run.update(is_indexed=table and table[0][2] > 0) %}
-    {{ return({
-        'existing': 'table' if table else 'view' if cached and cached.is_view else none,
-        'suffixes': rows | map(attribute=1) | select('in', dedup_merge._state_suffixes()) | list
-    }) }}
+    {{ return(dedup_merge._new_found(
+        kind='table' if table else 'view' if cached and cached.is_view else none,
+        suffixes=rows | map(attribute='suffix') | select('in', suffixes) | list,
+        has_index=table.index_count > 0 if table else false
+    )) }}
 {% endmacro %}
 
 
 {#- Collations and generated columns show only in the table's CREATE statement, which takes a scan of the
-    whole catalog. A default or a collation in the plan says when that is worth it. -#}
-{% macro duckdb___described_columns(table) %}
-    {% set describing %}
-        select column_name, column_type, null as collation_name, null as generation, null as base_type, "default" is not null
-            or regexp_matches(json_serialize_plan({{ dedup_merge._literal('from ' ~ table) }}), '"collation":"[^"]') as has_more
+    whole catalog. A default or a collation in the plan says when that is worth it.
+    While a model compiles, a transaction opened here would take in its outside hooks. -#}
+{% macro duckdb___described_columns(run, table) %}
+    {% set plan = 'json_serialize_plan(' ~ dedup_merge._literal('from ' ~ table) ~ ')' %}
+    {% set select %}
+        select
+            column_name,
+            column_type,
+            "default" is not null or regexp_matches({{ plan }}, '"collation":"[^"]') as has_more
         from (describe {{ table }})
     {% endset %}
-    {#- While a model compiles, a transaction opened here would take in its outside hooks. -#}
-    {% set rows = dedup_merge._query(describing, auto_begin=false) %}
-    {{ return(dedup_merge._duckdb_defined_columns(table, rows) if rows | selectattr(5) | list else rows) }}
+    {% set rows = dedup_merge._query(run, 'describe', select, auto_begin=false) %}
+    {% set columns = zip(rows | map(attribute=0), rows | map(attribute=1)) | list %}
+    {{ return(dedup_merge._duckdb_defined_columns(run, table, columns) if rows | selectattr(2) | list else columns) }}
 {% endmacro %}
 
 
-{% macro _duckdb_defined_columns(table, rows) %}
-    {% set finding %}
-        select coalesce(max(sql), '') from duckdb_tables()
-        where lower({{ dedup_merge._literal(table.replace('"', '')) }}) in (lower(table_name), lower(concat_ws('.', database_name, schema_name, table_name)))
+{% macro _duckdb_defined_columns(run, table, columns) %}
+    {% set select %}
+        select coalesce(max(sql), '')
+        from duckdb_tables()
+        where lower({{ dedup_merge._literal(table.replace('"', '')) }})
+            in (lower(table_name), lower(concat_ws('.', database_name, schema_name, table_name)))
     {% endset %}
-    {% set definitions = dedup_merge._split_names(modules.re.sub('(?s)^(?:"[^"]*"|[^("])*\\((.*)\\);$', '\\1', dedup_merge._query(finding, auto_begin=false)[0][0])) %}
-    {% set columns = [] %}
-    {% for row in rows %}
+    {% set statement = dedup_merge._query(run, 'read the definition', select, auto_begin=false)[0][0] %}
+    {% set definitions = dedup_merge._split_names(modules.re.sub('(?s)^(?:"[^"]*"|[^("])*\\((.*)\\);$', '\\1', statement)) %}
+    {% set defined = [] %}
+    {% for name, type in columns %}
         {% set words = dedup_merge._duckdb_own_words(definitions[loop.index0] or '')[1:] %}
         {% set collation = words[words.index('COLLATE') + 1] | replace('"', '') if 'COLLATE' in words else 'C' %}
-        {% do columns.append([row[0], row[1], none if collation | upper == 'C' else collation, 'stored' if 'GENERATED' in words else none, none]) %}
+        {% set generated = 'stored' if 'GENERATED' in words else none %}
+        {% do defined.append([name, type, none if collation | upper == 'C' else collation, generated]) %}
     {% endfor %}
-    {{ return(columns) }}
+    {{ return(defined) }}
 {% endmacro %}
 
 
@@ -71,9 +97,8 @@
 
 
 {% macro duckdb___widening_obstacle(run, column, type) %}
-    {% set constraints = dedup_merge._query(
-        'select constraint_text from duckdb_constraints() where ' ~ dedup_merge._duckdb_is_table(run.target)
-        ~ " and constraint_type <> 'NOT NULL' and list_contains(constraint_column_names, " ~ dedup_merge._literal(column.name) ~ ')'
-    ) %}
-    {{ return('DuckDB does not change the type of a column under ' ~ constraints[0][0] if constraints else none) }}
+    {% set has_column = 'list_contains(constraint_column_names, ' ~ dedup_merge._literal(column.name) ~ ')' %}
+    {% set condition = "constraint_type <> 'NOT NULL' and " ~ has_column %}
+    {% set rows = dedup_merge._duckdb_look_up(run, 'constraint_text', 'constraints', run.target, condition) %}
+    {{ return('DuckDB does not change the type of a column under ' ~ rows[0][0] if rows else none) }}
 {% endmacro %}

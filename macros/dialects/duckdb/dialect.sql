@@ -1,21 +1,45 @@
 {% macro duckdb___dialect() %}
-    {{ return(dedup_merge._dialect_with(
-        'duckdb',
-        has_grants=false,
-        timestamptz='TIMESTAMP WITH TIME ZONE',
+    {{ return(dedup_merge._new_dialect(
+        name='duckdb',
+        plain_collation=' collate "C"',
         text='VARCHAR',
+        integer='INTEGER',
         double='DOUBLE',
-        decimal_type='DECIMAL',
-        plain_collation=' collate "C"'
+        decimal='DECIMAL',
+        timestamptz='TIMESTAMP WITH TIME ZONE',
+        null_type='"NULL"',
+        integers=['SMALLINT', 'INTEGER', 'BIGINT', 'HUGEINT'],
+        parsed_exactly=['boolean', 'uuid', 'json', 'blob', 'inet']
     )) }}
+{% endmacro %}
+
+
+{#- Nanoseconds end in the year 2262. -#}
+{% macro duckdb___own_types() %}
+    {{ return({
+        'hugeint': {'family': 'integer', 'bits': 128},
+        'utinyint': {'family': 'integer', 'bits': 8, 'is_signed': false},
+        'usmallint': {'family': 'integer', 'bits': 16, 'is_signed': false},
+        'uinteger': {'family': 'integer', 'bits': 32, 'is_signed': false},
+        'ubigint': {'family': 'integer', 'bits': 64, 'is_signed': false},
+        'uhugeint': {'family': 'integer', 'bits': 128, 'is_signed': false},
+        'timestamp_s': {'family': 'timestamp', 'size': 0},
+        'timestamp_ms': {'family': 'timestamp', 'size': 3},
+        'timestamp_ns': {'family': 'timestamp', 'size': 9, 'is_short': true}
+    }) }}
 {% endmacro %}
 
 
 {% macro duckdb___check_profile(run) %}
     {% if adapter.disable_transactions() %}
-        {% do dedup_merge._fail(run.name, 'the profile has disable_transactions, so a failed run could not be rolled back.',
-            ['Remove it from the target that builds this model.']) %}
+        {% set problem = 'the profile has disable_transactions, so a failed run could not be rolled back.' %}
+        {% do dedup_merge._fail(run.name, problem, ['Remove it from the target that builds this model.']) %}
     {% endif %}
+{% endmacro %}
+
+
+{% macro duckdb___privileges_of_others(run, table) %}
+    {{ return([]) }}
 {% endmacro %}
 
 
@@ -38,15 +62,9 @@
 
 {#- This function returns a parser's or binder's error instead of raising it. A sound plan that it cannot write down,
     such as one that reads a CSV file, is no objection. -#}
-{% macro duckdb___rejection(statement, failure) %}
-    {% set kind, error = dedup_merge._query(
-        "select plan ->> 'error_type', plan ->> 'error_message' from (select json_serialize_plan(" ~ dedup_merge._literal(statement) ~ ') as plan) as planned'
-    )[0] %}
+{% macro duckdb___rejection(run, query, failure) %}
+    {% set planned = 'select json_serialize_plan(' ~ dedup_merge._literal(query) ~ ') as plan' %}
+    {% set select = "select plan ->> 'error_type', plan ->> 'error_message' from " ~ dedup_merge._cte('planned', planned) %}
+    {% set kind, error = dedup_merge._query(run, 'try the SQL', select)[0] %}
     {{ return(none if kind | lower in ['not implemented', 'serialization'] else error) }}
 {% endmacro %}
-
-
-{% macro duckdb___first_of_each_key_sql(rows, key, order) -%}
-    select * from {{ rows }} as candidate
-    qualify row_number() over (partition by {{ key }} order by {{ (order + ['candidate']) | join(', ') }}) = 1
-{%- endmacro %}

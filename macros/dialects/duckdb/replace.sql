@@ -1,72 +1,84 @@
 {#- A foreign key to the table survives a full refresh if the new rows satisfy it. Otherwise it is lost,
     which is harmless only if this dbt run rebuilds its table. -#}
-{% macro duckdb___plan_replacement(run) %}
-    {% set incoming = [] %}
+{% macro duckdb___plan_replacement(run, layout, changes) %}
+    {% set incoming, lost, findings = [], [], [] %}
     {% for key in dedup_merge._duckdb_foreign_keys(run) if key.parent | lower == run.target.identifier | lower %}
         {% do incoming.append(key) %}
     {% endfor %}
-    {% do run.update(incoming_keys=incoming, lost_keys=[]) %}
-    {% set held = dedup_merge._describe(run.target | string) if run.incoming_keys else [] %}
+    {% set held = dedup_merge._describe(run, run.target) if incoming else [] %}
     {% set rebuilt_as = ['table'] + (['incremental', 'dedup_merge'] if flags.FULL_REFRESH else []) %}
-    {% for key in run.incoming_keys %}
-        {% set obstacle = dedup_merge._duckdb_key_obstacle(run, key, held) %}
+    {% for key in incoming %}
+        {% set obstacle = dedup_merge._duckdb_key_obstacle(run, layout, changes, key, held) %}
         {% if obstacle %}
-            {% do run.lost_keys.append(key) %}
+            {% do lost.append(key) %}
         {% endif %}
         {% if obstacle and not dedup_merge._is_rebuilt(run.target.schema, key.child, rebuilt_as) %}
-            {% do (run.warnings if run.settings.force else run.findings).append({
-                'problem': 'the full refresh breaks ' ~ key.definition ~ ' of ' ~ key.child ~ ', since ' ~ obstacle ~ '.',
-                'details': ['That table keeps its rows and loses the foreign key.' if run.settings.force else
-                    'Rebuild both tables (' ~ run.name ~ '+), or run once with ' ~ dedup_merge._force_hint(run) ~ ', which drops the foreign key.']
-            }) %}
+            {% set advice = 'Rebuild both tables (' ~ run.name ~ '+), or run once with ' ~ dedup_merge._force_hint(run)
+                ~ ', which drops the foreign key.' %}
+            {% do findings.append(dedup_merge._new_finding(
+                'the full refresh breaks ' ~ key.definition ~ ' of ' ~ key.child ~ ', since ' ~ obstacle ~ '.',
+                ['That table keeps its rows and loses the foreign key.' if run.settings.force else advice],
+                refuses=not run.settings.force
+            )) %}
         {% endif %}
     {% endfor %}
+    {{ return(dedup_merge._new_replacement(dependents=incoming, lost=lost, findings=findings)) }}
 {% endmacro %}
 
 
-{% macro _duckdb_key_obstacle(run, key, held) %}
+{% macro _duckdb_key_obstacle(run, layout, changes, key, held) %}
     {% set parent, child = [], [] %}
     {% for name, own_name in zip(fromjson(key.parent_columns), fromjson(key.child_columns)) %}
-        {% set column = dedup_merge._counterpart({'name': name}, run.columns) %}
-        {% if not column or column.type != dedup_merge._counterpart({'name': name}, held).type %}
+        {% set column = dedup_merge._column_named(name, layout.columns) %}
+        {% if not column or column.type != dedup_merge._column_named(name, held).type %}
             {{ return(name ~ ' changes its type or goes') }}
         {% endif %}
         {% do parent.append(column) %}
         {% do child.append(dict(column, quoted=dedup_merge._quote(own_name))) %}
     {% endfor %}
     {% set table = api.Relation.create(run.target.database, run.target.schema, key.child) %}
-    {% set referring = dedup_merge._in_slots(child, table, dedup_merge._each(child, '{quoted} is not null') | join(' and ')) %}
-    {% set orphans = dedup_merge._count(dedup_merge._rows_without_keys(parent, referring, dedup_merge._keys_of(parent, dedup_merge._planned_rows(run)), [])) %}
-    {{ return(dedup_merge._counted(orphans, 'row') ~ ' there would refer to nothing' if orphans else none) }}
+    {% set refers = dedup_merge._all(dedup_merge._each(child, '{quoted} is not null')) %}
+    {% set referring = dedup_merge._in_slots('referring', child, table, refers) %}
+    {% set keys = dedup_merge._keys_of('parent_keys', parent, dedup_merge._planned_rows(layout, changes)) %}
+    {% set orphans = dedup_merge._rows_without_keys('orphans', dedup_merge._new_match(parent, []), referring, keys) %}
+    {% set count = dedup_merge._count(run, 'orphans', orphans) %}
+    {{ return(dedup_merge._counted(count, 'row') ~ ' there would refer to nothing' if count else none) }}
 {% endmacro %}
 
 
-{% macro duckdb___replace_table(run) %}
-    {% if not run.incoming_keys %}
-        {{ return(dedup_merge.default___replace_table(run)) }}
+{% macro duckdb___replace_table(run, layout, changes, replacement) %}
+    {% if not replacement.dependents %}
+        {{ return(dedup_merge.default___replace_table(run, layout, changes, replacement)) }}
     {% endif %}
-    {% set constraints = dedup_merge._duckdb_referred_constraints(run) %}
-    {% set restoring = dedup_merge._duckdb_set_aside(run, dedup_merge._duckdb_descendants(run), run.lost_keys) %}
+    {% set constraints = dedup_merge._duckdb_referred_constraints(run, replacement) %}
+    {% set descendants, findings = dedup_merge._duckdb_descendants(run) %}
+    {% if findings %}
+        {{ return(findings) }}
+    {% endif %}
+    {% set restoring = dedup_merge._duckdb_set_aside(run, descendants, replacement.lost) %}
+    {% set select = dedup_merge._fresh_rows_sql(layout, changes) %}
     {% do dedup_merge._drop_existing(run) %}
     {% if run.settings.has_contract %}
-        {% do dedup_merge._create_table(run, run.target) %}
+        {% do dedup_merge._create_table(run, layout, run.target, select) %}
     {% else %}
-        {% set definitions = dedup_merge._each(run.columns, '{quoted} {type}{collate}') + constraints %}
-        {% do dedup_merge._execute('create table ' ~ run.target ~ ' (' ~ (definitions | join(', ')) ~ ')') %}
-        {% do dedup_merge._execute('insert into ' ~ run.target ~ '\n' ~ dedup_merge._fresh_rows_sql(run)) %}
+        {% set definitions = dedup_merge._each(layout.columns, '{quoted} {type}{collate}') + constraints %}
+        {% do dedup_merge._execute(run, 'create', 'create table ' ~ run.target ~ ' (' ~ definitions | join(', ') ~ ')') %}
+        {% do dedup_merge._execute(run, 'fill', 'insert into ' ~ run.target ~ '\n' ~ select) %}
     {% endif %}
-    {% do dedup_merge._execute(restoring) %}
+    {% do dedup_merge._execute(run, 'restore', restoring) %}
+    {{ return([]) }}
 {% endmacro %}
 
 
 {#- The table's keys on which the surviving foreign keys rest. -#}
-{% macro _duckdb_referred_constraints(run) %}
-    {% set referred = run.incoming_keys | reject('in', run.lost_keys) | map(attribute='parent_columns') | map('lower') | list %}
+{% macro _duckdb_referred_constraints(run, replacement) %}
+    {% set surviving = replacement.dependents | reject('in', replacement.lost) %}
+    {% set referred = surviving | map(attribute='parent_columns') | map('lower') | list %}
+    {% set items = 'constraint_text, to_json(constraint_column_names)' %}
+    {% set is_key = "constraint_type in ('PRIMARY KEY', 'UNIQUE')" %}
     {% set constraints = [] %}
-    {% for definition, columns in dedup_merge._query(
-        'select constraint_text, to_json(constraint_column_names) from duckdb_constraints() where '
-        ~ dedup_merge._duckdb_is_table(run.target) ~ " and constraint_type in ('PRIMARY KEY', 'UNIQUE')"
-    ) if columns | lower in referred %}
+    {% for definition, columns in dedup_merge._duckdb_look_up(run, items, 'constraints', run.target, is_key)
+        if columns | lower in referred %}
         {% do constraints.append(definition) %}
     {% endfor %}
     {{ return(constraints) }}

@@ -1,22 +1,36 @@
 {#- Deleting and inserting a row is faster than UPDATE, but an index or a foreign key would notice,
     and a column that is not inserted would lose its value. -#}
-{% macro duckdb___write_changes(run, changes, actions) %}
-    {% set rewrites = not run.is_indexed and run.insert_columns | length == run.columns | length %}
-    {% set rewritten = dedup_merge._actions('update') if rewrites else [] %}
-    {% set updates = [] if rewrites else [['tombstoned'], ['updated', 'restored', 'advanced']] %}
-
-    {% set statements = [] %}
-    {% for write, kinds in [['delete', ['deleted'] + rewritten]] + zip(['update', 'update'], updates) | list + [['insert', ['inserted'] + rewritten]]
-        if dedup_merge._rows_of(kinds, actions) %}
-        {% set condition = dedup_merge._is_one_of(kinds) %}
-        {% set matching = '(select * from ' ~ changes ~ ' as changes where ' ~ condition ~ ') as changes where ' ~ dedup_merge._is_changed_row(run) %}
-        {% if write == 'delete' %}
-            {% do statements.append('delete from ' ~ run.target ~ ' as held using ' ~ matching) %}
-        {% elif write == 'update' %}
-            {% do statements.append('update ' ~ run.target ~ ' as held set ' ~ dedup_merge._assignments(run) ~ ' from ' ~ matching) %}
-        {% else %}
-            {% do statements.append(dedup_merge._insert_sql(run, changes, condition)) %}
+{% macro duckdb___write_changes(run, edit) %}
+    {% set rewrites = not run.found.has_index and edit.inserted | length == edit.columns | length %}
+    {% set phases = [['delete', [1, 2, 3]], ['insert', [2, 3, 4]]] if rewrites
+        else [['delete', [1]], ['update', [2]], ['update', [3]], ['insert', [4]]] %}
+    {% for verb, numbers in phases %}
+        {% set actions = dedup_merge._actions('phase', numbers) %}
+        {% if dedup_merge._rows_of(actions, edit.actions) %}
+            {% set statement = dedup_merge._duckdb_write_sql(run, edit, verb, dedup_merge._is_action(actions)) %}
+            {% do dedup_merge._execute(run, verb, statement) %}
         {% endif %}
     {% endfor %}
-    {% do dedup_merge._execute(statements | join(';\n')) %}
+    {{ return([]) }}
+{% endmacro %}
+
+
+{% macro _duckdb_write_sql(run, edit, verb, condition) %}
+    {% if verb == 'insert' %}
+        {% set select = dedup_merge._readable(dedup_merge._inserted_rows_sql(edit, condition)) %}
+        {{ return(dedup_merge._insert_into(run.target, edit.inserted) ~ select) }}
+    {% endif %}
+    {% set statement %}
+        {% if verb == 'delete' %}
+        delete from {{ run.target }} as held
+        using {{ dedup_merge._subset('to_delete', edit.rows, condition) }} as changes
+        {% else %}
+        update {{ run.target }} as held
+        set
+            {{ dedup_merge._assignments(edit) }}
+        from {{ dedup_merge._subset('to_update', edit.rows, condition) }} as changes
+        {% endif %}
+        where {{ dedup_merge._is_changed_row(edit) }}
+    {% endset %}
+    {{ return(dedup_merge._readable(statement)) }}
 {% endmacro %}

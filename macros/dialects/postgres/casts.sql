@@ -10,31 +10,40 @@
 
 {#- There is no TRY_CAST, so after an error the values are tried one at a time. -#}
 {% macro postgres___failing_values(run, values, alters, shown) %}
-    {% set failing = dedup_merge._scratch(run, 'altered_' ~ run.scratch | length, 'select cast(null as text) as sent where false') %}
+    {% set failing = dedup_merge._scratch(run, 'altered', 'select cast(null as text) as sent where false') %}
     {% set bad_cast = 'data_exception or integrity_constraint_violation or cannot_coerce or feature_not_supported' %}
+    {% set all_at_once = 'select ' ~ shown ~ ' from ' ~ values ~ ' as candidate where ' ~ alters %}
+    {% set each = 'select candidate.sent, ' ~ shown ~ ' as shown from ' ~ values ~ ' as candidate' %}
     {% set trying %}
         declare
             tried record;
         begin
-            insert into {{ failing }} select {{ shown }} from {{ values }} as candidate where {{ alters }};
+            insert into {{ failing }}
+            {{ dedup_merge._readable(all_at_once, indent=12) | trim }};
         exception when {{ bad_cast }} then
-            for tried in select candidate.sent, {{ shown }} as shown from {{ values }} as candidate loop
+            for tried in
+                {{ dedup_merge._readable(each, indent=16) | trim }}
+            loop
                 begin
-                    insert into {{ failing }} select tried.shown from (select tried.sent) as candidate where {{ alters }};
+                    insert into {{ failing }}
+                    select tried.shown from (select tried.sent) as candidate where {{ alters }};
                 exception when {{ bad_cast }} then
                     insert into {{ failing }} values (tried.shown);
                 end;
             end loop;
         end
     {% endset %}
-    {% do dedup_merge._execute('do ' ~ dedup_merge._dollar_quoted('#variable_conflict use_column' ~ trying)) %}
+    {% do dedup_merge._execute(run, 'try the casts', dedup_merge._postgres_block_sql(trying)) %}
     {{ return(failing) }}
 {% endmacro %}
 
 
-{% macro postgres___misread_parts_sql(dialect, text, type, depth) %}
+{% macro postgres___part_misreadings(dialect, text, type, depth) %}
+    {% if not type.endswith('[]') %}
+        {{ return(none) }}
+    {% endif %}
     {% set part = 'part_' ~ depth %}
+    {% set parts = 'unnest(cast(' ~ text ~ ' as text[])) as parts (' ~ part ~ ')' %}
     {% set alters = dedup_merge._alters_sql(dialect, part, 'text', type[:-2], depth=depth + 1) %}
-    {{ return('exists (select 1 from unnest(cast(' ~ text ~ ' as text[])) as parts (' ~ part ~ ') where ' ~ part ~ ' is not null and ' ~ alters ~ ')'
-        if type.endswith('[]') else none) }}
+    {{ return(['exists (select 1 from ' ~ parts ~ ' where ' ~ part ~ ' is not null and ' ~ alters ~ ')']) }}
 {% endmacro %}

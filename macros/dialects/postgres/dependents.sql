@@ -1,15 +1,15 @@
 {#- What a drop of the table would take with it or cut off: its `kind`, a `description`, and a view's schema and name.
     `doomed` follows pg_depend as DROP CASCADE does. An object that is part of a doomed one is not listed. -#}
 {% macro _postgres_dependents(run) %}
-    {% set table = dedup_merge._regclass(run.target) %}
-    {% set finding %}
+    {% set table = dedup_merge._postgres_oid(run.target) %}
+    {% set select %}
         with recursive links as (
             select refclassid, refobjid, refobjsubid, classid, objid, objsubid from pg_depend
             union all
             select classid, objid, objsubid, refclassid, refobjid, refobjsubid from pg_depend where deptype = 'i'
         ),
         doomed (classid, objid, objsubid) as (
-            select cast(cast('pg_class' as regclass) as oid), cast({{ table }} as oid), 0
+            select 'pg_class'::regclass::oid, {{ table }}::oid, 0
             union
             select links.classid, links.objid, links.objsubid
             from doomed
@@ -23,7 +23,7 @@
                 and doomed.objsubid in (0, pg_depend.refobjsubid)
             where deptype in ('a', 'i')
             union all
-            select cast('pg_class' as regclass), {{ table }}
+            select 'pg_class'::regclass, {{ table }}
         ),
         dependents (kind, relation, description) as (
             select
@@ -34,17 +34,18 @@
                     else 'other'
                 end,
                 pg_class.oid,
-                case when contype = 'f' then 'the foreign key ' || conname || ' of ' || cast(conrelid as regclass)
+                case when contype = 'f' then 'the foreign key ' || conname || ' of ' || conrelid::regclass
                     else 'the ' || pg_describe_object(classid, objid, objsubid) end
             from doomed
-            left join pg_class on classid = cast('pg_class' as regclass) and objid = pg_class.oid
-            left join pg_constraint on classid = cast('pg_constraint' as regclass) and objid = pg_constraint.oid and contype = 'f'
+            left join pg_class on classid = 'pg_class'::regclass and objid = pg_class.oid
+            left join pg_constraint on classid = 'pg_constraint'::regclass
+                and objid = pg_constraint.oid and contype = 'f'
             where (classid, objid) not in (select classid, objid from parts)
             union all
-            select 'outgoing', null, 'the foreign key ' || conname || ' of ' || cast(conrelid as regclass)
+            select 'outgoing', null, 'the foreign key ' || conname || ' of ' || conrelid::regclass
             from pg_constraint where contype = 'f' and conrelid = {{ table }}
             union all
-            select 'other', null, 'its place in ' || cast(inhparent as regclass) from pg_inherits where inhrelid = {{ table }}
+            select 'other', null, 'its place in ' || inhparent::regclass from pg_inherits where inhrelid = {{ table }}
         )
         select kind, description, nspname as schema_name, relname as relation_name
         from dependents
@@ -52,5 +53,5 @@
         left join pg_namespace on pg_class.relnamespace = pg_namespace.oid
         order by description
     {% endset %}
-    {{ return(dedup_merge._query(finding) | list) }}
+    {{ return(dedup_merge._query(run, 'find dependents', select) | list) }}
 {% endmacro %}

@@ -3,21 +3,23 @@
 {% macro _postgres_restart(run, ending) %}
     {% set lock = dedup_merge._postgres_lock_id(run) %}
     {% set restart = ending ~ '; begin isolation level read committed; select pg_try_advisory_xact_lock(' ~ lock ~ ')' %}
-    {% if not dedup_merge._query(restart)[0][0] %}
-        {% do dedup_merge._say(run.name, 'waiting for another run of this model, which holds the advisory lock ' ~ lock ~ '.') %}
-        {% do dedup_merge._execute('select pg_advisory_xact_lock(' ~ lock ~ ')') %}
+    {% if not dedup_merge._query(run, 'lock', restart)[0][0] %}
+        {% set news = 'waiting for another run of this model, which holds the advisory lock ' ~ lock ~ '.' %}
+        {% do dedup_merge._say(run.name, news) %}
+        {% do dedup_merge._execute(run, 'wait for the lock', 'select pg_advisory_xact_lock(' ~ lock ~ ')') %}
     {% endif %}
 {% endmacro %}
 
 
 {% macro _postgres_lock_id(run) %}
-    {{ return(local_md5('dedup_merge ' ~ run.target.schema | lower ~ '.' ~ run.target.identifier | lower)[:15] | int(base=16)) }}
+    {% set name = 'dedup_merge ' ~ run.target.schema | lower ~ '.' ~ run.target.identifier | lower %}
+    {{ return(local_md5(name)[:15] | int(base=16)) }}
 {% endmacro %}
 
 
 {#- A role that a hook has set may end with the transaction. This statement takes it up again in the next one. -#}
-{% macro _postgres_same_role_sql() %}
-    {% set user, role = dedup_merge._query("select cast(session_user as text), current_setting('role')")[0] %}
+{% macro _postgres_same_role_sql(run) %}
+    {% set user, role = dedup_merge._query(run, 'read the role', "select session_user::text, current_setting('role')")[0] %}
     {{ return("select set_config('session_authorization', " ~ dedup_merge._literal(user) ~ ', true); '
         ~ "select set_config('role', " ~ dedup_merge._literal(role) ~ ', true)') }}
 {% endmacro %}
@@ -25,21 +27,22 @@
 
 {% macro postgres___check_profile(run) %}
     {% if target.get('autocommit') %}
-        {% do dedup_merge._warn(run.name, 'the profile has autocommit on, but dedup_merge opens a transaction for its run all the same.',
-            ['Mark a hook that cannot run in one with transaction: false.']) %}
+        {% set problem = 'the profile has autocommit on, but dedup_merge opens a transaction for its run all the same.' %}
+        {% do dedup_merge._warn(run.name, problem, ['Mark a hook that cannot run in one with transaction: false.']) %}
     {% endif %}
 {% endmacro %}
 
 
 {% macro postgres___begin(run) %}
     {% do dedup_merge._postgres_restart(run, 'commit') %}
+    {{ return('true') }}
 {% endmacro %}
 
 
 {% macro postgres___roll_back(run) %}
-    {% set same_role = dedup_merge._postgres_same_role_sql() %}
+    {% set same_role = dedup_merge._postgres_same_role_sql(run) %}
     {% do dedup_merge._postgres_restart(run, 'rollback') %}
-    {% do dedup_merge._execute(same_role) %}
+    {% do dedup_merge._execute(run, 'keep the role', same_role) %}
 {% endmacro %}
 
 
@@ -47,21 +50,45 @@
     in one message, after the deferred constraints that could make the commit fail. -#}
 {% macro postgres___commit_chunk(run) %}
     {% set lock = dedup_merge._postgres_lock_id(run) %}
-    {% do dedup_merge._execute(([
+    {% do dedup_merge._execute(run, 'commit the chunk', [
         'set constraints all immediate',
         'select pg_advisory_lock(' ~ lock ~ ')',
         'commit',
         'begin isolation level read committed',
         'select pg_advisory_xact_lock(' ~ lock ~ ')',
         'select pg_advisory_unlock(' ~ lock ~ ')',
-        dedup_merge._postgres_same_role_sql()
-    ] + run.dialect.before_planning) | join('; ')) %}
+        dedup_merge._postgres_same_role_sql(run),
+        dedup_merge._postgres_planning_sql()
+    ] | join(';\n')) %}
 {% endmacro %}
 
 
 {% macro postgres___end(run) %}
     {% if target.get('autocommit') %}
-        {% do dedup_merge._execute('commit') %}
+        {% do dedup_merge._execute(run, 'commit', 'commit') %}
     {% endif %}
-    {% do adapter.commit() %}
+    {% do dedup_merge.default___end(run) %}
+{% endmacro %}
+
+
+{#- Scratch tables have no statistics, and one wrong guess would make a join quadratic, so the package's own
+    joins are hash joins or explicit index probes. Compiling them would cost more than it saves.
+    Values that are compared as text need every digit of their floats. -#}
+{% macro _postgres_planning_sql(resets=false) %}
+    {% set values = {'enable_nestloop': 'off', 'enable_mergejoin': 'off', 'jit': 'off', 'extra_float_digits': 3} %}
+    {% set statements = [] %}
+    {% for name, value in values.items() %}
+        {% do statements.append('set local ' ~ name ~ (' to default' if resets else ' = ' ~ value)) %}
+    {% endfor %}
+    {{ return(statements | join(';\n')) }}
+{% endmacro %}
+
+
+{% macro postgres___begin_planning(run) %}
+    {% do dedup_merge._execute(run, 'planner settings', dedup_merge._postgres_planning_sql()) %}
+{% endmacro %}
+
+
+{% macro postgres___end_planning(run) %}
+    {% do dedup_merge._execute(run, 'planner settings', dedup_merge._postgres_planning_sql(resets=true)) %}
 {% endmacro %}

@@ -1,55 +1,74 @@
 {#- Rows are reached by the address at which they were read, which needs no index. A row that another writer
     has changed since has moved, so the counts tell. -#}
-{% macro postgres___write_changes(run, changes, actions) %}
-    {% set planned = dedup_merge._rows_to('delete', actions) + dedup_merge._rows_to('update', actions) %}
+{% macro postgres___write_changes(run, edit) %}
+    {% set planned = dedup_merge._rows_to(edit.actions, ['update', 'delete']) %}
     {% if not planned %}
-        {% do dedup_merge._execute(dedup_merge._insert_sql(run, changes, dedup_merge._leads_to('insert'), 'overriding system value')) %}
-        {{ return(none) }}
+        {% set select = dedup_merge._readable(dedup_merge._inserted_rows_sql(edit, dedup_merge._leads_to(['insert']))) %}
+        {% do dedup_merge._execute(run, 'write', dedup_merge._postgres_insert_into(run, edit) ~ '\n' ~ select) %}
+        {{ return([]) }}
     {% endif %}
 
-    {% set nested_loops = '' if run.rows_have_moved else 'set local enable_nestloop to default;' %}
-    {% set ordered = dedup_merge.postgres___in_turns(run, changes, actions) %}
-    {% set written = dedup_merge._postgres_write_in_turns(run, ordered, actions) if ordered
-        else dedup_merge._query(nested_loops ~ dedup_merge._postgres_writing_sql(run, changes, actions))[0][0] | int %}
-    {% if written != planned %}
-        {% do dedup_merge._refuse(run, [{
-            'problem': 'only ' ~ written ~ ' of the ' ~ planned ~ ' stored rows to change could be written.',
-            'details': ['Another writer changed them during the run, or a trigger or row security held them back. Run again.']
-        }]) %}
+    {% set turns = dedup_merge.postgres___in_turns(run, edit, 'write_turn') %}
+    {% if turns.findings %}
+        {{ return(turns.findings) }}
+    {% elif turns.rows %}
+        {% set written = dedup_merge._postgres_write_in_turns(run, edit, turns) %}
+    {% else %}
+        {% set nested_loops = 'set local enable_nestloop to default;\n' if edit.by_address else '' %}
+        {% set statement = nested_loops ~ dedup_merge._readable(dedup_merge._postgres_writing_sql(run, edit)) %}
+        {% set written = dedup_merge._fetch(run, 'write', statement).rows[0][0] | int %}
     {% endif %}
-    {% do dedup_merge._execute(run.dialect.before_planning) %}
+    {% if written != planned %}
+        {{ return([dedup_merge._new_finding(
+            'only ' ~ written ~ ' of the ' ~ planned ~ ' stored rows to change could be written.',
+            ['Another writer changed them during the run, or a trigger or row security held them back. Run again.']
+        )]) }}
+    {% endif %}
+    {% do dedup_merge.postgres___begin_planning(run) %}
+    {{ return([]) }}
 {% endmacro %}
 
 
-{#- One statement, so that foreign keys within the table are checked at its end. Each part waits for
-    the one before it: removals come first. -#}
-{% macro _postgres_writing_sql(run, changes, actions) -%}
-    {%- set parts = [] %}
-    {%- for kinds in [['deleted'], ['tombstoned'], ['updated', 'restored', 'advanced']] if dedup_merge._rows_of(kinds, actions) %}
-        {%- do parts.append(kinds) %}
-    {%- endfor %}
-    {%- set after_part = ' and (select count(*) from part_{}) >= 0' %}
-    with {% for kinds in parts %}part_{{ loop.index }} as (
-        {% if kinds == ['deleted'] -%}
-        delete from {{ run.target }} as held using
-        {%- else -%}
-        update {{ run.target }} as held set {{ dedup_merge._assignments(run) }} from
-        {%- endif %} {{ changes }} as changes
-        where {{ dedup_merge._is_one_of(kinds) }}
-            and {{ dedup_merge._is_changed_row(run) if run.rows_have_moved else dedup_merge._postgres_is_addressed_row(run) }}
-            {{- after_part.format(loop.index0) if not loop.first }}
-        returning 1
-    ){{ ', ' if not loop.last }}{% endfor %}
-    {%- if actions.get('inserted') %}, inserted as (
-        {{ dedup_merge._insert_sql(run, changes, dedup_merge._leads_to('insert') ~ after_part.format(parts | length), 'overriding system value') }}
-    )
-    {%- endif %}
-    select {% for kinds in parts %}(select count(*) from part_{{ loop.index }}){{ ' + ' if not loop.last }}{% endfor %}
-{%- endmacro %}
+{% macro _postgres_insert_into(run, edit) %}
+    {{ return(dedup_merge._insert_into(run.target, edit.inserted) | trim ~ ' overriding system value') }}
+{% endmacro %}
+
+
+{#- One statement, so that foreign keys within the table are checked at its end. Each phase waits for the one before. -#}
+{% macro _postgres_writing_sql(run, edit) %}
+    {% set names = {1: 'dedup_deletes', 2: 'dedup_tombstones', 3: 'dedup_updates'} %}
+    {% set counts = [] %}
+    {% for phase, name in names.items() if dedup_merge._rows_of(dedup_merge._actions('phase', [phase]), edit.actions) %}
+        {{ 'with ' if loop.first }}{{ name }} as (
+            {% if phase == 1 %}
+            delete from {{ run.target }} as held
+            using {{ edit.rows }} as changes
+            {% else %}
+            update {{ run.target }} as held
+            set {{ dedup_merge._list(edit.updated, '{quoted} = changes.{slot}') }}
+            from {{ edit.rows }} as changes
+            {% endif %}
+            where {{ dedup_merge._is_action(dedup_merge._actions('phase', [phase]), 'changes') }}
+                and {{ dedup_merge._postgres_is_addressed_row(edit) if edit.by_address else dedup_merge._is_changed_row(edit) }}
+                {{ 'and ' ~ counts[-1] ~ ' >= 0' if counts }}
+            returning 1
+        ){{ ',' if not loop.last or edit.actions.get('inserted') }}
+        {% do counts.append('(select count(*) from ' ~ name ~ ')') %}
+    {% endfor %}
+    {% if edit.actions.get('inserted') %}
+        dedup_inserts as (
+            {{ dedup_merge._postgres_insert_into(run, edit) }}
+            select {{ dedup_merge._list(edit.inserted) }}
+            from {{ edit.rows }}
+            where {{ dedup_merge._leads_to(['insert']) }} and {{ counts[-1] }} >= 0
+        )
+    {% endif %}
+        select {{ counts | join(' + ') }}
+{% endmacro %}
 
 
 {#- The key is checked as well, since a vacuum can give an address to another row. -#}
-{% macro _postgres_is_addressed_row(run) -%}
+{% macro _postgres_is_addressed_row(edit) -%}
     held.ctid = changes.row_address and held.tableoid = changes.row_partition
-    and {{ dedup_merge._each(run.key, 'held.{quoted} is not distinct from changes.{slot}') | join(' and ') }}
+                and {{ dedup_merge._all(dedup_merge._each(edit.match.columns, 'held.{quoted} is not distinct from changes.{slot}')) }}
 {%- endmacro %}

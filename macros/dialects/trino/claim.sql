@@ -3,44 +3,53 @@
     takes the claim and the scratch tables; every write reads one of those, so that run can write no more. -#}
 {% macro trino___begin(run) %}
     {% if run.is_dry %}
-        {{ return(none) }}
+        {{ return('true') }}
     {% endif %}
-    {% set has_views = dedup_merge._read_boolean(run.name, 'views_enabled', run.settings.config.get('views_enabled', true)) %}
-    {% set kind, claim = ('view', 'claim') if has_views else ('table', 'claim_table') %}
-    {% set claim = dedup_merge._scratch_name(run, claim) %}
-    {% do dedup_merge._execute('create ' ~ kind ~ ' ' ~ claim ~ ' as select true as is_held') %}
-    {% do run.update(release_claim='drop ' ~ kind ~ ' if exists ' ~ claim, holds_lock='(select is_held from ' ~ claim ~ ')') %}
+    {% set views_enabled = run.settings.config.get('views_enabled', true) %}
+    {% set has_views = dedup_merge._read_boolean(run.name, 'views_enabled', views_enabled) %}
+    {% set kind, purpose = ('view', 'claim') if has_views else ('table', 'claim_table') %}
+    {% set claim = dedup_merge._scratch_name(run, purpose) %}
+    {% do dedup_merge._execute(run, 'claim', 'create ' ~ kind ~ ' ' ~ claim ~ ' as select true as is_held') %}
+    {% do run.session.update(release='drop ' ~ kind ~ ' if exists ' ~ claim) %}
 
     {% set names = dedup_merge._trino_neighbours(run) %}
-    {% set rivals = dedup_merge._trino_rivals(run, names) %}
-    {% for token in rivals %}
+    {% for token in dedup_merge._trino_rivals(run, names) %}
         {% do dedup_merge._trino_outwait(run, token) %}
-        {% set leftovers = dedup_merge._trino_rivals(run, dedup_merge._trino_neighbours(run)).get(token, []) %}
-        {% set claims = ['claim', 'claim_table'] %}
-        {% for purpose in leftovers | select('in', claims) | list + leftovers | reject('in', claims) | list %}
-            {% do dedup_merge._execute('drop ' ~ ('view' if purpose in ['claim', 'batch'] else 'table') ~ ' if exists '
-                ~ dedup_merge._state_relation(run.target, 'tmp_' ~ token ~ '_' ~ purpose)) %}
-        {% endfor %}
-        {% if leftovers %}
-            {#- It may have sent a statement just before its claim went. -#}
-            {% do dedup_merge._trino_outwait(run, token, quiet_seconds=0) %}
-        {% endif %}
+        {% do dedup_merge._trino_evict(run, token) %}
+    {% else %}
+        {% do run.session.update(neighbours=names) %}
     {% endfor %}
-    {% do run.update(neighbours=none if rivals else names) %}
+    {{ return('(select is_held from ' ~ claim ~ ')') }}
 {% endmacro %}
 
 
 {#- What other runs of this model have in the schema, by their tokens. -#}
 {% macro _trino_rivals(run, names) %}
-    {% set pattern = modules.re.escape(dedup_merge._state_relation(run.target, 'tmp_').identifier | lower) ~ '([0-9a-f]{24})_(\\w+)' %}
+    {% set pattern = modules.re.escape(dedup_merge._side_name(run.target, 'tmp_') | lower) ~ '([0-9a-f]{24})_(\\w+)' %}
     {% set rivals = {} %}
     {% for name in names %}
-        {% set match = modules.re.fullmatch(pattern, name) %}
-        {% if match and match.group(1) != run.token %}
-            {% do rivals.setdefault(match.group(1), []).append(match.group(2)) %}
+        {% set parts = modules.re.fullmatch(pattern, name) %}
+        {% if parts and parts.group(1) != run.token %}
+            {% do rivals.setdefault(parts.group(1), []).append(parts.group(2)) %}
         {% endif %}
     {% endfor %}
     {{ return(rivals) }}
+{% endmacro %}
+
+
+{#- The claim goes first. -#}
+{% macro _trino_evict(run, token) %}
+    {% set leftovers = dedup_merge._trino_rivals(run, dedup_merge._trino_neighbours(run)).get(token, []) %}
+    {% set claims = ['claim', 'claim_table'] %}
+    {% for purpose in leftovers | select('in', claims) | list + leftovers | reject('in', claims) | list %}
+        {% set kind = 'view' if purpose in ['claim', 'batch'] else 'table' %}
+        {% set leftover = dedup_merge._side_table(run.target, 'tmp_' ~ token ~ '_' ~ purpose) %}
+        {% do dedup_merge._execute(run, 'drop a leftover', 'drop ' ~ kind ~ ' if exists ' ~ leftover) %}
+    {% endfor %}
+    {% if leftovers %}
+        {#- It may have sent a statement just before its claim went. -#}
+        {% do dedup_merge._trino_outwait(run, token, quiet_seconds=0) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -54,11 +63,12 @@
             and (state not in ('FINISHED', 'FAILED') or "end" > current_timestamp - interval '{{ quiet_seconds }}' second)
     {% endset %}
     {% for attempt in range(100000) %}
-        {% if not dedup_merge._query(looking)[0][0] %}
+        {% if not dedup_merge._query(run, 'wait for another run', looking)[0][0] %}
             {{ return(none) }}
         {% elif token > run.token or dedup_merge._seconds_running(run) > 60 or loop.last %}
             {% do dedup_merge.trino___end(run) %}
-            {% do dedup_merge._fail(run.name, 'another run of this model is in progress. Nothing was written.', ['Run again when it has finished.']) %}
+            {% do dedup_merge._fail(run.name, 'another run of this model is in progress. Nothing was written.',
+                ['Run again when it has finished.']) %}
         {% endif %}
     {% endfor %}
 {% endmacro %}
@@ -75,7 +85,5 @@
 
 
 {% macro trino___end(run) %}
-    {% if run.release_claim %}
-        {% do dedup_merge._execute(run.release_claim) %}
-    {% endif %}
+    {% do dedup_merge._execute(run, 'release the claim', run.session.release or []) %}
 {% endmacro %}

@@ -8,18 +8,20 @@
 
 
 {% macro trino___widening_obstacle(run, column, type) %}
-    {{ return(none if dedup_merge._trino_widens_in_place(column.type, type) else 'Iceberg does not change ' ~ column.type ~ ' to ' ~ type) }}
+    {% set obstacle = 'Iceberg does not change ' ~ column.type ~ ' to ' ~ type %}
+    {{ return(none if dedup_merge._trino_widens_in_place(column.type, type) else obstacle) }}
 {% endmacro %}
 
 
 {% macro trino___retyping_obstacle(run, column, type) %}
-    {% set has_not_null = modules.re.search('(?m) NOT NULL( COMMENT .*)?,?$', dedup_merge._trino_definition(run.target)) %}
-    {{ return('that takes a rewrite of the table, which would lose its NOT NULL constraints' if has_not_null else none) }}
+    {% set definition = dedup_merge._trino_definition(run, run.target) %}
+    {% set obstacle = 'that takes a rewrite of the table, which would lose its NOT NULL constraints' %}
+    {{ return(obstacle if modules.re.search('(?m) NOT NULL( COMMENT .*)?,?$', definition) else none) }}
 {% endmacro %}
 
 
-{% macro _trino_definition(table) %}
-    {{ return(dedup_merge._query('show create table ' ~ table)[0][0]) }}
+{% macro _trino_definition(run, table) %}
+    {{ return(dedup_merge._query(run, 'read the definition', 'show create table ' ~ table)[0][0]) }}
 {% endmacro %}
 
 
@@ -27,29 +29,31 @@
     {% for column in columns if not dedup_merge._trino_widens_in_place(column.old_type, column.type) %}
         {{ return(dedup_merge._trino_rewrite(run, table, columns)) }}
     {% endfor %}
-    {% for column in columns %}
-        {% do dedup_merge._execute('alter table ' ~ table ~ ' alter column ' ~ column.quoted ~ ' set data type ' ~ column.type) %}
+    {% for change in dedup_merge._each(columns, 'alter column {quoted} set data type {type}') %}
+        {% do dedup_merge._alter(run, table, change) %}
     {% endfor %}
 {% endmacro %}
 
 
 {#- The table's comment and properties follow its columns in its definition. Column comments are set again. -#}
 {% macro _trino_rewrite(run, table, retyped) %}
-    {% set described = dedup_merge._query('describe ' ~ table) %}
-    {% set values = [] %}
-    {% for name in described | map(attribute=0) %}
-        {% set column = dedup_merge._counterpart({'name': name}, retyped) %}
-        {% set quoted = dedup_merge._quote(name) %}
+    {% set values, comments = [], [] %}
+    {% for name, _, _, comment in dedup_merge._query(run, 'describe', 'describe ' ~ table) %}
+        {% set column, quoted = dedup_merge._column_named(name, retyped), dedup_merge._quote(name) %}
         {% do values.append(dedup_merge._retyped_sql(column, quoted) ~ ' as ' ~ quoted if column else quoted) %}
+        {% if comment %}
+            {% do comments.append(dedup_merge._comment_sql('column ' ~ table ~ '.' ~ quoted, comment)) %}
+        {% endif %}
     {% endfor %}
-    {% set options = dedup_merge._trino_definition(table).partition('\n)\n')[2] %}
-    {% set is_model = table == run.target %}
-    {% do dedup_merge._execute('create or replace table ' ~ table ~ '\n' ~ options ~ '\nas select ' ~ (values | join(', ')) ~ ' from ' ~ table
-        ~ ' where ' ~ (dedup_merge._trino_is_undisturbed_sql(run) if is_model else run.holds_lock)) %}
-    {% for row in described if row[3] %}
-        {% do dedup_merge._execute('comment on column ' ~ table ~ '.' ~ dedup_merge._quote(row[0]) ~ ' is ' ~ dedup_merge._plain_literal(row[3])) %}
-    {% endfor %}
-    {% if is_model %}
+    {% set options = dedup_merge._trino_definition(run, table).partition('\n)\n')[2] %}
+    {% set select %}
+        select {{ values | join(', ') }}
+        from {{ table }}
+        where {{ dedup_merge._trino_is_undisturbed_sql(run) if table == run.target else run.holds_lock }}
+    {% endset %}
+    {% set create = 'create or replace table ' ~ table ~ '\n' ~ options ~ '\nas\n' %}
+    {% do dedup_merge._execute(run, 'rewrite', [create ~ dedup_merge._readable(select)] + comments) %}
+    {% if table == run.target %}
         {% do dedup_merge._note_table_version(run) %}
     {% endif %}
 {% endmacro %}

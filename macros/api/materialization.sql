@@ -1,0 +1,26 @@
+{#- The order of the steps. Each takes records and returns one; base/records.sql has their fields. -#}
+{% materialization dedup_merge, default %}
+    {% set run = dedup_merge._begin_run(dedup_merge._read_settings(), dedup_merge._seam('_thresholds')()) %}
+
+    {% set staged = dedup_merge._stage(run) %}
+    {% set layout = dedup_merge._lay_out(run, staged) %}
+    {% set batch = dedup_merge._read_batch(run, staged, layout) %}
+    {% set stored = dedup_merge._survey(run, layout, batch) %}
+    {% set route = dedup_merge._choose_route(run, layout, batch, stored) %}
+    {% set suspects = dedup_merge._narrow(run, layout, batch, stored, route) %}
+    {% set winners = dedup_merge._rank(run, layout, batch, suspects) %}
+    {% set changes = dedup_merge._classify(run, layout, batch, stored, suspects, winners) %}
+    {% set verdict = dedup_merge._guard(run, layout, batch, stored, changes) %}
+
+    {% if run.is_dry %}
+        {% do dedup_merge._report_plan(run, layout, stored, changes, verdict) %}
+    {% else %}
+        {% set outcome = dedup_merge._apply(run, layout, batch, stored, changes, verdict) %}
+        {% set totals = dedup_merge._verify(run, layout, stored, changes, verdict) %}
+        {% do dedup_merge._record(run, layout, stored, changes, totals, outcome) %}
+        {% do dedup_merge._finish(run, layout, outcome) %}
+    {% endif %}
+
+    {% do dedup_merge._set_result_line(run, changes.counts) %}
+    {{ return({'relations': [] if run.is_dry else [run.target]}) }}
+{% endmaterialization %}

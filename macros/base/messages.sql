@@ -1,0 +1,88 @@
+{#- A message is the model, the problem, then a line each of evidence and remedy. -#}
+{% macro _message(subject, problem, details=[]) %}
+    {{ return(([subject ~ ': ' ~ problem] + details) | join('\n  ')) }}
+{% endmacro %}
+
+
+{% macro _fail(subject, problem, details=[]) %}
+    {% do exceptions.raise_compiler_error(dedup_merge._message(subject, problem, details)) %}
+{% endmacro %}
+
+
+{% macro _warn(subject, problem, details=[]) %}
+    {% do exceptions.warn(dedup_merge._message(subject, problem, details)) %}
+{% endmacro %}
+
+
+{% macro _say(subject, text, details=[]) %}
+    {% do log(dedup_merge._message(subject, text, details), info=true) %}
+{% endmacro %}
+
+
+{#- The choice that shares most pairs of letters with what was typed. -#}
+{% macro _nearest(typed, choices) %}
+    {% set pairs = modules.re.findall('(?=(..))', ' ' ~ (typed | string | lower) ~ ' ') %}
+    {% set scored = [] %}
+    {% for choice in choices %}
+        {% set theirs = modules.re.findall('(?=(..))', ' ' ~ (choice | lower) ~ ' ') %}
+        {% set shared = pairs | select('in', theirs) | list | length %}
+        {% do scored.append({'choice': choice, 'score': shared / (pairs | length + theirs | length)}) %}
+    {% endfor %}
+    {{ return((scored | max(attribute='score')).choice) }}
+{% endmacro %}
+
+
+{% macro _suggest(typed, choices) %}
+    {% if not choices %}
+        {{ return([]) }}
+    {% endif %}
+    {{ return([
+        "Did you mean '" ~ dedup_merge._nearest(typed, choices) ~ "'?",
+        'Choose from: ' ~ (choices[:30] | join(', ')) ~ (', ...' if choices | length > 30 else '')
+    ]) }}
+{% endmacro %}
+
+
+{% macro _force_hint(run) %}
+    {{ return("--vars '{dedup_force: [" ~ run.name ~ "]}'") }}
+{% endmacro %}
+
+
+{% macro _force_advice(run, deleted) %}
+    {% set cost = ', which lifts every guard and so removes ' ~ dedup_merge._counted(deleted, 'row') %}
+    {% set advice = 'If the batch is right, run once with ' ~ dedup_merge._force_hint(run) %}
+    {{ return(advice ~ (cost if deleted else '') ~ '.') }}
+{% endmacro %}
+
+
+{% macro _full_refresh_hint(opening='Or run') %}
+    {{ return(opening ~ ' with --full-refresh, which loses every stored row that the source no longer has, '
+        ~ 'and the remembered deletes and kept changes.') }}
+{% endmacro %}
+
+
+{% macro _percent(fraction) %}
+    {{ return('%g%%' | format((fraction * 100) | round(1))) }}
+{% endmacro %}
+
+
+{% macro _aligned(rows) %}
+    {% set widths = [] %}
+    {% for position in range(rows[0] | length) %}
+        {% do widths.append(rows | map(attribute=position) | map('string') | map('length') | max) %}
+    {% endfor %}
+    {% set lines = [] %}
+    {% for row in rows %}
+        {% set cells = [] %}
+        {% for cell, width in zip(row, widths) %}
+            {% do cells.append((cell | string).ljust(width)) %}
+        {% endfor %}
+        {% do lines.append((cells | join('  ')).rstrip()) %}
+    {% endfor %}
+    {{ return(lines) }}
+{% endmacro %}
+
+
+{% macro _counted(count, noun) %}
+    {{ return(count ~ ' ' ~ noun ~ ('' if count == 1 else 's')) }}
+{% endmacro %}

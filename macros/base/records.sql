@@ -1,0 +1,318 @@
+{#- Every record, with every field and its default. A variable or field that has a record's name holds that record,
+    which is how `make lint` checks each use. Only `session` changes once it is made, and a column while it is laid out.
+    A field called `rows` is SQL that can follow FROM. -#}
+
+{#- What is fixed at the start.
+    token        tells this run's scratch tables from any other's
+    now          SQL for the run's time
+    holds_lock   SQL that fails once another run has taken over, on an engine where that can happen
+    kind         first_load, full_refresh or incremental; the first two are `is_fresh`
+    is_atomic    whether a refusal can still take the write back -#}
+{% macro _new_run() %}
+    {{ return(dict({
+        'name': none, 'settings': none, 'thresholds': none, 'dialect': none, 'target': none, 'side_table_options': '',
+        'token': none, 'started': none, 'now': none, 'holds_lock': 'true', 'session': none, 'found': none, 'past': none,
+        'kind': none, 'is_fresh': false, 'is_dry': false, 'is_chunked': false, 'is_atomic': false,
+        'judges_absence': false, 'expire_when': none
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- What our own statements change as they are sent.
+    statements      those for target/run, or none where dbt has no such file
+    state           the suffixes of the state tables that exist
+    table_version   names the table's content, on an engine that does not commit as one
+    release         the statement that gives up the lock, if the commit does not
+    neighbours      the names that were listed while the lock was taken, until they are used
+    to_reset        the session settings that the run has made -#}
+{% macro _new_session(step, statements=none) %}
+    {{ return({
+        'step': step, 'statements': statements, 'scratch': [], 'state': [], 'log_columns': [], 'table_version': none,
+        'has_committed': false, 'release': none, 'neighbours': none, 'to_reset': []
+    }) }}
+{% endmacro %}
+
+
+{#- Plain facts about an engine. The defaults are standard SQL.
+    commits_as_one     rows, state and DDL share one transaction; otherwise the next run mends what a kill left
+    rolls_back_hooks   a dry run can take back what a hook did
+    accepts_commit     the COMMIT that dbt sends ahead of an outside hook is no error
+    sifts_unstaged     its `_sift` reads the batch only once, so a full extract need not be staged
+    views_block_drop   a table cannot be dropped while a view reads it
+    locator            hidden columns that give a stored row's address
+    varchar, text      the type of our own texts, and the type of a user's column that becomes text
+    null_type          the type of a bare NULL, if it has its own
+    integers           the types, narrowest first, that may hold both a signed and an unsigned integer
+    parsed_exactly     the types that keep all that a text says, or reject it -#}
+{% macro _new_dialect() %}
+    {{ return(dict({
+        'name': none, 'commits_as_one': true, 'has_temporary_tables': true, 'rolls_back_hooks': true,
+        'accepts_commit': true, 'sifts_unstaged': false, 'views_block_drop': false, 'locator': [],
+        'try_cast': 'try_cast', 'plain_collation': '', 'varchar': 'varchar', 'text': 'varchar', 'boolean': 'boolean',
+        'integer': 'integer', 'bigint': 'bigint', 'double': 'double precision', 'decimal': 'decimal',
+        'widest_decimal': 'decimal(38,14)', 'max_precision': 38, 'timestamp': 'timestamp',
+        'timestamptz': 'timestamp with time zone', 'null_type': none, 'integers': [], 'incomparable': [],
+        'parsed_exactly': ['boolean', 'uuid', 'json', 'varbinary']
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- What the settings hold beside the options of settings/options.sql. `is_partial` is --empty or --sample. -#}
+{% macro _new_settings() %}
+    {{ return(dict({
+        'name': none, 'config': {}, 'unique_key': [], 'merge_update_columns': [], 'merge_exclude_columns': [],
+        'on_schema_change': none, 'grants': {}, 'has_contract': false, 'full_refresh': false, 'is_partial': none,
+        'force': false, 'plan': false
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- What the catalog held at the start. Lists are of state suffixes, and '' stands for the model's own table.
+    kind        table, view, materialized_view, or none
+    unkeyed     those that could not replicate an update
+    has_index   whether an index restricts how the table's rows may be written -#}
+{% macro _new_found() %}
+    {{ return(dict({'kind': none, 'suffixes': [], 'not_owned': [], 'unkeyed': [], 'has_index': false}, **kwargs)) }}
+{% endmacro %}
+
+
+{#- What the run log says.
+    number           this run's
+    shape            the table's, as it is now
+    open_row         the row of a run that was cut off around its write
+    cut_off_number   that of the last run, if it stopped between its chunks -#}
+{% macro _new_past() %}
+    {{ return(dict({'number': 1, 'last': none, 'shape': none, 'open_row': none, 'cut_off_number': none}, **kwargs)) }}
+{% endmacro %}
+
+
+{#- The last run that was applied and is not behind an undo. Its number is 0 if there is none. -#}
+{% macro _new_last() %}
+    {{ return(dict({
+        'number': 0, 'live_after': none, 'seconds': 0, 'totals': {}, 'shape': none, 'table_version': none
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- What a run logs of its settings, as JSON: enough to read the table and its state without the model.
+    Before the first run it has no key.
+    retired      columns that the package once added and no longer writes
+    definition   a hash of what the table was created with, beyond its columns
+    is_stub      whether only --empty and --sample have filled the table -#}
+{% macro _new_shape() %}
+    {{ return(dict({
+        'key': [], 'recency': [], 'winner': none, 'deleted_at': none, 'changed_at': none, 'retired': [], 'extracts': [],
+        'groups': [], 'totals': {}, 'definition': none, 'is_stub': false
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- slot               its name inside our SQL, which no name of a user's can clash with
+    base               the type that a domain stands for
+    generated          stored, identity or none
+    source             the batch's column that feeds it
+    old_type           with `old_quoted` and `is_new`, how the table has it until the run alters it
+    obstacle           why it could not take the batch's type
+    unsent_flag        the slot that tells its `placeholder` from a real NULL -#}
+{% macro _new_column() %}
+    {{ return(dict({
+        'name': none, 'folded': none, 'quoted': none, 'slot': none, 'type': none, 'base': none, 'family': none,
+        'collation': none, 'collate': '', 'generated': none, 'source': none, 'in_contract': false,
+        'is_new': false, 'old_type': none, 'old_quoted': none, 'obstacle': none, 'follows_data': false,
+        'held_only_null': false, 'brings_only_null': false, 'placeholder': none, 'unsent_flag': none
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- What a type can hold, as figures that only grow when it is widened. None means no bound.
+    `is_short` marks a type that is finer than others of its family, but has a shorter range. -#}
+{% macro _new_capacity() %}
+    {{ return(dict({
+        'family': none, 'size': none, 'digits': none, 'scale': none, 'is_signed': true, 'is_short': false
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- Something said against a run. One that does not refuse it is a warning. -#}
+{% macro _new_finding(problem, details=[], refuses=true) %}
+    {{ return({'problem': problem, 'details': details, 'refuses': refuses}) }}
+{% endmacro %}
+
+
+{#- How rows are paired: by these columns, of which only the `nullable` can hold NULL on both sides.
+    With `probes`, the other side is reached through its index. -#}
+{% macro _new_match(columns, nullable=none, probes=false) %}
+    {{ return({'columns': columns, 'nullable': columns if nullable is none else nullable, 'probes': probes}) }}
+{% endmacro %}
+
+
+{#- The table that has the columns of the model's SELECT and, if it `is_filled`, its rows. -#}
+{% macro _new_staged(rows, is_filled) %}
+    {{ return({'rows': rows, 'is_filled': is_filled}) }}
+{% endmacro %}
+
+
+{#- The table's columns after this run, and the part that each plays.
+    located      the columns and the dialect's locator
+    sent         those that the batch brings
+    passing      the batch's columns that are not stored
+    added        the changed-at and tombstone columns
+    filled       those where a value may be "not sent"; the `unsent` ones say so with a placeholder
+    updatable    those that an update writes; a change in a `compared` one is a reason to
+    resettled    the parts of the shape that changed under dedup_force
+    outdated     the suffixes of the state that no longer describes the table
+    is_staged    whether the staged table holds the batch's rows -#}
+{% macro _new_layout() %}
+    {{ return(dict({
+        'columns': [], 'located': [], 'sent': [], 'passing': [], 'dropped': [], 'retired': [],
+        'added': [], 'changed_at': none, 'deleted_at': none, 'key': [], 'recency': [], 'filled': [], 'unsent': [],
+        'scope': [], 'extracted_at': none, 'updatable': [], 'compared': [], 'groups': [],
+        'shape': none, 'resettled': [], 'outdated': [], 'is_staged': true, 'findings': []
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- The rows that count as in the batch, in the table's types and with `is_marker`.
+    size            with `nullable`, the key columns that hold NULL, none until an unstaged batch is read
+    undated         how many have no extract date
+    old_rows        how many were left out as part of an old extract
+    new_extracts    the rows to remember of the extracts that were not applied before, or none
+    shows_absence   whether a key that it lacks is absent -#}
+{% macro _new_batch() %}
+    {{ return(dict({
+        'rows': none, 'size': none, 'nullable': none, 'undated': 0, 'old_rows': 0, 'new_extracts': none,
+        'shows_absence': false, 'findings': []
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- What an index, or the table's version, says of the key without a look at the rows. -#}
+{% macro _new_index(can_probe=false, is_unique=false) %}
+    {{ return({'can_probe': can_probe, 'is_unique': is_unique}) }}
+{% endmacro %}
+
+
+{#- How the table is looked at before the batch is compared with it.
+    repeats_in   the rows among which repeated keys are sought: all, met (by the batch) or none
+    expected     the live rows that the last run left; with `trusts_count` they are not counted again -#}
+{% macro _new_search() %}
+    {{ return(dict({
+        'repeats_in': 'all', 'expected': none, 'trusts_count': false, 'can_probe': false, 'probes': false
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- The table as it will be after a pending schema change and repair. It has no rows on a first load. -#}
+{% macro _new_stored() %}
+    {{ return(dict({
+        'rows': none, 'live': 0, 'match': none, 'can_probe': false, 'repair': none, 'findings': []
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- The `rows` of the keys that repeat in the table, ranked. Of those `removed`, some are exact `copies` of another,
+    and some are `differing` from their winner. -#}
+{% macro _new_repair() %}
+    {{ return(dict({
+        'rows': none, 'stored_rows': 0, 'kept': 0, 'removed': 0, 'copies': 0, 'differing': 0, 'ties': 0
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- The batch's rows of the keys that may change.
+    settled       how many keys were set aside as unchanged
+    stored_rows   the stored rows that they can meet, or none if they meet none
+    sifted        the same, where a sift has copied them out of the table
+    remembered    the newest remembered delete of each of their keys, or none -#}
+{% macro _new_suspects() %}
+    {{ return(dict({
+        'route': none, 'rows': none, 'size': none, 'batch_size': none, 'settled': 0, 'match': none,
+        'stored_rows': none, 'sifted': none, 'remembered': none
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- One row per suspect key. Where only repeated keys were ranked, `ranked` has their winners,
+    and `unranked` counts the others. -#}
+{% macro _new_winners() %}
+    {{ return(dict({'rows': none, 'ranked': none, 'unranked': none, 'findings': []}, **kwargs)) }}
+{% endmacro %}
+
+
+{#- The value combinations within which absence is judged. -#}
+{% macro _new_scopes(rows, match) %}
+    {{ return({'rows': rows, 'match': match}) }}
+{% endmacro %}
+
+
+{#- The change set: a row for each winner and each stored row to remove, with its `action`, the `cause` of a removal,
+    and its values afterwards. `actions`, `causes` and `counts` say how many there are of each.
+    `remembers` counts the markers to remember. -#}
+{% macro _new_changes() %}
+    {{ return(dict({
+        'rows': none, 'match': none, 'scopes': none, 'sifted': none, 'actions': {}, 'causes': {}, 'counts': {},
+        'ties': 0, 'remembers': 0, 'batch_size': 0, 'live_after': 0, 'findings': []
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- What becomes of the objects that depend on a table when it is replaced: all `dependents`, the `lost` among them,
+    and a text that names those through which a delete `cascades`. -#}
+{% macro _new_replacement() %}
+    {{ return(dict({'is_in_place': false, 'dependents': [], 'lost': [], 'cascades': '', 'findings': []}, **kwargs)) }}
+{% endmacro %}
+
+
+{#- What the guards found and measured. Only a dry run goes on with `refusals`. -#}
+{% macro _new_verdict() %}
+    {{ return(dict({'refusals': [], 'totals': {}, 'planned_groups': none, 'replacement': none}, **kwargs)) }}
+{% endmacro %}
+
+
+{#- One write to the table: `rows` with an action each, and their number by action.
+    inserted, updated   the columns that an insert and an update write
+    by_address          whether the rows' locators still hold
+    needs_order         whether a row may have to wait for another to free a unique value -#}
+{% macro _new_edit() %}
+    {{ return(dict({
+        'rows': none, 'actions': {}, 'match': none, 'columns': [], 'inserted': [], 'updated': [],
+        'by_address': false, 'needs_order': true
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- An edit's rows, each with the turn in which it must be written; none if any order will do. -#}
+{% macro _new_turns(rows=none, findings=[]) %}
+    {{ return({'rows': rows, 'findings': findings}) }}
+{% endmacro %}
+
+
+{#- What a run did: whether it `changed` the table or what is remembered, and the `match` that finds its rows now. -#}
+{% macro _new_outcome() %}
+    {{ return(dict({'changed': false, 'keeps_changes': false, 'has_log_row': false, 'match': none}, **kwargs)) }}
+{% endmacro %}
+
+
+{#- An entry of the registry in state/registry.sql.
+    prefix               starts the names of its own columns, where the model's columns keep theirs
+    copies               a macro that lists the layout's columns as the table holds them, if their types must follow
+    is_outdated          a macro that says whether a run's layout makes its rows meaningless
+    is_private           whether it holds row values, and so is no more readable than the model
+    is_undone            whether undo deletes the undone run's rows
+    is_taken_back        whether the mending after a crash deletes the unfinished run's rows
+    purge, purged_as     a macro that drops its old rows and counts them, and what the report calls them
+    is_always_reported   whether purge names it even if it does not exist -#}
+{% macro _new_state_table() %}
+    {{ return(dict({
+        'prefix': '', 'copies': none, 'is_outdated': none, 'is_private': true, 'is_undone': true, 'is_taken_back': true,
+        'purge': none, 'purged_as': none, 'is_always_reported': false
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- What a generic test knows of its model: its `options` if it `is_ours`, and the test's `where` config as SQL. -#}
+{% macro _new_tested() %}
+    {{ return(dict({
+        'name': none, 'run': none, 'relation': none, 'is_ours': false, 'options': {}, 'columns': [], 'where': none
+    }, **kwargs)) }}
+{% endmacro %}

@@ -1,0 +1,58 @@
+{#- One text per column, from a pattern over the column's fields: '{slot} as {quoted}'. -#}
+{% macro _each(columns, pattern) %}
+    {% set texts = [] %}
+    {% for column in columns %}
+        {% do texts.append(pattern.format(**column)) %}
+    {% endfor %}
+    {{ return(texts) }}
+{% endmacro %}
+
+
+{% macro _list(columns, pattern='{slot}') %}
+    {{ return(dedup_merge._each(columns, pattern) | join(', ')) }}
+{% endmacro %}
+
+
+{#- A select list with an item to a line. Like every piece of several lines, it suits a template with a margin of 8. -#}
+{% macro _lines(items) %}
+    {{ return(items | join(',\n            ')) }}
+{% endmacro %}
+
+
+{% macro _cast(value, type) %}
+    {{ return('cast(' ~ value ~ ' as ' ~ type ~ ')') }}
+{% endmacro %}
+
+
+{#- A condition that is none or empty always holds, and is left out. -#}
+{% macro _all(conditions) %}
+    {{ return(conditions | select | join(' and ')) }}
+{% endmacro %}
+
+
+{% macro _where() %}
+    {% set condition = varargs | select | join(' and ') %}
+    {{ return('where ' ~ condition if condition else '') }}
+{% endmacro %}
+
+
+{% macro _order_by(order) %}
+    {{ return('order by ' ~ (order | join(', ')) if order else '') }}
+{% endmacro %}
+
+
+{#- The rows that meet a condition, as a relation. -#}
+{% macro _subset(name, rows, condition) %}
+    {{ return(dedup_merge._cte(name, 'select * from ' ~ rows ~ ' where ' ~ condition) if condition else rows) }}
+{% endmacro %}
+
+
+{#- A table's columns under their slots. -#}
+{% macro _in_slots(name, columns, table, condition=none) %}
+    {% set select %}
+        select {{ dedup_merge._list(columns | unique(attribute='slot'), '{quoted} as {slot}') }}
+        from {{ table }}
+        {{ dedup_merge._where(condition) }}
+    {% endset %}
+    {{ return(dedup_merge._cte(name, select)) }}
+{% endmacro %}

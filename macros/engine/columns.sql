@@ -1,0 +1,90 @@
+{% macro _column(name, type, position, collation=none, generated=none, base=none) %}
+    {{ return(dedup_merge._new_column(
+        name=name,
+        folded=name | trim | lower,
+        quoted=dedup_merge._quote(name),
+        slot='c' ~ position ~ '_' ~ modules.re.sub('[^a-z0-9_]', '', name | lower)[:24],
+        type=type,
+        base=base or type,
+        family=dedup_merge._type_family(type),
+        collation=collation,
+        collate=' collate ' ~ collation if collation else '',
+        generated=generated
+    )) }}
+{% endmacro %}
+
+
+{% macro _describe(run, table) %}
+    {% set columns = [] %}
+    {% for row in dedup_merge._seam('_described_columns')(run, table | string) %}
+        {% do columns.append(dedup_merge._column(row[0], row[1], loop.index, *row[2:5])) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{#- Takes a table's name, and returns a row for each column: its name, its exact type and, where the engine has them,
+    its collation, how it is generated, and its base type. -#}
+{% macro default___described_columns(run, table) %}
+    {% set rows = dedup_merge._query(run, 'describe', 'describe ' ~ table) %}
+    {{ return(zip(rows | map(attribute=0), rows | map(attribute=1)) | list) }}
+{% endmacro %}
+
+
+{#- The columns of a relation that a model or test names. None where they cannot be read: a CTE,
+    or a table that `dbt compile` meets before it is built. -#}
+{% macro _describe_if_built(run, relation) %}
+    {% if not execute or relation is string or relation.is_cte or not relation.schema %}
+        {{ return([]) }}
+    {% endif %}
+    {% set built = adapter.get_relation(relation.database, relation.schema, relation.identifier) %}
+    {{ return(dedup_merge._describe(run, relation.render()) if built else []) }}
+{% endmacro %}
+
+
+{#- Like _resolve_columns; where the columns are unknown, the names go into SQL as typed. -#}
+{% macro _resolve_or_trust(subject, option, value, columns, place) %}
+    {% set typed_names = dedup_merge._read_names(subject, option, value) %}
+    {% if columns %}
+        {{ return(dedup_merge._resolve_columns(subject, option, typed_names, columns, place)) }}
+    {% endif %}
+    {% set trusted = [] %}
+    {% for typed in typed_names %}
+        {% for spelled in dedup_merge._split_names(typed) %}
+            {% set name = dedup_merge._unquoted(spelled) %}
+            {% set column = dedup_merge._column(name, 'unknown', local_md5(name)[:8]) %}
+            {% do trusted.append(dict(column, quoted=spelled) if modules.re.fullmatch('\\w+', spelled) else column) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(trusted) }}
+{% endmacro %}
+
+
+{#- The fields that a column has with this type, to stand for one or to update one with. -#}
+{% macro _of_type(type) %}
+    {{ return({'type': type, 'base': type, 'family': dedup_merge._type_family(type)}) }}
+{% endmacro %}
+
+
+{#- The `row_count`, and the number of values in each column by its slot. -#}
+{% macro _count_values(run, purpose, columns, rows) %}
+    {% set select %}
+        select count(*) as row_count, {{ dedup_merge._value_counts_sql(columns) }}
+        from {{ rows }}
+    {% endset %}
+    {{ return(dedup_merge._figures(run, purpose, select)) }}
+{% endmacro %}
+
+
+{% macro _value_counts_sql(columns) %}
+    {{ return(dedup_merge._list(columns, 'count({slot}) as {slot}')) }}
+{% endmacro %}
+
+
+{% macro _columns_with_nulls(columns, counted) %}
+    {% set nullable = [] %}
+    {% for column in columns if counted[column.slot] < counted.row_count %}
+        {% do nullable.append(column) %}
+    {% endfor %}
+    {{ return(nullable) }}
+{% endmacro %}

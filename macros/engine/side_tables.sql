@@ -1,0 +1,64 @@
+{#- The tables beside a model's: its state, and the scratch tables that last as long as a run. -#}
+
+{#- Made anew, because under --empty and --sample a ref() renders as a filtered subquery. -#}
+{% macro _table_beside(relation, identifier) %}
+    {% set quoting = relation.quote_policy.to_dict() %}
+    {{ return(api.Relation.create(relation.database, relation.schema, identifier, 'table', quote_policy=quoting)) }}
+{% endmacro %}
+
+
+{#- Stored names depend on this rule: PostgreSQL cuts a name at 63 bytes, so a long one ends in its hash. -#}
+{% macro _side_name(relation, suffix='') %}
+    {% set name = relation.identifier %}
+    {% set bytes = name.encode('utf-8') %}
+    {% set stem = name if bytes | length <= 47 else bytes[:34].decode('utf-8', 'ignore') ~ '_' ~ local_md5(name)[:12] %}
+    {{ return(stem ~ '__dedup_' ~ suffix) }}
+{% endmacro %}
+
+
+{% macro _side_table(relation, suffix) %}
+    {{ return(dedup_merge._table_beside(relation, dedup_merge._side_name(relation, suffix))) }}
+{% endmacro %}
+
+
+{#- Stores a SELECT, and returns the table's name. `options` are those whose SQL the SELECT holds. -#}
+{% macro _scratch(run, purpose, select, options=[]) %}
+    {% set scratch = run.session.scratch %}
+    {% set plain = dedup_merge._scratch_name(run, purpose) %}
+    {% set table = dedup_merge._scratch_name(run, purpose ~ '_' ~ scratch | length) if plain in scratch else plain %}
+    {% set create = 'create temporary table ' if run.dialect.has_temporary_tables else 'create table ' %}
+    {% set statement = create ~ table ~ run.side_table_options ~ ' as\n' ~ dedup_merge._readable(select) %}
+    {% do dedup_merge._execute_user_sql(run, purpose, statement, options) %}
+    {% do scratch.append(table) %}
+    {{ return(table) }}
+{% endmacro %}
+
+
+{% macro _scratch_name(run, purpose) %}
+    {% if run.dialect.has_temporary_tables %}
+        {{ return('dedup_' ~ run.token ~ '_' ~ purpose) }}
+    {% endif %}
+    {{ return(dedup_merge._side_table(run.target, 'tmp_' ~ run.token ~ '_' ~ purpose) | string) }}
+{% endmacro %}
+
+
+{#- In one message, to spare round trips. An adapter may split it, so each part has a label. -#}
+{% macro _drop_scratch(run) %}
+    {% if run.session.scratch %}
+        {% set next = ';\n' ~ dedup_merge._labelled(run, 'drop scratch', 'drop table if exists') ~ ' ' %}
+        {% set tables = run.session.scratch | reverse | join(next) %}
+        {% do dedup_merge._execute(run, 'drop scratch', 'drop table if exists ' ~ tables) %}
+        {% do run.session.scratch.clear() %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Takes a model's config, and returns the clause that its side tables need in order to hold its values. -#}
+{% macro default___side_table_options_sql(config) %}
+    {{ return('') }}
+{% endmacro %}
+
+
+{#- Takes a scratch table that will be read a range of one column at a time, and indexes it if that helps. -#}
+{% macro default___index_scratch(run, table, name) %}
+{% endmacro %}

@@ -1,0 +1,87 @@
+{#- Every statement goes through here. It gets a label with the model, the step and its purpose, and is written to
+    target/run before it is sent, so that the last one there is the one that failed. -#}
+
+{% macro _enter(run, step) %}
+    {% do run.session.update(step=step) %}
+{% endmacro %}
+
+
+{% macro _labelled(run, purpose, statement) %}
+    {% set label = run.name ~ ', ' ~ run.session.step ~ ': ' ~ purpose %}
+    {{ return('/* dedup_merge: ' ~ label.replace('/', '_') ~ ' */\n' ~ statement.strip()) }}
+{% endmacro %}
+
+
+{#- Returns the statement with its label. The file is rewritten each time, so of a long run only both ends are kept. -#}
+{% macro _note(run, purpose, statement='') %}
+    {% set labelled = dedup_merge._labelled(run, purpose, statement) %}
+    {% set statements = run.session.statements %}
+    {% if statements is not none %}
+        {% set ends_in_comment = '--' in labelled.rpartition('\n')[2] %}
+        {% do statements.append(labelled ~ ('\n;\n' if ends_in_comment else ';\n' if statement else '')) %}
+        {% if statements | length > 200 %}
+            {% do statements.pop(100) %}
+        {% endif %}
+        {% do write(statements | join('\n')) %}
+    {% endif %}
+    {{ return(labelled) }}
+{% endmacro %}
+
+
+{#- Sends a statement, or each of a list, as it is. -#}
+{% macro _execute(run, purpose, statements) %}
+    {% for statement in ([statements] if statements is string else statements) %}
+        {% do adapter.execute(dedup_merge._note(run, purpose, statement), auto_begin=true) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{#- Sends a query as it is, and returns its table. Some engines answer with names in upper case. -#}
+{% macro _fetch(run, purpose, statement, auto_begin=true) %}
+    {% set table = adapter.execute(dedup_merge._note(run, purpose, statement), auto_begin=auto_begin, fetch=true)[1] %}
+    {% set names = table.column_names | map('lower') | list %}
+    {{ return(table if names == table.column_names | list else table.rename(names)) }}
+{% endmacro %}
+
+
+{% macro _query(run, purpose, select, auto_begin=true) %}
+    {{ return(dedup_merge._fetch(run, purpose, dedup_merge._readable(select), auto_begin).rows) }}
+{% endmacro %}
+
+
+{#- The figures of a query that returns one row of whole numbers, by name. -#}
+{% macro _figures(run, purpose, select) %}
+    {% set row = dedup_merge._query(run, purpose, select)[0] %}
+    {{ return(dict(zip(row.keys(), row | map('int')))) }}
+{% endmacro %}
+
+
+{% macro _count(run, purpose, rows, condition=none) %}
+    {% set select = 'select count(*) from ' ~ rows ~ ' ' ~ dedup_merge._where(condition) %}
+    {{ return(dedup_merge._query(run, 'count ' ~ purpose, select)[0][0] | int) }}
+{% endmacro %}
+
+
+{% macro _has_rows(run, purpose, table, condition=none) %}
+    {% set select = 'select 1 as found from ' ~ table ~ ' ' ~ dedup_merge._where(condition) ~ ' limit 1' %}
+    {{ return(dedup_merge._query(run, purpose, select) | length > 0) }}
+{% endmacro %}
+
+
+{% macro _utc_now() %}
+    {{ return(modules.datetime.datetime.now(modules.pytz.utc)) }}
+{% endmacro %}
+
+
+{% macro _seconds_running(run) %}
+    {{ return((dedup_merge._utc_now() - run.started).total_seconds()) }}
+{% endmacro %}
+
+
+{#- A run that is slow, or was last time, says where it is. -#}
+{% macro _announce(run, activity) %}
+    {% set seconds = dedup_merge._seconds_running(run) %}
+    {% if [seconds, run.past.last.seconds] | max >= run.thresholds.slow_seconds %}
+        {% do dedup_merge._say(run.name, activity ~ ' (' ~ (seconds | int) ~ ' s in)') %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,65 @@
+{#- The ways in which a run or an operation ends. -#}
+
+{% macro _commit(run) %}
+    {% do dedup_merge._drop_scratch(run) %}
+    {% do dedup_merge._seam('_end')(run) %}
+{% endmacro %}
+
+
+{% macro _abandon(run) %}
+    {% do dedup_merge._seam('_roll_back')(run) %}
+    {% do dedup_merge._commit(run) %}
+{% endmacro %}
+
+
+{#- Fails without a log row. -#}
+{% macro _give_up(run, problem, details=[]) %}
+    {% do dedup_merge._abandon(run) %}
+    {% do dedup_merge._fail(run.name, problem, details) %}
+{% endmacro %}
+
+
+{% macro _refuse(run, problem, details) %}
+    {% do dedup_merge._refuse_on(run, [dedup_merge._new_finding(problem, details)]) %}
+{% endmacro %}
+
+
+{#- Refuses the run if there are findings. `entry` has the log's values, as far as they were planned.
+    Jinja cannot catch an error, so the log row is committed first and the error raised after it. -#}
+{% macro _refuse_on(run, findings, entry={}) %}
+    {% if not findings %}
+        {{ return(none) }}
+    {% endif %}
+    {% do dedup_merge._enter(run, 'refuse') %}
+    {% do dedup_merge._seam('_roll_back')(run) %}
+    {% if not run.is_dry %}
+        {#- The rollback let go of the lock, so the log is read again. -#}
+        {% set reason = findings | join(' ', 'problem') %}
+        {% do dedup_merge._append_log(dedup_merge._read_state(run), 'refused', dict(entry, reason=reason)) %}
+    {% endif %}
+    {% do dedup_merge._commit(run) %}
+
+    {% set effect = ' The chunks before this one stay written.' if run.session.has_committed
+        else ' Nothing was written.' %}
+    {% set messages = [] %}
+    {% for finding in findings %}
+        {% set problem = finding.problem ~ (effect if loop.first else '') %}
+        {% do messages.append(dedup_merge._message(run.name, problem, finding.details)) %}
+    {% endfor %}
+    {% do exceptions.raise_compiler_error(messages | join('\n')) %}
+{% endmacro %}
+
+
+{% macro _counts_line(counts) %}
+    {{ return(counts.items() | map('join', '=') | join(' ')) }}
+{% endmacro %}
+
+
+{% macro _set_result_line(run, counts) %}
+    {% do store_raw_result(
+        'main',
+        message=('PLAN ' if run.is_dry else '') ~ dedup_merge._counts_line(counts),
+        code='PLAN' if run.is_dry else 'MERGE',
+        rows_affected=counts.inserted + counts.updated + counts.restored + counts.deleted
+    ) %}
+{% endmacro %}

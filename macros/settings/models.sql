@@ -1,0 +1,52 @@
+{#- The project's models, by the names that people type. -#}
+
+{% macro _models() %}
+    {{ return(graph.nodes.values() | selectattr('resource_type', 'equalto', 'model') | list) }}
+{% endmacro %}
+
+
+{#- A versioned model answers to `orders`, `orders.v2` and `orders_v2`. -#}
+{% macro _is_called(node, typed) %}
+    {% set versioned = [node.name ~ '.v' ~ node.version, node.name ~ '_v' ~ node.version] if node.version else [] %}
+    {{ return(dedup_merge._folded(typed) in ([node.name] + versioned) | map('lower') | list) }}
+{% endmacro %}
+
+
+{% macro _models_called(typed) %}
+    {% set called = [] %}
+    {% for node in dedup_merge._models() if dedup_merge._is_called(node, typed) %}
+        {% do called.append(node) %}
+    {% endfor %}
+    {{ return(called) }}
+{% endmacro %}
+
+
+{% macro _find_model(subject, typed) %}
+    {% set ours = dedup_merge._models() | selectattr('config.materialized', 'equalto', 'dedup_merge') | list %}
+    {% if not typed %}
+        {% set example = "--args '{model: " ~ (ours[0].name if ours else 'orders') ~ "}'" %}
+        {% do dedup_merge._fail(subject, 'name the model.', ['For example: ' ~ example]) %}
+    {% endif %}
+    {% set called = [] %}
+    {% for node in dedup_merge._models_called(typed) %}
+        {% set is_superseded = node.version and node.version != node.latest_version %}
+        {% if not is_superseded or dedup_merge._unquoted(typed) | lower != node.name | lower %}
+            {% do called.append(node) %}
+        {% endif %}
+    {% endfor %}
+    {% set called = called | selectattr('name', 'equalto', typed) | list or called %}
+
+    {% if not called %}
+        {% set hints = dedup_merge._suggest(typed, dedup_merge._names(ours)) %}
+        {% do dedup_merge._fail(subject, "there is no model '" ~ typed ~ "'.", hints) %}
+    {% elif called | length > 1 %}
+        {% set hint = 'It could be ' ~ (called | join(' or ', 'unique_id')) ~ '.' %}
+        {% do dedup_merge._fail(subject, "'" ~ typed ~ "' is ambiguous.", [hint]) %}
+    {% endif %}
+    {% set node = called[0] %}
+    {% if node.config.materialized != 'dedup_merge' %}
+        {% do dedup_merge._fail(subject,
+            "'" ~ node.name ~ "' is materialized as " ~ node.config.materialized ~ ', not dedup_merge.') %}
+    {% endif %}
+    {{ return(node) }}
+{% endmacro %}

@@ -1,0 +1,103 @@
+{#- The change log, which explain and undo read. -#}
+
+{% macro _change_log_names() %}
+    {{ return([
+        '_dedup_format_version', '_dedup_run_number', '_dedup_run_at', '_dedup_action', '_dedup_cause', '_dedup_image'
+    ]) }}
+{% endmacro %}
+
+
+{% macro _change_columns(layout) %}
+    {{ return(layout.columns) }}
+{% endmacro %}
+
+
+{% macro _changes_are_outdated(run, layout) %}
+    {{ return(layout.resettled or layout.dropped or not run.settings.change_log_runs) }}
+{% endmacro %}
+
+
+{#- All that can be kept ahead of the write. An atomic run reads the rows after it back instead. -#}
+{% macro _log_planned_changes(run, layout, changes, outcome) %}
+    {% if outcome.keeps_changes and not run.is_fresh %}
+        {% set rows = changes.sifted or dedup_merge._table_rows(run, layout.columns) %}
+        {% do dedup_merge._keep_images(run, layout, changes, 'before', rows) %}
+    {% endif %}
+    {% if outcome.keeps_changes and not run.is_atomic %}
+        {% do dedup_merge._keep_images(run, layout, changes, 'after') %}
+    {% endif %}
+    {% set is_current = dedup_merge._has_state(run, layout, 'changes') and not layout.columns | selectattr('is_new') | list %}
+    {% if not outcome.keeps_changes and not is_current %}
+        {#- No rows, but the columns, for the models that read it. -#}
+        {% do dedup_merge._keep_images(run, layout, changes, 'after', condition='false') %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Keeps the changed keys' rows, `before` or `after`, as `rows` has them or, without it, as the change set does. -#}
+{% macro _keep_images(run, layout, changes, image, rows=none, condition=none) %}
+    {% set has_image = dedup_merge._leads_to(['update', 'delete' if image == 'before' else 'insert']) %}
+    {% set changed = dedup_merge._subset('changed', changes.rows, dedup_merge._all([has_image, condition])) %}
+    {% set select %}
+        select changes.action, changes.cause, {{ dedup_merge._list(layout.columns, 'imaged.{slot}') }}
+        from {{ changed }} as changes
+        {{ dedup_merge._lookup_join(changes.match, rows, 'imaged', 'changes') }}
+        where imaged.found
+    {% endset %}
+    {% set images = dedup_merge._cte('images', select) if rows else changed %}
+    {% do dedup_merge._append_state(run, 'changes', layout.columns, images, {
+        'action': 'action',
+        'cause': "nullif(cause, '')",
+        'image': dedup_merge._typed_literal(image, run.dialect.varchar)
+    }) %}
+{% endmacro %}
+
+
+{#- Users build views on the change log. Where those would block a drop, it stays while its columns still fit. -#}
+{% macro _change_log_must_stay(run, layout) %}
+    {% if not run.dialect.views_block_drop or not run.settings.change_log_runs %}
+        {{ return(false) }}
+    {% endif %}
+    {% set own = dedup_merge._change_log_names() %}
+    {% set kept = dedup_merge._state_columns(run, 'changes') | rejectattr('folded', 'in', own) %}
+    {% set wanted = dedup_merge._each(layout.columns, '{name} {type}') %}
+    {{ return(not dedup_merge._each(kept, '{name} {type}') | reject('in', wanted) | list) }}
+{% endmacro %}
+
+
+{#- The kept rows under the table's slots and types. A column added since is NULL. -#}
+{% macro _kept_images(run, layout, condition=none) %}
+    {% set kept = dedup_merge._state_columns(run, 'changes') %}
+    {% set types = dict(zip(dedup_merge._names(kept), kept | map(attribute='type'))) %}
+    {% set select %}
+        select
+            {% for column in layout.columns %}
+            {% set value = dedup_merge._converted_sql(column.quoted, types.get(column.name), column.type) %}
+            {{ value }}{{ column.collate }} as {{ column.slot }},
+            {% endfor %}
+            {{ dedup_merge._change_log_names() | join(', ') }},
+            true as found
+        from {{ dedup_merge._state(run, 'changes') }}
+        {{ dedup_merge._where(condition) }}
+    {% endset %}
+    {{ return(dedup_merge._cte('images', select)) }}
+{% endmacro %}
+
+
+{#- Lets go of the changes and the planned groups that no undo can need any more. -#}
+{% macro _prune_changes(run, layout) %}
+    {% set log, stands = dedup_merge._state(run, 'runs'), dedup_merge._stands() %}
+    {% set listing = 'select run_number from ' ~ log ~ ' where changes_kept and ' ~ stands ~ ' order by 1 desc' %}
+    {% set kept = dedup_merge._query(run, 'list kept runs', listing) | map('first') | map('int') | list %}
+    {% set wanted = [] if 'changes' in layout.outdated else kept[:run.settings.change_log_runs] %}
+    {% set oldest = (wanted + [run.past.number]) | min %}
+    {% if kept and kept | min < oldest %}
+        {% do dedup_merge._update_log(run, 'changes_kept = false', 'changes_kept and run_number < ' ~ oldest) %}
+        {% do dedup_merge._forget(run, ['changes'], '< ' ~ oldest) %}
+    {% endif %}
+    {% if layout.groups %}
+        {#- Undoing the oldest kept run brings back the plan of the run before it. -#}
+        {% set before = '(select max(run_number) from ' ~ log ~ ' where run_number < ' ~ oldest ~ ' and ' ~ stands ~ ')' %}
+        {% do dedup_merge._forget(run, ['groups'], '< ' ~ (before if kept else oldest)) %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,16 @@
+{#- The planned size of each dedup_reconcile_by group, which the test delta_by_group reads. -#}
+
+{% macro _group_columns(layout) %}
+    {{ return(dedup_merge._numbered('group', layout.groups)) }}
+{% endmacro %}
+
+
+{% macro _groups_are_outdated(run, layout) %}
+    {{ return(not run.past.shape.key or layout.shape.groups != run.past.shape.groups) }}
+{% endmacro %}
+
+
+{% macro _remember_groups(run, layout, planned) %}
+    {% set rows = dedup_merge._subset('planned', planned, 'planned > 0') %}
+    {% do dedup_merge._append_state(run, 'groups', dedup_merge._group_columns(layout), rows, {'live_rows': 'planned'}) %}
+{% endmacro %}

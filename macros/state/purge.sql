@@ -1,0 +1,34 @@
+{#- The registry's ways to purge a table. Each drops what is older than the time `cutoff`, and returns how many rows. -#}
+
+{% macro _purge_old_rows(run, suffix, cutoff) %}
+    {% set is_old = dedup_merge._state_tables()[suffix].prefix ~ 'run_at < ' ~ cutoff %}
+    {{ return(dedup_merge._purge_where(run, dedup_merge._state(run, suffix), is_old)) }}
+{% endmacro %}
+
+
+{#- The log says first that the changes are gone, so that a kill leaves no run half undoable. -#}
+{% macro _purge_changes(run, suffix, cutoff) %}
+    {% set table, is_old = dedup_merge._state(run, suffix), '_dedup_run_at < ' ~ cutoff %}
+    {% set count = dedup_merge._count(run, 'old rows', table, is_old) %}
+    {% if count %}
+        {% do dedup_merge._update_log(run, 'changes_kept = false', 'changes_kept and run_at < ' ~ cutoff) %}
+    {% endif %}
+    {{ return(dedup_merge._purge_where(run, table, is_old, count)) }}
+{% endmacro %}
+
+
+{#- The next run reads the last one that stands, and all that came after it. -#}
+{% macro _purge_log(run, suffix, cutoff) %}
+    {% set is_old = 'run_at < ' ~ cutoff ~ ' and run_number < ' ~ run.past.last.number %}
+    {{ return(dedup_merge._purge_where(run, dedup_merge._state(run, suffix), is_old)) }}
+{% endmacro %}
+
+
+{% macro _purge_where(run, table, is_old, count=none) %}
+    {% set count = dedup_merge._count(run, 'old rows', table, is_old) if count is none else count %}
+    {% if count %}
+        {% set where = dedup_merge._where(is_old, run.holds_lock) %}
+        {% do dedup_merge._execute(run, 'drop old rows', 'delete from ' ~ table ~ ' ' ~ where) %}
+    {% endif %}
+    {{ return(count) }}
+{% endmacro %}

@@ -1,0 +1,86 @@
+{#- What can be done to any state table. -#}
+
+{% macro _state(run, suffix) %}
+    {{ return(dedup_merge._side_table(run.target, suffix)) }}
+{% endmacro %}
+
+
+{#- A chunk may commit before the run ends, so the table is guarded from its first moment. -#}
+{% macro _create_state(run, suffix, select) %}
+    {% set create = 'create table ' ~ dedup_merge._state(run, suffix) ~ run.side_table_options ~ ' as\n' %}
+    {% do dedup_merge._execute(run, 'add to ' ~ suffix, create ~ dedup_merge._readable(select)) %}
+    {% do run.session.state.append(suffix) %}
+    {% do dedup_merge._seam('_key_state_table')(run, suffix) %}
+    {% do dedup_merge._restrict_state(run, [suffix]) %}
+{% endmacro %}
+
+
+{#- Adds rows to a state table, which is made or widened to fit. `columns` are the model's, read by slot from `rows`.
+    `more` maps the table's own columns, beyond the three that each has, to their SQL. -#}
+{% macro _append_state(run, suffix, columns, rows, more={}) %}
+    {% set prefix = dedup_merge._state_tables()[suffix].prefix %}
+    {% set own = dict(
+        format_version=dedup_merge._format_version(),
+        run_number=dedup_merge._cast(run.past.number, run.dialect.bigint),
+        run_at=run.now,
+        **more
+    ) %}
+    {% set select %}
+        select
+            {% for name, value in own.items() %}
+            {{ value }} as {{ prefix }}{{ name }},
+            {% endfor %}
+            {{ dedup_merge._lines(dedup_merge._each(columns, 'cast({slot} as {type}){collate} as {quoted}')) }}
+        from {{ rows }}
+    {% endset %}
+    {% if suffix not in run.session.state %}
+        {{ return(dedup_merge._create_state(run, suffix, select)) }}
+    {% endif %}
+    {% do dedup_merge._fit_state(run, suffix, columns) %}
+    {% set names = prefix ~ own | join(', ' ~ prefix) ~ ', ' ~ dedup_merge._list(columns, '{quoted}') %}
+    {% set insert = 'insert into ' ~ dedup_merge._state(run, suffix) ~ ' (' ~ names ~ ')\n' %}
+    {% do dedup_merge._execute(run, 'add to ' ~ suffix, insert ~ dedup_merge._readable(select)) %}
+{% endmacro %}
+
+
+{#- Deletes the rows whose run number meets a `comparison`, such as '< 7'. -#}
+{% macro _forget(run, suffixes, comparison) %}
+    {% for suffix, state_table in dedup_merge._state_tables().items()
+        if suffix in suffixes and suffix in run.session.state %}
+        {% set rows = dedup_merge._state(run, suffix) ~ ' where ' ~ state_table.prefix ~ 'run_number ' ~ comparison %}
+        {% do dedup_merge._execute(run, 'forget ' ~ suffix, 'delete from ' ~ rows) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{#- A table that `must_stay` is emptied, as is one that only its owner could drop. Where a drop could not be rolled
+    back, the table is only set aside until the run is logged as applied. -#}
+{% macro _retire_state(run, suffix, must_stay) %}
+    {% if must_stay or suffix in run.found.not_owned %}
+        {% do dedup_merge._forget(run, [suffix], 'is not null') %}
+    {% elif run.dialect.commits_as_one %}
+        {% do dedup_merge._drop_state(run, suffix) %}
+    {% else %}
+        {% do dedup_merge._rename_state(run, suffix, 'old_' ~ suffix) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _drop_retired_state(run) %}
+    {% for suffix in run.session.state | list if suffix.startswith('old_') %}
+        {% do dedup_merge._drop_state(run, suffix) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{% macro _drop_state(run, suffix) %}
+    {% do dedup_merge._execute(run, 'drop ' ~ suffix, 'drop table ' ~ dedup_merge._state(run, suffix)) %}
+    {% do run.session.state.remove(suffix) %}
+{% endmacro %}
+
+
+{% macro _rename_state(run, suffix, renamed) %}
+    {% do dedup_merge._alter(run, dedup_merge._state(run, suffix), 'rename to ' ~ dedup_merge._state(run, renamed)) %}
+    {% do run.session.state.remove(suffix) %}
+    {% do run.session.state.append(renamed) %}
+{% endmacro %}

@@ -1,0 +1,27 @@
+{#- What dbt does for any table, then the post-hooks and the commit. dbt's own statements are noted by a label only. -#}
+{% macro _finish(run, layout, outcome) %}
+    {% do dedup_merge._enter(run, 'finish') %}
+    {% do dedup_merge._drop_scratch(run) %}
+    {% do dedup_merge._seam('_end_planning')(run) %}
+    {% if run.is_fresh and not run.is_chunked and config.get('indexes') and '' not in run.found.not_owned %}
+        {% do dedup_merge._announce(run, 'building indexes') %}
+        {% do dedup_merge._note(run, 'indexes') %}
+        {% do create_indexes(run.target) %}
+    {% endif %}
+    {% if run.settings.grants %}
+        {% do dedup_merge._note(run, 'grants') %}
+        {% do apply_grants(run.target, run.settings.grants, should_revoke=true) %}
+        {% do dedup_merge._restrict_state(run, run.session.state) %}
+    {% endif %}
+    {% if config.get('persist_docs') %}
+        {% do dedup_merge._note(run, 'persist_docs') %}
+        {% do persist_docs(run.target, model) %}
+    {% endif %}
+    {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=true) %}
+    {#- After the hooks, which may add a primary key. A run that probed has an index. -#}
+    {% if not outcome.match.probes %}
+        {% do dedup_merge._seam('_ensure_key_index')(run, layout.key) %}
+    {% endif %}
+    {% do dedup_merge._commit(run) %}
+    {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=false) %}
+{% endmacro %}

@@ -1,0 +1,134 @@
+{#- Every choice between ways of doing the same work, and every threshold. They change the speed and never the result.
+    A route stays only while the benchmark's `routes` workload shows that it pays.
+
+    direct     ranks the batch, and joins the winners to the table
+    probe      the same, through the key's index: a small batch on a large table
+    sift       first sets aside the keys that the table already holds as they are: a full extract
+    stream     the same without staging the batch, where staging is dear
+    new_keys   loads as a first load does, with no stored row to meet and no change set to store -#}
+
+{#- Returns the thresholds. A share is of the table's live rows, and `unsettled_share` is of a sample of the batch.
+    It is a seam so that the tests and the benchmark can reach each route with any table. -#}
+{% macro default___thresholds() %}
+    {{ return({
+        'large_table': 20000,
+        'search_all_from_share': 0.5,
+        'probe_up_to_share': 0.04,
+        'probe_up_to_nullable': 4,
+        'stream_from_rows': 20000,
+        'sift_from_rows': 20000,
+        'sift_from_share': 0.8,
+        'sift_up_to_unsettled_share': 0.5,
+        'new_keys_from_rows': 20000,
+        'new_keys_from_share': 0.04,
+        'sample_rows': 500,
+        'rank_repeats_from_rows': 20000,
+        'rebuild_above_share': 0.2,
+        'slow_seconds': 10
+    }) }}
+{% endmacro %}
+
+
+{#- Asked before anything is known of the batch. A cast that needs a check has it staged after all. -#}
+{% macro _may_stream(run) %}
+    {% set settings, live = run.settings, run.past.last.live_after %}
+    {% set is_plain = not (settings.absence_scope or settings.extracted_at or settings.delete_when
+        or settings.expire_when or settings.fill_nulls or settings.unsent_values) %}
+    {{ return(run.dialect.sifts_unstaged and run.judges_absence and is_plain
+        and live is not none and live >= run.thresholds.stream_from_rows) }}
+{% endmacro %}
+
+
+{#- The search for repeated keys covers every stored row that the run can meet, unless the key is known to be unique. -#}
+{% macro _choose_search(run, layout, batch) %}
+    {% set thresholds = run.thresholds %}
+    {% set expected = none if layout.resettled or run.past.cut_off_number else run.past.last.live_after %}
+    {% if expected is none or expected < thresholds.large_table %}
+        {{ return(dedup_merge._new_search()) }}
+    {% endif %}
+    {% set index = dedup_merge._seam('_key_index')(run, layout.key) %}
+    {% set can_probe = index.can_probe and batch.nullable | length <= thresholds.probe_up_to_nullable
+        and not layout.key | selectattr('old_type') | list %}
+    {% set reads_table = batch.shows_absence or run.expire_when %}
+    {% set probes = can_probe and not reads_table and batch.size <= expected * thresholds.probe_up_to_share %}
+    {% set meets_most_rows = reads_table or not probes and batch.size > expected * thresholds.search_all_from_share %}
+    {#- A table with versions that is not known to be unique has had another writer. -#}
+    {% set repeats_in = none if index.is_unique else 'all' if meets_most_rows or run.session.table_version else 'met' %}
+    {#- Counting would cost a small batch a scan of the table, so the last figure stands unless a limit rests on it. -#}
+    {% set needs_count = run.settings.limits.values() | selectattr('max_fraction', 'defined') | list %}
+    {{ return(dedup_merge._new_search(
+        repeats_in=repeats_in,
+        expected=expected,
+        trusts_count=probes and not needs_count and repeats_in != 'all',
+        can_probe=can_probe,
+        probes=probes
+    )) }}
+{% endmacro %}
+
+
+{% macro _choose_route(run, layout, batch, stored) %}
+    {% do dedup_merge._enter(run, 'route') %}
+    {% set thresholds = run.thresholds %}
+    {% if not layout.is_staged %}
+        {{ return('stream') }}
+    {% elif stored.match.probes %}
+        {{ return('probe') }}
+    {% elif run.is_fresh and not run.expire_when and batch.size >= thresholds.new_keys_from_rows %}
+        {{ return('new_keys') }}
+    {% elif run.expire_when or not stored.live %}
+        {{ return('direct') }}
+    {% elif batch.shows_absence %}
+        {{ return('sift' if batch.size >= thresholds.sift_from_rows and not layout.scope else 'direct') }}
+    {% endif %}
+    {{ return(dedup_merge._route_by_sample(run, layout, batch, stored)) }}
+{% endmacro %}
+
+
+{#- For a batch of mostly changed rows a sift would be a wasted pass. Beside a much larger table, so would the sample. -#}
+{% macro _route_by_sample(run, layout, batch, stored) %}
+    {% set thresholds, share = run.thresholds, batch.size / stored.live %}
+    {% set may_sift = batch.size >= thresholds.sift_from_rows and share >= thresholds.sift_from_share %}
+    {% set may_be_new = batch.size >= thresholds.new_keys_from_rows and share >= thresholds.new_keys_from_share
+        and not dedup_merge._meets_remembered_deletes(run, layout) %}
+    {% if not may_sift and not may_be_new %}
+        {{ return('direct') }}
+    {% endif %}
+    {% set some = dedup_merge._cte('sample', 'select * from ' ~ batch.rows ~ ' limit ' ~ thresholds.sample_rows) %}
+    {% set sampling %}
+        select
+            count(*) as sampled,
+            count(case when {{ dedup_merge._is_unsettled(layout) }} then 1 end) as unsettled,
+            count(stored.found) as known
+        from {{ some }} as sent
+        {{ dedup_merge._lookup_join(dict(stored.match, probes=stored.can_probe), stored.rows, 'stored', 'sent') }}
+    {% endset %}
+    {% set counted = dedup_merge._figures(run, 'sample', sampling) %}
+    {% if may_sift and counted.unsettled <= counted.sampled * thresholds.sift_up_to_unsettled_share %}
+        {{ return('sift') }}
+    {% endif %}
+    {% set known = dedup_merge._rows_with_keys('known', stored.match, batch.rows, stored.rows) %}
+    {% set is_new = may_be_new and not counted.known and not dedup_merge._count(run, 'known keys', known) %}
+    {{ return('new_keys' if is_new else 'direct') }}
+{% endmacro %}
+
+
+{#- Sorting wide rows is the costliest thing a run does, so among many rows only the keys that repeat are ranked.
+    This is the last choice before the change set, so the whole way to it is logged here. -#}
+{% macro _ranks_only_repeats(run, suspects) %}
+    {% set is_many = suspects.size is not none and suspects.size >= run.thresholds.rank_repeats_from_rows %}
+    {% do log(run.name ~ ': route ' ~ suspects.route ~ ', ranking ' ~ ('repeated keys' if is_many else 'all rows')) %}
+    {{ return(is_many) }}
+{% endmacro %}
+
+
+{#- A change set that follows from scratch tables alone stays a query where storing it would be dear. -#}
+{% macro _stores_changes(run, route) %}
+    {{ return(not (route == 'new_keys' or route == 'stream' and not run.settings.absence_where)) }}
+{% endmacro %}
+
+
+{#- Building an index once beats maintaining it only when the write is a large share of the table. -#}
+{% macro _rebuilds_indexes(run, stored, changes) %}
+    {{ return(run.settings.rebuild_indexes
+        and dedup_merge._rows_to(changes.actions) > stored.live * run.thresholds.rebuild_above_share) }}
+{% endmacro %}
