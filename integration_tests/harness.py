@@ -35,6 +35,8 @@ PATHS = {
 }
 STATE = ("deletes", "extracts", "changes", "groups", "repaired")
 
+UNTIDY = re.compile(r"(?i)\b(where|and|not) \(?true\b(?! as)|cast\(cast\([^()]* as (.+?)\) as \2\)|\0")
+
 
 def quote(name):
     return '"' + name.replace('"', '""') + '"'
@@ -105,6 +107,9 @@ class Project(DbtProject):
 
     def dbt(self, *arguments, **options):
         invocation = super().dbt(*arguments, **options)
+        for statement in invocation.statements:
+            # What is staged is the user's own SQL.
+            assert not (statement.model and statement.purpose != "staged" and UNTIDY.search(statement)), statement
         if folder := os.environ.get("DEDUP_SQL_LOG"):  # For sqlfluff.
             for statement in invocation.statements:
                 name = hashlib.md5(statement.encode()).hexdigest()
@@ -121,6 +126,13 @@ class Project(DbtProject):
         assert not invocation.success, invocation.output
         assert_says(invocation.output, saying)
         return invocation
+
+    def evaluate(self, expressions, given=""):
+        """The value of each Jinja expression, by its text. `given` sets variables, and `dm` is the package."""
+        values = ", ".join(f"{expression!r}: {expression}" for expression in expressions)
+        body = "{% set dm = dedup_merge %}" + given + "{% do log(tojson({" + values + "}), info=true) %}"
+        self.write("macros/evaluate.sql", "{% macro evaluate() %}" + body + "{% endmacro %}")
+        return json.loads(self.passes("run-operation", "evaluate").notes[-1])
 
     def fork(self, work):
         """Starts a process of its own that has the project already parsed."""

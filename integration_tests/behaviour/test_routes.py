@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import strategies as st
 
-from harness import only, smoke
+from harness import only, smoke, transactional
 from histories import RUNS, Player, draw, many, play, some_history
 
 
@@ -55,3 +55,18 @@ def test_a_route_equals_the_reference(project, engine, some, route):
         invocation, applied = play(project, players, run)
         taken += [invocation.routes[player.model.name].partition(",")[0] for player in applied]
     assert taken.count(route) > len(taken) / 2, taken
+
+
+@transactional
+def test_real_sizes_take_each_route_and_log_it(project, engine):
+    def load(first, last, version):
+        orders.load(f"select n as id, {version} as v from generate_series({first}, {last}) as numbers (n)")
+        return orders.last.routes["orders"]
+
+    orders = project.model(recency="v")
+    assert load(1, 20_000, 1) == "new_keys, ranking repeated keys"
+    assert load(1, 20_000, 1) == "sift, ranking all rows"
+    assert load(1, 20_000, 2) == "direct, ranking repeated keys"
+    assert load(1, 100, 3) == f"{'probe' if engine == 'postgres' else 'direct'}, ranking all rows"
+    assert load(20_001, 40_000, 1) == "new_keys, ranking repeated keys"
+    assert project.sql("select count(*), sum(v) from $schema.orders") == [(40_000, 60_100)]

@@ -5,9 +5,11 @@
     {% set keeps_changes = 'changes' in run.session.state %}
     {% set row = dedup_merge._explain_row(run, layout, is_key) %}
     {% set history = dedup_merge._explain_changes(run, layout, is_key) if keeps_changes else [] %}
-    {% set memory = dedup_merge._explain_delete(run, layout, is_key) + dedup_merge._explain_repairs(run, layout, is_key) %}
+    {% set delete = dedup_merge._explain_delete(run, layout, is_key) %}
+    {% set memory = delete + dedup_merge._explain_repairs(run, layout, is_key) %}
 
-    {% set no_row = 'No row is stored for this key' ~ ('.' if history or memory else ', and nothing is remembered of it.') %}
+    {% set no_row = 'No row is stored for this key.' if history or memory
+        else 'No row is stored for this key, and nothing is remembered of it.' %}
     {% set no_history = 'No kept run changed it.' if keeps_changes
         else 'No changes are kept: set dedup_change_log_runs to see what each run did to a row.' %}
     {% set lines = (row or [no_row]) + (history or [no_history]) + memory %}
@@ -59,7 +61,9 @@
 
 {% macro _explain_cause(cause) %}
     {{ return({
-        'marker': ' by a delete marker', 'absence': ', since it was absent from the batch', 'expiry': ', since it expired'
+        'marker': ' by a delete marker',
+        'absence': ', since it was absent from the batch',
+        'expiry': ', since it expired'
     }.get(cause, '')) }}
 {% endmacro %}
 

@@ -5,7 +5,8 @@
     {% elif not key %}
         {% do dedup_merge._bad_value(model.name, "latest_per_key's key", key, 'a name or a list of names') %}
     {% endif %}
-    {% set columns, place = dedup_merge._describe_if_built(dedup_merge._reader(model.name), relation), relation | string %}
+    {% set columns = dedup_merge._describe_if_built(dedup_merge._reader(model.name), relation) %}
+    {% set place = relation | string %}
     {% set key = dedup_merge._resolve_or_trust(model.name, "latest_per_key's key", key, columns, place) %}
     {% set recency = dedup_merge._resolve_or_trust(model.name, "latest_per_key's recency", recency, columns, place) %}
     {% if not columns %}
@@ -18,7 +19,8 @@
 
     {% set precedence = dedup_merge._version_order(recency, 'latest') %}
     {% set others = dedup_merge._uncompared(columns, key, recency) %}
-    {% set ranking = dedup_merge._ranked_sql(key, precedence, [], others, dedup_merge._in_slots('rows', columns, relation)) %}
+    {% set rows = dedup_merge._in_slots('rows', columns, dedup_merge._verbatim(relation)) %}
+    {% set ranking = dedup_merge._ranked_sql(key, precedence, [], others, rows) %}
     {% set head = 'select ' ~ dedup_merge._list(columns, '{slot} as {quoted}') ~ '\nfrom (' %}
     {{ return([head, dedup_merge._readable(ranking, indent=4), ') as ranked', 'where place = 1'] | join('\n')) }}
 {% endmacro %}

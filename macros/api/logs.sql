@@ -15,8 +15,8 @@
 
 {% macro _log_of(relation, suffix) %}
     {% if relation is string or not relation or not relation.identifier %}
-        {% set problem = 'takes a relation, not ' ~ tojson(relation, default='that') ~ '.' %}
-        {% do dedup_merge._fail('dedup_merge.' ~ suffix, problem, ['Write dedup_merge.' ~ suffix ~ "(ref('orders'))."]) %}
+        {% set macro, problem = 'dedup_merge.' ~ suffix, 'takes a relation, not ' ~ tojson(relation, default='that') %}
+        {% do dedup_merge._fail(macro, problem ~ '.', ['Write ' ~ macro ~ "(ref('orders'))."]) %}
     {% endif %}
     {{ return(dedup_merge._side_table(relation, suffix)) }}
 {% endmacro %}

@@ -38,7 +38,8 @@
     {% set known = dedup_merge._columns_named(name, columns) %}
     {% set column = (known or dedup_merge._resolve_or_trust(run.name, 'new_since', name, [], ''))[0] %}
     {% set mark = dedup_merge._extract_watermark_sql(run, column, reach) %}
-    {{ return(dedup_merge._extract_watermark_label() ~ ' coalesce(' ~ alias ~ column.quoted ~ ' >= ' ~ mark ~ ', true)') }}
+    {% set is_new = 'coalesce(' ~ alias ~ column.quoted ~ ' >= ' ~ mark ~ ', true)' %}
+    {{ return(dedup_merge._extract_watermark_label() ~ ' ' ~ is_new) }}
 {% endmacro %}
 
 

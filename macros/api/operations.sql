@@ -2,8 +2,10 @@
 {% macro _open_model(operation, typed, writes) %}
     {% do dedup_merge._reject_dbt_v2('dedup_merge.' ~ operation) %}
     {% set node = dedup_merge._find_model('dedup_merge.' ~ operation, typed) %}
-    {% set relation = api.Relation.create(node.database, node.schema, node.alias, quote_policy=adapter.config.quoting) %}
-    {% set run = dedup_merge._run_over(relation, dedup_merge._new_settings(name=node.name, config=node.config), operation) %}
+    {% set quoting = adapter.config.quoting %}
+    {% set relation = api.Relation.create(node.database, node.schema, node.alias, quote_policy=quoting) %}
+    {% set settings = dedup_merge._new_settings(name=node.name, config=node.config) %}
+    {% set run = dedup_merge._run_over(relation, settings, operation) %}
     {% if writes and dedup_merge._wants_plan(node.name) %}
         {% set problem = operation ~ ' has no dry run. Nothing was written.' %}
         {% do dedup_merge._fail(node.name, problem, ['Run it without dedup_plan.']) %}

@@ -30,7 +30,11 @@
     {% if 'runs' in run.session.state %}
         {% set held = dedup_merge._names(dedup_merge._state_columns(run, 'runs')) %}
         union all
-        select {{ dedup_merge._literal(called) }}{% for name in shown %}, {{ name if name in held else 'null' }}{% endfor %}
+        select
+            {{ dedup_merge._literal(called) }},
+            {% for name in shown %}
+            {{ name if name in held else 'null' }}{{ ',' if not loop.last }}
+            {% endfor %}
         from {{ dedup_merge._state(run, 'runs') }}
     {% endif %}
 {% endmacro %}

@@ -11,7 +11,8 @@
         {% set resolved = dedup_merge._resolve_or_trust(tested.name, 'matches_source', names, described, source ~ '') %}
         {% do named.update({part: resolved}) %}
     {% endfor %}
-    {% for part in ['batch_only_columns', 'ignore_changes_in', 'merge_exclude_columns', 'extracted_at', 'absence_scope'] %}
+    {% set uncompared = ['batch_only_columns', 'ignore_changes_in', 'merge_exclude_columns', 'extracted_at'] %}
+    {% for part in uncompared + ['absence_scope'] %}
         {% set names = dedup_merge._read_names(tested.name, part, options.get(part)) %}
         {% do named.update({part: dedup_merge._those_present(names, described)}) %}
     {% endfor %}
@@ -20,8 +21,10 @@
     {% set compared = dedup_merge._without(described, named.key + named.recency + named.batch_only_columns
         + named.ignore_changes_in + named.merge_exclude_columns + named.extracted_at) %}
     {% set others = dedup_merge._without(sent, named.key + named.recency + compared) %}
-    {% set precedence = dedup_merge._version_order(named.recency, options.get('winner')) + ['candidate.is_marker desc'] %}
+    {% set by_version = dedup_merge._version_order(named.recency, options.get('winner')) %}
+    {% set precedence = by_version + ['candidate.is_marker desc'] %}
     {% set candidates = dedup_merge._source_rows(tested, source, sent, described, named) %}
+    {% set ranking = dedup_merge._ranked_sql(named.key, precedence, compared, others, candidates) %}
     {% set select %}
         select
             {% for column, mine in zip(columns, named.columns) %}
@@ -29,7 +32,7 @@
             {% set value = mine.slot if is_alike else dedup_merge._cast(mine.slot, column.type) %}
             {{ value }} as {{ column.slot }}{{ ',' if not loop.last }}
             {% endfor %}
-        from {{ dedup_merge._cte('ranked', dedup_merge._ranked_sql(named.key, precedence, compared, others, candidates)) }}
+        from {{ dedup_merge._cte('ranked', ranking) }}
         where place = 1 and is_wanted and not is_marker
     {% endset %}
     {{ return(dedup_merge._cte('winners', select)) }}

@@ -5,7 +5,8 @@
         else dedup_merge._new_edit() %}
     {% if not run.dialect.commits_as_one %}
         {% set open_write = dedup_merge._literal(dedup_merge._describe_write(run, edit.actions)) %}
-        {% do dedup_merge._update_log(run, "status = 'undoing', open_write = " ~ open_write, 'run_number = ' ~ number) %}
+        {% set assignments = "status = 'undoing', open_write = " ~ open_write %}
+        {% do dedup_merge._update_log(run, assignments, 'run_number = ' ~ number) %}
     {% endif %}
     {% do dedup_merge._refuse_on(run, dedup_merge._write(run, edit)) %}
     {% do dedup_merge._undo_state(run, number) %}
@@ -16,8 +17,9 @@
         ['rows reverted', edit.actions.get('updated', 0)],
         ['rows brought back', edit.actions.get('inserted', 0)]
     ]) %}
-    {% set advice = 'The next run will apply the same batch again, unless the source or the model is corrected first.' %}
-    {% do dedup_merge._say(run.name, 'run ' ~ number ~ ' is undone.', table + [advice]) %}
+    {% do dedup_merge._say(run.name, 'run ' ~ number ~ ' is undone.', table + [
+        'The next run will apply the same batch again, unless the source or the model is corrected first.'
+    ]) %}
 {% endmacro %}
 
 
@@ -36,7 +38,8 @@
         {% do dedup_merge._give_up(run, 'run ' ~ row.run_number ~ ' stopped between its chunks and cannot be undone.',
             ['Run the model to finish it.']) %}
     {% elif not row.changes_kept %}
-        {% do dedup_merge._give_up(run, 'run ' ~ row.run_number ~ ' cannot be undone, since its changes were not kept.', [
+        {% set problem = 'run ' ~ row.run_number ~ ' cannot be undone, since its changes were not kept.' %}
+        {% do dedup_merge._give_up(run, problem, [
             'A full refresh keeps none.' if row.kind == 'full_refresh' else
             'dedup_change_log_runs says for how many runs they are. '
                 ~ 'A run that drops a column or changes what is remembered keeps none.'

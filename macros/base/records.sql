@@ -11,7 +11,7 @@
 {% macro _new_run() %}
     {{ return(dict({
         'name': none, 'settings': none, 'thresholds': none, 'dialect': none, 'target': none, 'side_table_options': '',
-        'token': none, 'started': none, 'now': none, 'holds_lock': 'true', 'session': none, 'found': none, 'past': none,
+        'token': none, 'started': none, 'now': none, 'holds_lock': none, 'session': none, 'found': none, 'past': none,
         'kind': none, 'is_fresh': false, 'is_dry': false, 'is_chunked': false, 'is_atomic': false,
         'judges_absence': false, 'expire_when': none
     }, **kwargs)) }}

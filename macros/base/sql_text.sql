@@ -41,6 +41,19 @@
 {% endmacro %}
 
 
+{#- A SELECT as a relation. Builders nest these freely, and `_readable` later gives each its own CTE.
+    Until then the text carries marks that start with NUL, which no SQL can hold. -#}
+{% macro _cte(name, select) %}
+    {{ return('\0(dedup_' ~ name ~ ' ' ~ select ~ '\0)') }}
+{% endmacro %}
+
+
+{#- SQL that others wrote. Its white space may be part of a value, so `_readable` leaves it as it is. -#}
+{% macro _verbatim(text) %}
+    {{ return('\0v' ~ text ~ '\0v') }}
+{% endmacro %}
+
+
 {#- The rows that meet a condition, as a relation. -#}
 {% macro _subset(name, rows, condition) %}
     {{ return(dedup_merge._cte(name, 'select * from ' ~ rows ~ ' where ' ~ condition) if condition else rows) }}

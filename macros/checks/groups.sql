@@ -38,9 +38,9 @@
     {% endset %}
     {% set names = ['live_before', 'planned', 'measured'] %}
     {% set sources = [planning, dedup_merge._live_by_group_sql(layout, rows, '0, 0, count(*)')] %}
-    {% set compared = dedup_merge._cte('compared', dedup_merge._group_figures_sql(run, layout.groups, names, sources)) %}
+    {% set comparing = dedup_merge._group_figures_sql(run, layout.groups, names, sources) %}
     {% set shown = ['count(*) over ()'] + names + dedup_merge._shown_sql(layout.groups, 'compared') %}
-    {% set source = compared ~ ' as compared where planned <> measured' %}
+    {% set source = dedup_merge._cte('compared', comparing) ~ ' as compared where planned <> measured' %}
     {% set offenders = dedup_merge._sample(run, shown, source, ['abs(planned - measured) desc', 'measured'], 10) %}
     {% if not offenders %}
         {{ return([]) }}

@@ -13,7 +13,8 @@
     {% if is_whole or not values or not suspects.stored_rows %}
         {{ return([]) }}
     {% endif %}
-    {% set is_held = dedup_merge._all(dedup_merge._each(layout.key, '{slot} is null') + [dedup_merge._is_live(layout)]) %}
+    {% set has_no_key = dedup_merge._each(layout.key, '{slot} is null') %}
+    {% set is_held = dedup_merge._all(has_no_key + [dedup_merge._is_live(layout)]) %}
     {% set held = dedup_merge._subset('stored_keyless', suspects.stored_rows, is_held) %}
     {% set replaces = dedup_merge._rows_unlike(run, layout, keyless, held, values, layout.filled) %}
     {{ return(dedup_merge._null_key_findings(run, layout, 1 if replaces else 0, 'the batch and the table')) }}
@@ -25,7 +26,8 @@
     {% set sent = {} %}
     {% for column in filled %}
         {% set was_sent = dedup_merge._was_sent_sql(column, 'mine') %}
-        {% do sent.update({column.slot: 'case when {1} then mine.{0} else other.{0} end'.format(column.slot, was_sent)}) %}
+        {% set value = 'case when {1} then mine.{0} else other.{0} end'.format(column.slot, was_sent) %}
+        {% do sent.update({column.slot: value}) %}
     {% endfor %}
     {% set select %}
         select count(*) as unlike

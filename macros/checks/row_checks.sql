@@ -2,7 +2,8 @@
     {% set shown = layout.key + dedup_merge._mentioned(dedup_merge._without(layout.columns, layout.key), predicate) %}
     {% set takes_values = dedup_merge._is_action(dedup_merge._actions('count', ['inserted', 'updated', 'restored'])) %}
     {% set named = dedup_merge._as_dedup_row(layout.columns, changes.rows, takes_values) %}
-    {% set failing = dedup_merge._rows_where('failing', shown, named, 'not ' ~ dedup_merge._user_sql(option, predicate)) %}
+    {% set is_false = 'not ' ~ dedup_merge._user_sql(option, predicate) %}
+    {% set failing = dedup_merge._rows_where('failing', shown, named, is_false) %}
     {% set offenders = dedup_merge._scratch(run, 'check', 'select * from ' ~ failing, [option]) %}
     {% set count = dedup_merge._count(run, 'failing rows', offenders) %}
     {% if not count %}

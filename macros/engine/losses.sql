@@ -67,7 +67,8 @@
 {% macro _moment_misreadings(dialect, text, kept, type) %}
     {% set matches, cast = dedup_merge._seam('_matches_sql'), dedup_merge._seam('_cast_sql') %}
     {% set capacity = dedup_merge._capacity(type) %}
-    {% set time = '00:00(:00([.]0*)?)?' if capacity.family == 'date' else dedup_merge._iso_time_pattern(capacity.size) %}
+    {% set midnight = '00:00(:00([.]0*)?)?' %}
+    {% set time = midnight if capacity.family == 'date' else dedup_merge._iso_time_pattern(capacity.size) %}
     {% set zone = ' ?(Z|UTC|[-+][0-9]{2}(:?[0-9]{2}){0,2}|[A-Za-z]+/[-+/A-Za-z0-9_]+)' %}
     {% set iso = '^ *(-?infinity|([0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{8})([T ]' ~ time ~ '(' ~ zone ~ ')?)?) *$' %}
     {% if capacity.family == 'timestamptz' %}

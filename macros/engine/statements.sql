@@ -21,6 +21,8 @@
         {% do statements.append(labelled ~ ('\n;\n' if ends_in_comment else ';\n' if statement else '')) %}
         {% if statements | length > 200 %}
             {% do statements.pop(100) %}
+            {% do statements.pop(100) %}
+            {% do statements.insert(100, '-- Some statements are left out here. dbt.log has them all.\n') %}
         {% endif %}
         {% do write(statements | join('\n')) %}
     {% endif %}

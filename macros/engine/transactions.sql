@@ -5,9 +5,9 @@
 {% endmacro %}
 
 
-{#- Waits for other runs of the model. Returns the run's `holds_lock`. -#}
+{#- Waits for other runs of the model. Returns the run's `holds_lock`, or none if the lock cannot be lost. -#}
 {% macro default___begin(run) %}
-    {{ return('true') }}
+    {{ return(none) }}
 {% endmacro %}
 
 

@@ -31,7 +31,8 @@
         {% set column = dedup_merge._column_named(name, columns)
             or role == 'deleted_at' and dedup_merge._renamed_tombstone_column(run, columns, name) %}
         {% if not column %}
-            {% set column = dict(dedup_merge._column(name, run.dialect.timestamptz, columns | length + 1), is_new=true) %}
+            {% set position = columns | length + 1 %}
+            {% set column = dict(dedup_merge._column(name, run.dialect.timestamptz, position), is_new=true) %}
             {% do columns.append(column) %}
         {% elif column.family not in ['timestamptz', 'timestamp'] %}
             {% set naming = 'dedup_' ~ role ~ "_column names '" ~ column.name ~ "', which is " %}
@@ -48,7 +49,8 @@
 {% macro _renamed_tombstone_column(run, columns, name) %}
     {% set column = none if run.is_fresh else dedup_merge._column_named(run.past.shape.deleted_at, columns) %}
     {% if column %}
-        {% do column.update(old_quoted=column.quoted, name=name, folded=name | lower, quoted=dedup_merge._quote(name)) %}
+        {% set quoted = dedup_merge._quote(name) %}
+        {% do column.update(old_quoted=column.quoted, name=name, folded=name | lower, quoted=quoted) %}
     {% endif %}
     {{ return(column) }}
 {% endmacro %}

@@ -99,9 +99,11 @@
         {% set problem = option ~ " names '" ~ column.name ~ "', which is part of the key or the version." %}
         {% do dedup_merge._fail(run.name, problem, ['Those cannot be filled. Take it out of ' ~ option ~ '.']) %}
     {% endfor %}
-    {% for column in layout.columns if run.settings.change_log_runs and column.folded in dedup_merge._change_log_names() %}
-        {% do dedup_merge._fail(run.name, "the change log keeps the name '" ~ column.name ~ "' for a column of its own.",
-            ['Rename the column in the model, or unset dedup_change_log_runs, which drops the changes kept so far.']) %}
+    {% set reserved = dedup_merge._change_log_names() if run.settings.change_log_runs else [] %}
+    {% for column in layout.columns if column.folded in reserved %}
+        {% set problem = "the change log keeps the name '" ~ column.name ~ "' for a column of its own." %}
+        {% do dedup_merge._fail(run.name, problem, ['Rename the column in the model, '
+            ~ 'or unset dedup_change_log_runs, which drops the changes kept so far.']) %}
     {% endfor %}
 {% endmacro %}
 

@@ -2,7 +2,8 @@
     rows would mean something else refuse the run. -#}
 {% macro _with_shape(run, layout) %}
     {% set shape = dedup_merge._shape_of(run, layout) %}
-    {% set changed = dedup_merge._changed_settings(run, layout, shape) if run.past.shape.key and not run.is_fresh else {} %}
+    {% set keeps_rows = run.past.shape.key and not run.is_fresh %}
+    {% set changed = dedup_merge._changed_settings(run, layout, shape) if keeps_rows else {} %}
     {% if changed and not run.settings.force %}
         {% set problem = (changed.values() | join('; ')) ~ '. The stored rows were decided under the old settings.' %}
         {% do dedup_merge._refuse(run, problem, [
@@ -41,7 +42,10 @@
     {% set old = run.past.shape %}
     {% set changed = {} %}
     {% for part, option in {
-        'key': 'unique_key', 'recency': 'dedup_recency', 'winner': 'dedup_winner', 'deleted_at': 'dedup_deleted_at_column'
+        'key': 'unique_key',
+        'recency': 'dedup_recency',
+        'winner': 'dedup_winner',
+        'deleted_at': 'dedup_deleted_at_column'
     }.items() if old[part] | lower != shape[part] | lower and none not in [old[part], shape[part]] %}
         {% do changed.update({part: option ~ ' changed from ' ~ tojson(old[part]) ~ ' to ' ~ tojson(shape[part])}) %}
     {% endfor %}

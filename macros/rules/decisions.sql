@@ -16,7 +16,9 @@
                 else ''
             end as {{ varchar }}) as cause,
             {% if remembers %}
-            {{ dedup_merge._is_remembered(run, layout, 'winner') if suspects.remembered else 'false' }} as is_remembered,
+            (
+                {{ dedup_merge._is_remembered(run, layout, 'winner') if suspects.remembered else 'false' }}
+            ) as is_remembered,
             {% endif %}
             winner.is_tied,
             {% for column in own %}
@@ -40,7 +42,7 @@
             is_tied,
             true as is_winner,
             {{ "cause = 'marker' and action <> 'stale' and not is_remembered" if remembers else 'false' }} as remembers,
-            {{ (values + dedup_merge._each(own, 'sent_{slot}')) | join(', ') }}
+            {{ dedup_merge._lines(values + dedup_merge._each(own, 'sent_{slot}')) }}
         from {{ dedup_merge._cte('decided', deciding) }}
 {% endmacro %}
 
@@ -123,10 +125,10 @@
 {% macro _stamped_sql(run, layout, column) %}
     {% set pattern = "case when action = 'tombstoned' then {1} end as {0}" if column == layout.deleted_at
         else "case when action = 'advanced' then {0} else {1} end as {0}" %}
-    {{ return('\n            ' ~ pattern.format(column.slot, dedup_merge._now_sql(run, column.type))) }}
+    {{ return(pattern.format(column.slot, dedup_merge._now_sql(run, column.type))) }}
 {% endmacro %}
 
 
 {% macro _now_sql(run, type) %}
-    {{ return(dedup_merge._cast(run.now, type)) }}
+    {{ return(run.now if type == run.dialect.timestamptz else dedup_merge._cast(run.now, type)) }}
 {% endmacro %}

@@ -47,9 +47,9 @@
 
 {#- The live rows in scope whose key no row of the batch has. The suspects stand for the batch: a key that was set
     aside took its stored row with it. -#}
-{% macro _absences_sql(run, layout, suspects, scopes, decided=none) %}
+{% macro _absences_sql(run, layout, suspects, scopes) %}
     {% set rows = dedup_merge._rows_in_scope(run, layout, suspects.stored_rows, scopes) %}
-    {% set keys = dedup_merge._keys_of('batch_keys', layout.key, decided or suspects.rows, distinct=false) %}
+    {% set keys = dedup_merge._keys_of('batch_keys', layout.key, suspects.rows, distinct=false) %}
     {% set absent = dedup_merge._rows_without_keys('absent', suspects.match, rows, keys) %}
     {{ return(dedup_merge._removals_sql(run, layout, absent, run.settings.on_absence, 'absence')) }}
 {% endmacro %}
@@ -69,10 +69,14 @@
     {% set values = [] %}
     {% for column in layout.located %}
         {% set is_stamped = policy == 'tombstone' and column in layout.added %}
-        {% do values.append(dedup_merge._now_sql(run, column.type) if is_stamped else column.slot) %}
+        {% do values.append((dedup_merge._now_sql(run, column.type) ~ ' as ' if is_stamped else '') ~ column.slot) %}
     {% endfor %}
         select
-            '{{ dedup_merge._removal(policy) }}', '{{ cause }}', false, false, false,
-            {{ values | join(', ') }}
+            '{{ dedup_merge._removal(policy) }}' as action,
+            '{{ cause }}' as cause,
+            false as is_tied,
+            false as is_winner,
+            false as remembers,
+            {{ dedup_merge._lines(values) }}
         from {{ rows }}
 {% endmacro %}

@@ -33,21 +33,21 @@
 {#- None where no row can be stale. -#}
 {% macro _is_stale(run, layout, suspects, alias) %}
     {% if not suspects.stored_rows or not layout.recency %}
-        {{ return('false') }}
+        {{ return(none) }}
     {% endif %}
     {% set is_behind = dedup_merge._is_newer(run, layout, 'stored', alias) %}
     {% if not suspects.remembered %}
-        {{ return('(' ~ is_behind ~ ')') }}
+        {{ return(is_behind) }}
     {% endif %}
     {#- A table restored from a backup may hold a row whose delete is remembered. The marker still removes it. -#}
     {% set removes_live_row = alias ~ '.is_marker and ' ~ dedup_merge._meets_live_row(layout) %}
     {% set is_remembered = dedup_merge._is_remembered(run, layout, alias) %}
-    {{ return('(' ~ is_behind ~ ' or ' ~ is_remembered ~ ' and not (' ~ removes_live_row ~ '))') }}
+    {{ return('(' ~ is_behind ~ ' or (' ~ is_remembered ~ ' and not (' ~ removes_live_row ~ ')))') }}
 {% endmacro %}
 
 
 {#- Whether a delete of this version or a newer one is remembered. -#}
 {% macro _is_remembered(run, layout, alias) %}
     {% set is_newer = dedup_merge._is_newer(run, layout, alias, 'remembered') %}
-    {{ return('(remembered.found is not null and not ' ~ is_newer ~ ')') }}
+    {{ return('remembered.found is not null and not ' ~ is_newer) }}
 {% endmacro %}

@@ -26,7 +26,8 @@
     {% if outcome.keeps_changes and not run.is_atomic %}
         {% do dedup_merge._keep_images(run, layout, changes, 'after') %}
     {% endif %}
-    {% set is_current = dedup_merge._has_state(run, layout, 'changes') and not layout.columns | selectattr('is_new') | list %}
+    {% set has_new_columns = layout.columns | selectattr('is_new') | list %}
+    {% set is_current = dedup_merge._has_state(run, layout, 'changes') and not has_new_columns %}
     {% if not outcome.keeps_changes and not is_current %}
         {#- No rows, but the columns, for the models that read it. -#}
         {% do dedup_merge._keep_images(run, layout, changes, 'after', condition='false') %}
@@ -97,7 +98,8 @@
     {% endif %}
     {% if layout.groups %}
         {#- Undoing the oldest kept run brings back the plan of the run before it. -#}
-        {% set before = '(select max(run_number) from ' ~ log ~ ' where run_number < ' ~ oldest ~ ' and ' ~ stands ~ ')' %}
+        {% set is_earlier = 'run_number < ' ~ oldest ~ ' and ' ~ stands %}
+        {% set before = '(select max(run_number) from ' ~ log ~ ' where ' ~ is_earlier ~ ')' %}
         {% do dedup_merge._forget(run, ['groups'], '< ' ~ (before if kept else oldest)) %}
     {% endif %}
 {% endmacro %}

@@ -29,7 +29,10 @@
         {% endif %}
     {% endset %}
     {% set summing %}
-        select {{ slots }}, cast(sum(row_count) as {{ run.dialect.bigint }}) as row_count, bool_or(is_applied) as is_applied
+        select
+            {{ slots }},
+            cast(sum(row_count) as {{ run.dialect.bigint }}) as row_count,
+            bool_or(is_applied) as is_applied
         from {{ dedup_merge._cte('known', listing) }}
         group by {{ slots }}
     {% endset %}

@@ -39,5 +39,6 @@
     {% endfor %}
     {% set cached = load_cached_relation(run.target) %}
     {% set kind = cached.type | string if cached and not cached.is_table else 'table' %}
-    {{ return(dedup_merge._new_found(kind=kind if run.target.identifier | lower in names else none, suffixes=existing)) }}
+    {% set exists = run.target.identifier | lower in names %}
+    {{ return(dedup_merge._new_found(kind=kind if exists else none, suffixes=existing)) }}
 {% endmacro %}

@@ -12,5 +12,6 @@
 
 {% macro _remember_groups(run, layout, planned) %}
     {% set rows = dedup_merge._subset('planned', planned, 'planned > 0') %}
-    {% do dedup_merge._append_state(run, 'groups', dedup_merge._group_columns(layout), rows, {'live_rows': 'planned'}) %}
+    {% set columns = dedup_merge._group_columns(layout) %}
+    {% do dedup_merge._append_state(run, 'groups', columns, rows, {'live_rows': 'planned'}) %}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{#- The registry's ways to purge a table. Each drops what is older than the time `cutoff`, and returns how many rows. -#}
+{#- The registry's ways to purge a table. Each drops the rows older than the time `cutoff`, and returns how many. -#}
 
 {% macro _purge_old_rows(run, suffix, cutoff) %}
     {% set is_old = dedup_merge._state_tables()[suffix].prefix ~ 'run_at < ' ~ cutoff %}

@@ -51,7 +51,8 @@
 {#- The newest row if it stands, and else the newest of each status, oldest first. -#}
 {% macro _telling_log_rows(run) %}
     {% set log = dedup_merge._state(run, 'runs') %}
-    {% set newest = dedup_merge._fetch(run, 'read the log', 'select * from ' ~ log ~ ' order by run_number desc limit 1') %}
+    {% set reading = 'select * from ' ~ log ~ ' order by run_number desc limit 1' %}
+    {% set newest = dedup_merge._fetch(run, 'read the log', reading) %}
     {% do run.session.update(log_columns=newest.column_names | list) %}
     {% if newest.rows and newest.rows[0].status == 'applied' and not newest.rows[0].is_reverted %}
         {{ return(newest.rows) }}
@@ -114,7 +115,7 @@
     {% for name, type in columns.items() %}
         {% set value = values.get(name) %}
         {% set literal = quoted(value) if value is string else 'null' if value is none else value | lower %}
-        {% set typed = dedup_merge._now_sql(run, type) if name == 'run_at' else 'cast(' ~ literal ~ ' as ' ~ type ~ ')' %}
+        {% set typed = run.now if name == 'run_at' else 'cast(' ~ literal ~ ' as ' ~ type ~ ')' %}
         {% do items.append(typed ~ ' as ' ~ name) %}
     {% endfor %}
     {% set select %}

@@ -20,7 +20,9 @@
     {% endif %}
     {% do dedup_merge._write_state(run, layout, batch, changes, verdict, outcome) %}
 
-    {% set have_moved = run.is_fresh or stored.repair and layout.filled or layout.columns | selectattr('old_type') | list %}
+    {#- A row that this run has rewritten is no longer at the address at which it was read. -#}
+    {% set is_retyped = layout.columns | selectattr('old_type') | list %}
+    {% set have_moved = run.is_fresh or is_retyped or stored.repair and layout.filled %}
     {% set edit = dedup_merge._edit_of(layout, changes, by_address=not have_moved) %}
     {% if run.is_chunked %}
         {% do dedup_merge._write_in_chunks(run, layout, changes, edit, planned) %}

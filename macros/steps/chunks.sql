@@ -1,7 +1,8 @@
 {#- A part of `apply`: commits the change set so many keys at a time, removals first. -#}
 {% macro _write_in_chunks(run, layout, changes, edit, planned) %}
     {% if run.is_fresh %}
-        {% do dedup_merge._create_table(run, layout, run.target, dedup_merge._fresh_rows_sql(layout, changes, 'false')) %}
+        {% set no_rows = dedup_merge._fresh_rows_sql(layout, changes, 'false') %}
+        {% do dedup_merge._create_table(run, layout, run.target, no_rows) %}
         {% do dedup_merge._note(run, 'indexes') %}
         {% do create_indexes(run.target) %}
         {% do dedup_merge._note_table_version(run) %}
@@ -24,7 +25,8 @@
         {% endif %}
         {% do dedup_merge._seam('_commit_chunk')(run) %}
         {% do run.session.update(has_committed=true) %}
-        {% do dedup_merge._say(run.name, 'chunk %d of %d committed (%d of %d keys)' % (loop.index, loop.length, done, keys)) %}
+        {% set progress = 'chunk %d of %d committed (%d of %d keys)' % (loop.index, loop.length, done, keys) %}
+        {% do dedup_merge._say(run.name, progress) %}
     {% endfor %}
 {% endmacro %}
 

@@ -38,7 +38,7 @@
     {% set table = dedup_merge._scratch(run, 'changes', decisions, ['dedup_expire_when'] if run.expire_when else []) %}
     {% set scopes = dedup_merge._find_scopes(run, layout, table) if batch.shows_absence and layout.scope else none %}
     {% if batch.shows_absence %}
-        {% set select = dedup_merge._absences_sql(run, layout, suspects, scopes, table) %}
+        {% set select = dedup_merge._absences_sql(run, layout, suspects, scopes) %}
         {% set options = ['dedup_absence_where'] if run.settings.absence_where else [] %}
         {% do dedup_merge._add_removals(run, layout, table, 'absent keys', select, options) %}
     {% endif %}

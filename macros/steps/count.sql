@@ -21,7 +21,8 @@
 
     {% set batch_keys = suspects.settled + unranked + tally | sum(attribute='winners') | int %}
     {% set counts = dict.fromkeys(dedup_merge._count_names(), 0) %}
-    {% do counts.update(unchanged=suspects.settled, stale=batch.old_rows, duplicates=suspects.batch_size - batch_keys) %}
+    {% set duplicates = suspects.batch_size - batch_keys %}
+    {% do counts.update(unchanged=suspects.settled, stale=batch.old_rows, duplicates=duplicates) %}
     {% for action, entry in table.items() %}
         {% do counts.update({entry['count']: counts[entry['count']] + actions[action]}) %}
     {% endfor %}

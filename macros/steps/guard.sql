@@ -1,4 +1,4 @@
-{#- Everything that can be said against the change set before it is written. A refusal ends the run, unless it is dry. -#}
+{#- All that can be said against the change set before it is written. A refusal ends the run, unless it is dry. -#}
 {% macro _guard(run, layout, batch, stored, changes) %}
     {% do dedup_merge._enter(run, 'guard') %}
     {% set settings = run.settings %}
@@ -22,7 +22,8 @@
     {#- Where a write cannot be taken back, or will not be made, the table is judged as it would be. -#}
     {% set totals = {} %}
     {% if settings.control_totals and (run.is_dry or not run.is_atomic or findings | selectattr('refuses') | list) %}
-        {% set totals = dedup_merge._measure_totals(run, layout, dedup_merge._planned_rows(layout, changes, stored.rows)) %}
+        {% set planned = dedup_merge._planned_rows(layout, changes, stored.rows) %}
+        {% set totals = dedup_merge._measure_totals(run, layout, planned) %}
         {% do findings.extend(dedup_merge._check_totals(run, changes, totals)) %}
     {% endif %}
     {% if run.kind == 'full_refresh' and settings.on_absence == 'ignore' and not settings.is_partial %}

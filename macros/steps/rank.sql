@@ -34,6 +34,7 @@
 
 {#- Expiry reads the winners twice, so for that they are stored. -#}
 {% macro _winners_of(run, select, ranked=none, unranked=none) %}
-    {% set rows = dedup_merge._scratch(run, 'winners', select) if run.expire_when else dedup_merge._cte('winners', select) %}
+    {% set rows = dedup_merge._scratch(run, 'winners', select) if run.expire_when
+        else dedup_merge._cte('winners', select) %}
     {{ return(dedup_merge._new_winners(rows=rows, ranked=ranked, unranked=unranked)) }}
 {% endmacro %}

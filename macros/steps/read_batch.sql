@@ -46,13 +46,15 @@
     {% set dated = layout.extracted_at %}
     {% if batch.undated %}
         {% set rows = dedup_merge._counted(batch.undated, 'row') %}
-        {% do dedup_merge._refuse(run, 'dedup_extracted_at is NULL in ' ~ rows ~ ', which leaves the extract unknown.', [
+        {% set problem = 'dedup_extracted_at is NULL in ' ~ rows ~ ', which leaves the extract unknown.' %}
+        {% do dedup_merge._refuse(run, problem, [
             dedup_merge._example_keys(run, layout.key, batch.rows, dated.slot ~ ' is null'),
             "Give every row its extract's date in " ~ dated.name ~ '.'
         ]) %}
     {% endif %}
 
-    {% set extracts = dedup_merge._scratch(run, 'extracts', dedup_merge._newest_extracts_sql(run, layout, batch.rows)) %}
+    {% set listing = dedup_merge._newest_extracts_sql(run, layout, batch.rows) %}
+    {% set extracts = dedup_merge._scratch(run, 'extracts', listing) %}
     {% set counting %}
         select
             coalesce(sum(case when age = 1 then row_count end), 0) as read_rows,
@@ -65,6 +67,7 @@
     {% set newest = dedup_merge._subset('newest', extracts, 'age = 1') %}
     {% set unapplied = dedup_merge._subset('unapplied', extracts, 'is_new') %}
     {% set pages = dedup_merge._rows_with_keys('pages', match, batch.rows, unapplied) %}
+    {% set may_be_pages = counted.new_extracts and counted.skipped_extracts %}
     {#- Old extracts alone say nothing of what is absent today, whether they were read or left out by new_since. -#}
     {% set is_only_old = not counted.read_rows and (batch.size or dedup_merge._extract_watermark_label() in sql) %}
     {{ return(dict(
@@ -74,7 +77,7 @@
         old_rows=batch.size - counted.read_rows,
         new_extracts=dedup_merge._subset('new_extracts', newest, 'is_new') if counted.new_extracts else none,
         shows_absence=batch.shows_absence and not is_only_old,
-        findings=dedup_merge._check_pages(run, layout, pages) if counted.new_extracts and counted.skipped_extracts else []
+        findings=dedup_merge._check_pages(run, layout, pages) if may_be_pages else []
     )) }}
 {% endmacro %}
 

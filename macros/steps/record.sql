@@ -9,7 +9,8 @@
     {% if outcome.has_log_row %}
         {% do dedup_merge._close_log_row(run) %}
     {% else %}
-        {% do dedup_merge._append_log(run, 'applied', dedup_merge._applied_entry(layout, stored, changes, totals, outcome)) %}
+        {% set entry = dedup_merge._applied_entry(layout, stored, changes, totals, outcome) %}
+        {% do dedup_merge._append_log(run, 'applied', entry) %}
     {% endif %}
     {% do dedup_merge._drop_retired_state(run) %}
     {% if outcome.changed and 'changes' in run.session.state or layout.groups or 'changes' in layout.outdated %}

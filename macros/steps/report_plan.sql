@@ -1,7 +1,8 @@
 {#- The dry run's output, and its end. -#}
 {% macro _report_plan(run, layout, stored, changes, verdict) %}
     {% do dedup_merge._enter(run, 'report') %}
-    {% set lines = [dedup_merge._counts_line(changes.counts), 'live rows: %d -> %d' % (stored.live, changes.live_after)] %}
+    {% set live = 'live rows: %d -> %d' % (stored.live, changes.live_after) %}
+    {% set lines = [dedup_merge._counts_line(changes.counts), live] %}
     {% if stored.repair %}
         {% set rows = stored.repair.removed ~ ' of the ' ~ stored.repair.stored_rows ~ ' stored rows.' %}
         {% do lines.append('A repair would first remove ' ~ rows) %}

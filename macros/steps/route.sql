@@ -39,7 +39,7 @@
 {% endmacro %}
 
 
-{#- The search for repeated keys covers every stored row that the run can meet, unless the key is known to be unique. -#}
+{#- Repeated keys are sought among all stored rows that the run can meet, unless the key is known to be unique. -#}
 {% macro _choose_search(run, layout, batch) %}
     {% set thresholds = run.thresholds %}
     {% set expected = none if layout.resettled or run.past.cut_off_number else run.past.last.live_after %}
@@ -84,7 +84,7 @@
 {% endmacro %}
 
 
-{#- For a batch of mostly changed rows a sift would be a wasted pass. Beside a much larger table, so would the sample. -#}
+{#- For mostly changed rows a sift would be a wasted pass. Beside a much larger table, so would the sample. -#}
 {% macro _route_by_sample(run, layout, batch, stored) %}
     {% set thresholds, share = run.thresholds, batch.size / stored.live %}
     {% set may_sift = batch.size >= thresholds.sift_from_rows and share >= thresholds.sift_from_share %}

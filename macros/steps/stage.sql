@@ -1,10 +1,10 @@
-{#- Evaluates the model's SELECT, once. On the `stream` route that is left to the sift, and only the columns are staged. -#}
+{#- Evaluates the model's SELECT, once. The `stream` route leaves that to the sift, and stages only the columns. -#}
 {% macro _stage(run) %}
     {% do dedup_merge._enter(run, 'stage') %}
     {% do dedup_merge._announce(run, 'reading the batch') %}
     {% do dedup_merge._execute(run, 'sql_header', config.get('sql_header') or []) %}
     {% set is_filled = not dedup_merge._may_stream(run) %}
-    {% set select = dedup_merge._verbatim(sql) if is_filled else dedup_merge._model_sql() ~ ' with no data' %}
+    {% set select = dedup_merge._verbatim(sql.lstrip()) if is_filled else dedup_merge._model_sql() ~ ' with no data' %}
     {% set staged = dedup_merge._new_staged(dedup_merge._scratch(run, 'staged', select), is_filled) %}
     {% do dedup_merge._seam('_begin_planning')(run) %}
     {{ return(staged) }}

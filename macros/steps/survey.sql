@@ -10,8 +10,10 @@
     {% set rows = dedup_merge._table_rows(run, layout.columns, pending=true) %}
     {% set search = dedup_merge._choose_search(run, layout, batch) %}
     {% set lookup = dict(match, probes=search.probes) %}
-    {% set searched = dedup_merge._rows_met(batch, lookup, rows) if search.repeats_in == 'met' else search.repeats_in and rows %}
-    {% set counted = dedup_merge._count_stored(run, layout, rows, searched, search.expected if search.trusts_count else none) %}
+    {% set searched = dedup_merge._rows_met(batch, lookup, rows) if search.repeats_in == 'met'
+        else rows if search.repeats_in == 'all' else none %}
+    {% set trusted = search.expected if search.trusts_count else none %}
+    {% set counted = dedup_merge._count_stored(run, layout, rows, searched, live=trusted) %}
     {% if search.repeats_in != 'all' and not counted.repeats and counted.live != search.expected %}
         {#- The table has changed since the last run, so a key may repeat anywhere. -#}
         {% set counted = dedup_merge._count_stored(run, layout, rows, searched=rows) %}

@@ -19,7 +19,8 @@
 
 {#- Makes real the schema change that the layout plans. Returns the findings that stopped it. -#}
 {% macro default___alter_table(run, layout) %}
-    {% set renamed, retyped = layout.columns | selectattr('old_quoted'), layout.columns | selectattr('old_type') | list %}
+    {% set renamed = layout.columns | selectattr('old_quoted') %}
+    {% set retyped = layout.columns | selectattr('old_type') | list %}
     {% for change in dedup_merge._each(renamed, 'rename column {old_quoted} to {quoted}') %}
         {% do dedup_merge._alter(run, run.target, change) %}
     {% endfor %}

@@ -6,7 +6,8 @@
         select
             action, {{ dedup_merge._list(layout.key + run.dialect.locator) }}{{ ',' if filled }}
             {% for column in filled %}
-            cast({{ column.slot }} as {{ column.old_type or column.type }}) as {{ column.slot }}{{ ',' if not loop.last }}
+            {% set value = dedup_merge._cast(column.slot, column.old_type or column.type) %}
+            {{ value }} as {{ column.slot }}{{ ',' if not loop.last }}
             {% endfor %}
         from {{ dedup_merge._repair_changes(layout, repair, {'deleted': 'place > 1', 'updated': 'place = 1'}) }}
     {% endset %}

@@ -31,8 +31,8 @@
     {% set numbered = dedup_merge._cte('numbered', numbering) %}
     {% set sifted = dedup_merge._scratch(run, 'sifted', 'select * from ' ~ numbered ~ ' where copy_number = 1') %}
 
-    {% set keys = 'select ' ~ dedup_merge._list(layout.key) ~ ' from ' ~ sifted ~ ' where in_batch' %}
-    {% set wanted = dedup_merge._rows_with_keys('suspects', suspects.match, suspects.rows, dedup_merge._cte('keys', keys)) %}
+    {% set keys = dedup_merge._keys_of('unsettled_keys', layout.key, sifted, 'in_batch', distinct=false) %}
+    {% set wanted = dedup_merge._rows_with_keys('suspects', suspects.match, suspects.rows, keys) %}
     {% set rows = dedup_merge._scratch(run, 'suspects', 'select * from ' ~ wanted) %}
     {% set counting %}
         select

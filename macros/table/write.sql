@@ -52,9 +52,12 @@
 
 
 {% macro _inserted_rows_sql(edit, condition) %}
+    {% set select %}
         select {{ dedup_merge._list(edit.inserted) }}
         from {{ edit.rows }}
         where {{ condition }}
+    {% endset %}
+    {{ return(dedup_merge._readable(select)) }}
 {% endmacro %}
 
 

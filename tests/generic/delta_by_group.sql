@@ -8,7 +8,8 @@
         {% set problem = 'delta_by_group has no groups to compare.' %}
         {% do dedup_merge._fail(tested.name, problem, ['Set dedup_reconcile_by on the model.']) %}
     {% endif %}
-    {% set groups, last = dedup_merge._tested_columns(tested, 'dedup_reconcile_by', tested.options.reconcile_by), run.past.last %}
+    {% set groups = dedup_merge._tested_columns(tested, 'dedup_reconcile_by', tested.options.reconcile_by) %}
+    {% set last = run.past.last %}
     {% if not (last.number and 'groups' in run.session.state
         and last.shape.groups == run.past.shape.groups == dedup_merge._names(groups)) %}
         {{ return(dedup_merge._no_applied_run_sql(run)) }}

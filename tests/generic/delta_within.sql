@@ -6,7 +6,8 @@
     {% endif %}
     {% set tested = dedup_merge._tested(model) %}
     {% set given = [inserted, updated, restored, deleted, unchanged, stale, duplicates] %}
-    {% set limits = dedup_merge._read_limits(tested.name, 'delta_within', dict(zip(dedup_merge._count_names(), given))) %}
+    {% set by_count = dict(zip(dedup_merge._count_names(), given)) %}
+    {% set limits = dedup_merge._read_limits(tested.name, 'delta_within', by_count) %}
     {% if not limits.values() | select | list %}
         {% set problem = 'delta_within has no bound, so it could never fail.' %}
         {% do dedup_merge._fail(tested.name, problem, ['Pass one, such as deleted: {max: 500}.']) %}

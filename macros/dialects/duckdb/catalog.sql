@@ -70,7 +70,8 @@
             in (lower(table_name), lower(concat_ws('.', database_name, schema_name, table_name)))
     {% endset %}
     {% set statement = dedup_merge._query(run, 'read the definition', select, auto_begin=false)[0][0] %}
-    {% set definitions = dedup_merge._split_names(modules.re.sub('(?s)^(?:"[^"]*"|[^("])*\\((.*)\\);$', '\\1', statement)) %}
+    {% set in_parentheses = modules.re.sub('(?s)^(?:"[^"]*"|[^("])*\\((.*)\\);$', '\\1', statement) %}
+    {% set definitions = dedup_merge._split_names(in_parentheses) %}
     {% set defined = [] %}
     {% for name, type in columns %}
         {% set words = dedup_merge._duckdb_own_words(definitions[loop.index0] or '')[1:] %}

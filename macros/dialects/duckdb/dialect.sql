@@ -64,7 +64,15 @@
     such as one that reads a CSV file, is no objection. -#}
 {% macro duckdb___rejection(run, query, failure) %}
     {% set planned = 'select json_serialize_plan(' ~ dedup_merge._literal(query) ~ ') as plan' %}
-    {% set select = "select plan ->> 'error_type', plan ->> 'error_message' from " ~ dedup_merge._cte('planned', planned) %}
+    {% set select %}
+        select plan ->> 'error_type', plan ->> 'error_message'
+        from {{ dedup_merge._cte('planned', planned) }}
+    {% endset %}
     {% set kind, error = dedup_merge._query(run, 'try the SQL', select)[0] %}
     {{ return(none if kind | lower in ['not implemented', 'serialization'] else error) }}
+{% endmacro %}
+
+
+{% macro duckdb___inlining_hint() %}
+    {{ return('not materialized ') }}
 {% endmacro %}

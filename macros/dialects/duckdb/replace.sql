@@ -62,7 +62,8 @@
         {% do dedup_merge._create_table(run, layout, run.target, select) %}
     {% else %}
         {% set definitions = dedup_merge._each(layout.columns, '{quoted} {type}{collate}') + constraints %}
-        {% do dedup_merge._execute(run, 'create', 'create table ' ~ run.target ~ ' (' ~ definitions | join(', ') ~ ')') %}
+        {% set create = 'create table ' ~ run.target ~ ' (' ~ definitions | join(', ') ~ ')' %}
+        {% do dedup_merge._execute(run, 'create', create) %}
         {% do dedup_merge._execute(run, 'fill', 'insert into ' ~ run.target ~ '\n' ~ select) %}
     {% endif %}
     {% do dedup_merge._execute(run, 'restore', restoring) %}

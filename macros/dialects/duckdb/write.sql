@@ -17,7 +17,7 @@
 
 {% macro _duckdb_write_sql(run, edit, verb, condition) %}
     {% if verb == 'insert' %}
-        {% set select = dedup_merge._readable(dedup_merge._inserted_rows_sql(edit, condition)) %}
+        {% set select = dedup_merge._inserted_rows_sql(edit, condition) %}
         {{ return(dedup_merge._insert_into(run.target, edit.inserted) ~ select) }}
     {% endif %}
     {% set statement %}

@@ -15,7 +15,8 @@
                 and (wanted.suffix <> '' or exists (select 1 from pg_publication)) as lacks_key,
             exists (
                 select 1 from pg_index
-                where indrelid = pg_class.oid and indisunique and indexrelid::regclass::text !~ 'dedup_key_[0-9a-f]{24}$'
+                where indrelid = pg_class.oid and indisunique
+                    and indexrelid::regclass::text !~ 'dedup_key_[0-9a-f]{24}$'
             ) as has_unique_index
         from (
             values

@@ -49,8 +49,9 @@
 
 
 {% macro _postgres_explaining_sql(statement, failure) %}
-    {% set handler = "exception when others then raise exception '%: %', " ~ dedup_merge._literal(failure) ~ ', sqlerrm' %}
-    {% set body = 'begin execute ' ~ dedup_merge._postgres_dollar_quoted(statement) ~ ';\n' ~ handler ~ '; end' %}
+    {% set raising = "raise exception '%: %', " ~ dedup_merge._literal(failure) ~ ', sqlerrm' %}
+    {% set quoted = dedup_merge._postgres_dollar_quoted(statement) %}
+    {% set body = 'begin execute ' ~ quoted ~ ';\nexception when others then ' ~ raising ~ '; end' %}
     {{ return('do ' ~ dedup_merge._postgres_dollar_quoted(body)) }}
 {% endmacro %}
 
@@ -73,3 +74,8 @@
     select distinct on ({{ key }}) * from {{ rows }} as candidate
     order by {{ ([key] + order) | join(', ') }}, cast(candidate.* as text) collate "C"
 {%- endmacro %}
+
+
+{% macro postgres___inlining_hint() %}
+    {{ return('not materialized ') }}
+{% endmacro %}

@@ -38,13 +38,13 @@
 {#- `=` cannot find NULL, so each pattern of NULLs has a branch of its own, of which a row enters one.
     OFFSET keeps the planner from turning this back into a scan. -#}
 {% macro postgres___probe_join_sql(match, rows, alias, outer) %}
+    {% set tests = {none: '{0} = {1}', 0: '{1} is not null and {0} = {1}', 1: '{1} is null and {0} is null'} %}
         left join lateral (
         {% for pattern in range(2 ** (match.nullable | length)) %}
             {% set conditions = [] %}
             {% for column in match.columns %}
                 {% set bit = pattern // 2 ** match.nullable.index(column) % 2 if column in match.nullable else none %}
-                {% set test = {none: '{0} = {1}', 0: '{1} is not null and {0} = {1}', 1: '{1} is null and {0} is null'} %}
-                {% do conditions.append(test[bit].format('probed.' ~ column.slot, outer ~ '.' ~ column.slot)) %}
+                {% do conditions.append(tests[bit].format('probed.' ~ column.slot, outer ~ '.' ~ column.slot)) %}
             {% endfor %}
             {{ 'union all' if not loop.first }}
             (select * from {{ rows }} as probed {{ dedup_merge._where(*conditions) }} offset 0)

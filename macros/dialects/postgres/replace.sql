@@ -24,7 +24,8 @@
 
 {#- Of a table that was taken over, the contract is not known. -#}
 {% macro _postgres_keeps_its_definition(run, layout) %}
-    {% set built_as, is_plain = run.past.shape.definition, not run.settings.has_contract and not config.get('unlogged') %}
+    {% set built_as = run.past.shape.definition %}
+    {% set is_plain = not run.settings.has_contract and not config.get('unlogged') %}
     {% if not (built_as == layout.shape.definition if built_as else is_plain) %}
         {{ return(false) }}
     {% endif %}
@@ -86,8 +87,8 @@
     {#- dbt names the indexes of its `indexes` config by a hash, and creates them anew after a full refresh. -#}
     {% do dedup_merge._postgres_drop_indexes(run, '[0-9a-f]{32}') %}
     {% set updated = dedup_merge._without(layout.columns, layout.key) | rejectattr('generated') | list %}
-    {% set edit = dict(dedup_merge._edit_of(layout, changes, by_address=true), rows=rows, actions=actions, updated=updated) %}
-    {% set findings = dedup_merge._write(run, edit) %}
+    {% set edit = dedup_merge._edit_of(layout, changes, by_address=true) %}
+    {% set findings = dedup_merge._write(run, dict(edit, rows=rows, actions=actions, updated=updated)) %}
     {% if not findings %}
         {% do dedup_merge._execute(run, 'check constraints', 'set constraints all immediate') %}
     {% endif %}

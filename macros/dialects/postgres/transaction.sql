@@ -2,8 +2,8 @@
     At READ COMMITTED, a run that waited for the lock sees what the run before it wrote. -#}
 {% macro _postgres_restart(run, ending) %}
     {% set lock = dedup_merge._postgres_lock_id(run) %}
-    {% set restart = ending ~ '; begin isolation level read committed; select pg_try_advisory_xact_lock(' ~ lock ~ ')' %}
-    {% if not dedup_merge._query(run, 'lock', restart)[0][0] %}
+    {% set trying = 'select pg_try_advisory_xact_lock(' ~ lock ~ ')' %}
+    {% if not dedup_merge._query(run, 'lock', ending ~ ';\nbegin isolation level read committed;\n' ~ trying)[0][0] %}
         {% set news = 'waiting for another run of this model, which holds the advisory lock ' ~ lock ~ '.' %}
         {% do dedup_merge._say(run.name, news) %}
         {% do dedup_merge._execute(run, 'wait for the lock', 'select pg_advisory_xact_lock(' ~ lock ~ ')') %}
@@ -19,7 +19,8 @@
 
 {#- A role that a hook has set may end with the transaction. This statement takes it up again in the next one. -#}
 {% macro _postgres_same_role_sql(run) %}
-    {% set user, role = dedup_merge._query(run, 'read the role', "select session_user::text, current_setting('role')")[0] %}
+    {% set select = "select session_user::text, current_setting('role')" %}
+    {% set user, role = dedup_merge._query(run, 'read the role', select)[0] %}
     {{ return("select set_config('session_authorization', " ~ dedup_merge._literal(user) ~ ', true); '
         ~ "select set_config('role', " ~ dedup_merge._literal(role) ~ ', true)') }}
 {% endmacro %}
@@ -27,15 +28,16 @@
 
 {% macro postgres___check_profile(run) %}
     {% if target.get('autocommit') %}
-        {% set problem = 'the profile has autocommit on, but dedup_merge opens a transaction for its run all the same.' %}
-        {% do dedup_merge._warn(run.name, problem, ['Mark a hook that cannot run in one with transaction: false.']) %}
+        {% do dedup_merge._warn(run.name,
+            'the profile has autocommit on, but dedup_merge opens a transaction for its run all the same.',
+            ['Mark a hook that cannot run in one with transaction: false.']) %}
     {% endif %}
 {% endmacro %}
 
 
 {% macro postgres___begin(run) %}
     {% do dedup_merge._postgres_restart(run, 'commit') %}
-    {{ return('true') }}
+    {{ return(none) }}
 {% endmacro %}
 
 

@@ -28,11 +28,13 @@
     {% endset %}
     {% set ordered = dedup_merge._scratch(run, 'ordered', ordering) %}
     {% if dedup_merge._count(run, 'stuck rows', ordered, name ~ ' is null') %}
-        {% set problem = 'rows trade values in a circle under a unique index (' ~ (indexes | join(', ', 'name')) %}
-        {{ return(dedup_merge._new_turns(findings=[dedup_merge._new_finding(problem ~ '), so none can be written first.', [
-            dedup_merge._example_keys(run, key, ordered, name ~ ' is null'),
-            'Make it a constraint that is checked at the end of the statement: unique (...) deferrable.'
-        ])])) }}
+        {% set names = indexes | join(', ', 'name') %}
+        {{ return(dedup_merge._new_turns(findings=[dedup_merge._new_finding(
+            'rows trade values in a circle under a unique index (' ~ names ~ '), so none can be written first.', [
+                dedup_merge._example_keys(run, key, ordered, name ~ ' is null'),
+                'Make it a constraint that is checked at the end of the statement: unique (...) deferrable.'
+            ]
+        )])) }}
     {% endif %}
     {% do dedup_merge.postgres___index_scratch(run, ordered, name) %}
     {{ return(dedup_merge._new_turns(ordered)) }}

@@ -3,7 +3,7 @@
 {% macro postgres___write_changes(run, edit) %}
     {% set planned = dedup_merge._rows_to(edit.actions, ['update', 'delete']) %}
     {% if not planned %}
-        {% set select = dedup_merge._readable(dedup_merge._inserted_rows_sql(edit, dedup_merge._leads_to(['insert']))) %}
+        {% set select = dedup_merge._inserted_rows_sql(edit, dedup_merge._leads_to(['insert'])) %}
         {% do dedup_merge._execute(run, 'write', dedup_merge._postgres_insert_into(run, edit) ~ '\n' ~ select) %}
         {{ return([]) }}
     {% endif %}
@@ -34,7 +34,7 @@
 {% endmacro %}
 
 
-{#- One statement, so that foreign keys within the table are checked at its end. Each phase waits for the one before. -#}
+{#- One statement, so that foreign keys within the table are checked at its end. Each phase waits for the last. -#}
 {% macro _postgres_writing_sql(run, edit) %}
     {% set names = {1: 'dedup_deletes', 2: 'dedup_tombstones', 3: 'dedup_updates'} %}
     {% set counts = [] %}
@@ -49,7 +49,7 @@
             from {{ edit.rows }} as changes
             {% endif %}
             where {{ dedup_merge._is_action(dedup_merge._actions('phase', [phase]), 'changes') }}
-                and {{ dedup_merge._postgres_is_addressed_row(edit) if edit.by_address else dedup_merge._is_changed_row(edit) }}
+                and {{ dedup_merge._postgres_is_changed_row(edit) }}
                 {{ 'and ' ~ counts[-1] ~ ' >= 0' if counts }}
             returning 1
         ){{ ',' if not loop.last or edit.actions.get('inserted') }}
@@ -67,8 +67,12 @@
 {% endmacro %}
 
 
-{#- The key is checked as well, since a vacuum can give an address to another row. -#}
-{% macro _postgres_is_addressed_row(edit) -%}
-    held.ctid = changes.row_address and held.tableoid = changes.row_partition
-                and {{ dedup_merge._all(dedup_merge._each(edit.match.columns, 'held.{quoted} is not distinct from changes.{slot}')) }}
-{%- endmacro %}
+{#- Beside an address the key is checked too, since a vacuum can give an address to another row. -#}
+{% macro _postgres_is_changed_row(edit) %}
+    {% if not edit.by_address %}
+        {{ return(dedup_merge._is_changed_row(edit)) }}
+    {% endif %}
+    {% set at_address = ['held.ctid = changes.row_address', 'held.tableoid = changes.row_partition'] %}
+    {% set has_key = dedup_merge._each(edit.match.columns, 'held.{quoted} is not distinct from changes.{slot}') %}
+    {{ return((at_address + has_key) | join('\n                and ')) }}
+{% endmacro %}

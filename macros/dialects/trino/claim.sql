@@ -3,7 +3,7 @@
     takes the claim and the scratch tables; every write reads one of those, so that run can write no more. -#}
 {% macro trino___begin(run) %}
     {% if run.is_dry %}
-        {{ return('true') }}
+        {{ return(none) }}
     {% endif %}
     {% set views_enabled = run.settings.config.get('views_enabled', true) %}
     {% set has_views = dedup_merge._read_boolean(run.name, 'views_enabled', views_enabled) %}
@@ -60,7 +60,10 @@
         select count(*) as tmp_{{ run.token }}
         from system.runtime.queries
         where strpos(query, 'tmp_' || '{{ token }}') > 0
-            and (state not in ('FINISHED', 'FAILED') or "end" > current_timestamp - interval '{{ quiet_seconds }}' second)
+            and (
+                state not in ('FINISHED', 'FAILED')
+                or "end" > current_timestamp - interval '{{ quiet_seconds }}' second
+            )
     {% endset %}
     {% for attempt in range(100000) %}
         {% if not dedup_merge._query(run, 'wait for another run', looking)[0][0] %}

@@ -1,5 +1,5 @@
 {#- The sift of a batch that can be read only once. One statement keeps, per key, the rows that differ from the stored
-    row and the number that do not. For ranking, the stored row stands in for those: they equal it in all that counts. -#}
+    row and the number that do not. The stored row is ranked in their stead: they equal it in all that counts. -#}
 {% macro trino___sift(run, layout, stored, suspects) %}
     {% if layout.is_staged %}
         {{ return(dedup_merge.default___sift(run, layout, stored, suspects)) }}
@@ -123,7 +123,7 @@
 {% endmacro %}
 
 
-{#- A packed row leaves out the key, which is stored once beside it, unless matching keys can be spelled differently. -#}
+{#- A packed row leaves out the key, which is stored once beside it, unless equal keys can be spelled differently. -#}
 {% macro _trino_packed(layout, columns) %}
     {% set exact = layout.key | selectattr('family', 'in', ['integer', 'decimal', 'text', 'date', 'uuid']) %}
     {{ return(dedup_merge._without(columns, exact)) }}

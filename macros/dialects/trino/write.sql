@@ -19,8 +19,11 @@
 
 {#- Before release 461, all of a MERGE's clauses for all columns must fit one JVM method. -#}
 {% macro trino___check_width(run, columns) %}
-    {% set version = columns | length > 150 and dedup_merge._query(run, 'read the release', 'select version()')[0][0] ~ '' %}
-    {% if version and modules.re.match('\\d*', version).group() | int < 461 %}
+    {% if columns | length <= 150 %}
+        {{ return(none) }}
+    {% endif %}
+    {% set version = dedup_merge._query(run, 'read the release', 'select version()')[0][0] | string %}
+    {% if modules.re.match('\\d*', version).group() | int < 461 %}
         {% set limit = 'the limit is 150 on Trino ' ~ version ~ ', which cannot compile a wider MERGE.' %}
         {% do dedup_merge._fail(run.name, 'the table would have ' ~ (columns | length) ~ ' columns; ' ~ limit,
             ['Split the model, pack columns into a row column, or move to Trino 461 or later.']) %}

@@ -1,0 +1,89 @@
+"""What a user sees of the statements. The harness checks each one of every test for untidy SQL."""
+
+import re
+
+import pytest
+
+from harness import UNTIDY, only, smoke, transactional
+from tools.dbt_project import LABEL
+
+RICH = {"recency": "v", "on_absence": "tombstone", "delete_when": "s = 'gone'", "change_log_runs": 1}
+
+
+def target_run(project):
+    return (project.folder / "target/run/tests/models/orders.sql").read_text()
+
+
+def last_in_target_run(project):
+    *_, label = LABEL.finditer(target_run(project))
+    return label["step"], label["purpose"], target_run(project)[label.end() :]
+
+
+@smoke
+def test_every_statement_has_a_label_and_is_in_target_run(project):
+    orders = project.model(**RICH)
+    orders.load([(1, 1, "a"), (2, 1, "a")])
+    orders.load([(1, 2, "gone"), (3, 1, "a")])
+    sent = [statement for statement in orders.last.statements if statement.model == "orders"]
+    others = [statement.rpartition("*/")[2] for statement in orders.last.statements if statement not in sent]
+    assert not re.search(r"orders|dedup_\d", "".join(others))
+    steps = ["begin", "stage", "lay out", "read batch", "survey", "classify", "apply", "record", "finish"]
+    assert list(dict.fromkeys(statement.step for statement in sent)) == steps
+    assert re.fullmatch("(?s).*" + ".*".join(re.escape(s.sql.strip("; \n")) for s in sent) + ".*", target_run(project))
+
+
+def test_the_change_set_reads_downwards_in_the_order_of_the_rules(project):
+    orders = project.model(recency="v")
+    for _ in range(2):
+        orders.load([(1, 1, "a")])
+    [changes] = orders.last.labelled("changes")
+    names = ["dedup_batch", "dedup_ranked", "dedup_winners", "dedup_stored", "dedup_decided"]
+    assert re.findall(r"(?m)^(?:with )?(\w+) as \($", changes) == names
+    assert not re.search(r"(from|join) \(|\n\s*\n| \n", changes.sql)
+
+
+@smoke
+def test_target_run_ends_with_the_write_that_failed(project, engine):
+    project.sql("create table $schema.orders (id integer, v integer not null)")
+    project.model("id, v").refuses([(1, None)], saying="NULL" if engine != "postgres" else "not-null")
+    assert last_in_target_run(project)[:2] == ("apply", "insert" if engine == "duckdb" else "write")
+
+
+@transactional
+@pytest.mark.parametrize(
+    ("options", "label"),
+    [
+        ({"select": "select * from no_such_table"}, ("stage", "staged")),
+        ({"config": {"post_hook": ["select 1", "select * from no_such_table", "select 2"]}}, ("finish", "post-hook")),
+    ],
+    ids=["model", "hook"],
+)
+def test_target_run_ends_with_the_users_sql_that_failed(project, options, label):
+    project.model(**options).refuses([(1, 1, "a")], saying="no_such_table")
+    step, purpose, statement = last_in_target_run(project)
+    assert (step, purpose) == label and statement.rstrip(";\n").endswith("select * from no_such_table")
+
+
+@only("duckdb")
+def test_target_run_keeps_both_ends_of_a_long_run(project):
+    orders = project.model("id", chunk_size=1)
+    orders.load([(n,) for n in range(70)])
+    steps = [label["step"] for label in LABEL.finditer(target_run(project))]
+    assert steps[0] == "begin" and steps[-1] == "finish"
+    assert {"chunk 1", "chunk 70"} <= set(steps) and "chunk 34" not in steps
+    assert "statements are left out" in target_run(project)
+
+
+@only("duckdb")
+def test_white_space_in_values_and_in_the_users_sql_is_kept(project):
+    text = "a \n\n        b"
+    orders = project.model(select=f"select id, v, $${text}$$ as s from $batch -- it's a comment", recency="v")
+    orders.describe(config={"meta": {"dedup_delete_when": f"v = 2 and s = $${text}$$"}})
+    orders.load([(1, 1, ""), (2, 1, "")])
+    assert orders.load([(1, 2, "")]) == {"deleted": 1}
+    assert orders.rows() == [(2, 1, text)]
+
+
+@pytest.mark.parametrize("sql", ["from t where true", "a and (true)", "cast(cast(a as decimal(3,1)) as DECIMAL(3,1))"])
+def test_the_harness_knows_untidy_sql(sql):
+    assert UNTIDY.search(sql)

@@ -1,0 +1,51 @@
+{#- Turns a nest of `_cte` relations into named CTEs that read downwards, each ahead of those that read it.
+    A relation that is read twice is written once. It is still planned for each use, unless the statement `shares`. -#}
+{% macro _readable(statement, indent=0, shares=false) %}
+    {% set text = dedup_merge._with_ctes(statement, shares) if '\0(' in statement else statement %}
+    {{ return(dedup_merge._indented(text, indent).replace('\0v', '')) }}
+{% endmacro %}
+
+
+{% macro _with_ctes(statement, shares) %}
+    {% set unfinished, names, selects, repeated = [''], [], [], [] %}
+    {% for piece in modules.re.split('\0([()])', statement) %}
+        {% if loop.index is odd %}
+            {% do unfinished.append(unfinished.pop() ~ piece) %}
+        {% elif piece == '(' %}
+            {% do unfinished.append('') %}
+        {% else %}
+            {% set name, _, select = unfinished.pop().partition(' ') %}
+            {% if select in selects %}
+                {% do repeated.append(select) %}
+            {% else %}
+                {% set number = names | map('trim', '_0123456789') | select('equalto', name) | list | length + 1 %}
+                {% do names.append(name ~ '_' ~ number if number > 1 else name) %}
+                {% do selects.append(select) %}
+            {% endif %}
+            {% do unfinished.append(unfinished.pop() ~ names[selects.index(select)]) %}
+        {% endif %}
+    {% endfor %}
+
+    {% set definitions = [] %}
+    {% for name, select in zip(names, selects) %}
+        {% set hint = dedup_merge._seam('_inlining_hint')() if select in repeated and not shares else '' %}
+        {% do definitions.append(name ~ ' as ' ~ hint ~ '(\n' ~ dedup_merge._indented(select, 4) ~ '\n)') %}
+    {% endfor %}
+    {% set rest = dedup_merge._indented(unfinished[0], 0) %}
+    {{ return('with ' ~ definitions | join(',\n') ~ (',\n' ~ rest[5:] if rest.startswith('with ') else '\n' ~ rest)) }}
+{% endmacro %}
+
+
+{#- Returns the words after AS that keep the engine from storing a CTE that is read twice. -#}
+{% macro default___inlining_hint() %}
+    {{ return('') }}
+{% endmacro %}
+
+
+{#- Drops a template's blank lines and moves its margin to `indent`, outside quotes and verbatim text. -#}
+{% macro _indented(text, indent) %}
+    {% set margin = modules.re.match('(?:\\s*\n)?( *)', text).group(1) | length %}
+    {% set kept = '(\'[^\']*\'|"[^"]*"|`[^`]*`|\0v[^\0]*\0v)' %}
+    {% set marked = modules.re.sub(kept ~ '|\\s*(\n) {0,%d}' % margin, '\\1\0i\\2', text.strip()) %}
+    {{ return(' ' * indent ~ marked.replace('\0i\n', '\n' ~ ' ' * indent).replace('\0i', '')) }}
+{% endmacro %}
