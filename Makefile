@@ -24,6 +24,7 @@ lint: .venv/dev.installed
 	$(VENV)/ruff check .
 	$(VENV)/ruff format --check .
 	$(VENV)/mypy
+	$(VENV)/python -m tools.lint_macros
 	$(VENV)/python -m tools.lint_sql
 
 .PRECIOUS: .venv/%.installed
