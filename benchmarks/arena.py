@@ -31,6 +31,7 @@ class Arena(DbtProject):
         self.write("dbt_project.yml", {"name": "bench", "profile": "bench"})
         self.write("macros/hand_tuned.sql", HAND_TUNED_MATERIALIZATION)
         self.write_profile("bench")
+        self.routes: dict[str, str] = {}
 
     @contextmanager
     def cleared(self) -> Iterator[None]:
@@ -52,6 +53,7 @@ class Arena(DbtProject):
         invocation = self.dbt("run", *arguments, variables=variables)
         if not invocation.success:
             raise SystemExit(invocation.output)
+        self.routes |= invocation.routes
         return invocation
 
     def seconds(self, model: str, **variables: Any) -> float:
@@ -84,6 +86,7 @@ class Contest:
         is_extract: bool,
         label: str = "",
         indexes: Sequence[str] = (KEY_INDEX,),
+        detour: Mapping[str, float] | None = None,
     ) -> None:
         self.arena, self.indexes, self.label = arena, indexes, label
         self.models = [f"{contender}{label}" for contender in contenders]
@@ -96,7 +99,7 @@ class Contest:
                 if (contender, arena.engine.name) == ("table", "postgres")
                 else {}
             )
-            arena.write(f"models/{model}.sql", model_sql(contender, is_extract, **same_index))
+            arena.write(f"models/{model}.sql", model_sql(contender, is_extract, detour, **same_index))
             arena.create(f'"{model}"', "select * from bench.few")
         # Compiles the macros, which dbt does once per process.
         arena.run("-s", *self.models, batch="few")

@@ -1,5 +1,6 @@
 """The models that compete. Each reads the table that the var `batch` names."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from benchmarks.data import COLUMNS, KEY, VALUES
@@ -44,17 +45,22 @@ HAND_TUNED_MATERIALIZATION = f"""
 """
 
 
-def model_sql(contender: str, is_extract: bool, **config: Any) -> str:
-    """`ours_*` are dedup_merge, `table` rebuilds, and the rest deduplicate by hand and delete in a hook."""
+def model_sql(contender: str, is_extract: bool, detour: Mapping[str, float] | None = None, **config: Any) -> str:
+    """`ours_*` are dedup_merge, `table` rebuilds, and the rest deduplicate by hand and delete in a hook.
+
+    `ours_detour` runs under the thresholds in `detour`.
+    """
     select = DEDUPLICATED
     hook = {"post_hook": DELETE_ABSENT} if is_extract else {}
     if contender.startswith("ours"):
         select = f"select * from {BATCH}"
-        meta = {"dedup_recency": "updated_at", "dedup_on_absence": "delete" if is_extract else "ignore"}
-        config |= {
-            "materialized": "dedup_merge",
-            "meta": {**meta, "dedup_rebuild_indexes": contender == "ours_rebuild"},
+        meta = {
+            "dedup_recency": "updated_at",
+            "dedup_on_absence": "delete" if is_extract else "ignore",
+            "dedup_rebuild_indexes": contender == "ours_rebuild",
+            **({"thresholds": detour} if contender == "ours_detour" else {}),
         }
+        config |= {"materialized": "dedup_merge", "meta": meta}
     elif contender in STOCK:
         config |= {"materialized": "incremental", "incremental_strategy": contender.replace("_", "+"), **hook}
     else:

@@ -63,5 +63,9 @@ class Orders:
         changes = self._select(0, self.rows, "2", f"n % {self.rows * 10 // (size * 9)} = 3")
         return f"{changes} union all {self._select(self.rows, self.rows + size // 10)}"
 
+    def lookback(self, share: float) -> str:
+        """A share of the table again, with one row in fifty changed."""
+        return self._select(0, self.rows, "case when n % 50 = 3 then 2 else 1 end", f"{LOT} < {round(share * 10000)}")
+
     def newcomers(self, size: int) -> str:
         return f"{self._select(self.rows, self.rows + size)} order by customer_id"

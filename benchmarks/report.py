@@ -20,6 +20,14 @@ CONTENDERS = {
     "table": "table rebuild",
     "dlt": "dlt merge",
 }
+ROUTES = {
+    "sift": "`sift`, for a full extract",
+    "lookback": "`sift`, for 90% of the table again",
+    "stream": "`stream`, for a full extract",
+    "probe": "`probe`, for a batch of 1%",
+    "new_keys": "`new_keys`, for half as many rows as the table has",
+    "repeats": "Ranking only repeated keys, for a batch of 20%",
+}
 Figures = dict[str, float]
 Results = dict[str, dict[str, Figures]]
 
@@ -136,6 +144,17 @@ def _break_even(percents: list[int], ratios: list[float]) -> str:
     return f"only above {percents[-1]}%"
 
 
+def routes(results: Results) -> str:
+    rows = []
+    for name, label in ROUTES.items():
+        for engine, shown in ENGINES.items():
+            figures = results[engine]["routes"]
+            if f"ours_{name}" in figures:
+                ours, detour = figures[f"ours_{name}"], figures[f"ours_detour_{name}"]
+                rows.append([label, shown, f"{ours:.3g} s", f"{detour:.3g} s", f"{detour / ours:.2f}x"])
+    return _table(["Route", "Engine", "With it", "Without it", "Speed"], rows)
+
+
 def headline(results: Results) -> str:
     def speeds(workload: str) -> str:
         [comparison] = [c for c in COMPARISONS if (c.workload, c.ours, c.theirs) == (workload, "ours", "stock")]
@@ -149,6 +168,7 @@ def headline(results: Results) -> str:
 SECTIONS: list[tuple[Path, Callable[[Results], str]]] = [
     (REPOSITORY / "docs" / "performance.md", comparisons),
     (REPOSITORY / "docs" / "performance.md", rebuild),
+    (REPOSITORY / "docs" / "performance.md", routes),
     (REPOSITORY / "README.md", headline),
 ]
 

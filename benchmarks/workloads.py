@@ -12,6 +12,7 @@ from benchmarks.arena import KEY_INDEX, REPEATS, Arena, Contest, Figures, compet
 from benchmarks.contenders import STOCK, model_sql
 from benchmarks.data import COLUMNS, Orders
 from tools import REPOSITORY
+from tools.dbt_project import THRESHOLDS_FROM_META
 from tools.environments import environment_with
 
 
@@ -133,6 +134,30 @@ def changed_share(arena: Arena, orders: Orders) -> Figures:
     return figures
 
 
+def routes(arena: Arena, orders: Orders) -> Figures:
+    """Each route on a batch that takes it, against thresholds that close it."""
+    never = 10**12
+    cases: dict[str, tuple[tuple[str, ...], str, bool, dict[str, float]]] = {
+        "sift": (LOCAL, orders.extract(), True, {"sift_from_rows": never}),
+        "lookback": (LOCAL, orders.lookback(0.9), False, {"sift_from_rows": never}),
+        "probe": (("postgres",), orders.trickle(orders.rows // 100), False, {"probe_up_to_share": -1}),
+        "new_keys": (LOCAL, orders.newcomers(orders.rows // 2), False, {"new_keys_from_rows": never}),
+        "repeats": (LOCAL, orders.trickle(orders.rows // 5), False, {"rank_repeats_from_rows": never}),
+        "stream": (("trino",), orders.extract(), True, {"stream_from_rows": never}),
+    }
+    arena.write("macros/thresholds.sql", THRESHOLDS_FROM_META)
+    figures: Figures = {}
+    for name, (engines, batch, is_extract, detour) in cases.items():
+        if orders.engine in engines:
+            contenders = ["ours", "ours_detour"]
+            contest = Contest(arena, contenders, orders.stored(), batch, is_extract, f"_{name}", detour=detour)
+            figures |= compete(contest)
+            if len({arena.routes[model] for model in contest.models}) == 1:
+                raise SystemExit(f"Both contenders for {name} took one route: {arena.routes}")
+    arena.write("macros/thresholds.sql", "")
+    return figures
+
+
 LOCAL = ("duckdb", "postgres")
 WORKLOADS: dict[Callable[[Arena, Orders], Figures], tuple[str, ...]] = {
     extract: (*LOCAL, "trino"),
@@ -144,4 +169,5 @@ WORKLOADS: dict[Callable[[Arena, Orders], Figures], tuple[str, ...]] = {
     scaling: LOCAL,
     memory_limit: ("duckdb",),
     changed_share: LOCAL,
+    routes: (*LOCAL, "trino"),
 }
