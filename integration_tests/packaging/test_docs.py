@@ -1,12 +1,19 @@
 """The manual's examples are run, and its links and lists are checked against the package."""
 
+import hashlib
 import re
 import shlex
+import shutil
+import subprocess
+from pathlib import Path
 
+import jinja2
 import pytest
 
 from harness import only, rows_sql
 from tools import REPOSITORY
+from tools.dbt_project import DbtProject
+from tools.engines import duckdb_engine
 
 PAGES = {path.name: path for path in [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]}
 COLUMNS = "shop varchar, order_id, status varchar, amount, updated_at timestamp(6)"
@@ -55,6 +62,10 @@ def test_the_examples_of_a_page_run(project, page):
         "unchanged": 1,
     }
 
+    for hashed in re.findall(r"the MD5 of `(.*?)`", PAGES[page].read_text()):
+        keys = project.sql("select order_key from $schema.recent_orders")
+        assert (hashlib.md5(hashed.encode()).hexdigest(),) in keys
+
     for command in "".join(blocks(page, "sh")).splitlines():
         if command.startswith("dbt ") and command != "dbt deps":
             project.passes(*shlex.split(command)[1:], parse="--target" in command or "report" in command)
@@ -71,10 +82,66 @@ def test_the_migration_examples_remove_only_what_left_the_source(project):
     assert built.counts("orders_by_shop") == {"deleted": 1, "unchanged": 9}
 
 
-def test_the_recipes_are_the_files_that_are_tested():
-    shown = files("recipes.md")
-    assert len(shown) >= 7
+@pytest.mark.parametrize(("page", "least"), [("recipes.md", 7), ("tutorial.md", 1)])
+def test_the_models_shown_are_the_files_that_are_tested(page, least):
+    shown = files(page)
+    assert len(shown) >= least
     assert shown == {path: (REPOSITORY / path).read_text() for path in shown}
+
+
+def assert_shows(output, shown):
+    """`...` stands for any text. A table must be shown whole."""
+    pattern = ".*?".join(re.escape(" ".join(part.split())) for part in shown.split("..."))
+    assert re.search(pattern, " ".join(output.split())), f"The tutorial shows\n{shown}\nbut the output is\n{output}"
+    assert re.findall(r"(?m)^\|.*", shown) == re.findall(r"(?m)^\|.*", output)
+
+
+@only("duckdb")
+def test_the_tutorial(engine, tmp_path, monkeypatch):
+    leftovers = shutil.ignore_patterns("*.duckdb", "dbt_packages", "target", "package-lock.yml")
+    folder = shutil.copytree(REPOSITORY / "examples/daily_orders", tmp_path / "examples/daily_orders", ignore=leftovers)
+    project = DbtProject(folder, duckdb_engine(folder / "daily_orders.duckdb"), "main")
+    monkeypatch.chdir(tmp_path)
+    steps = re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks("tutorial.md", "console")))
+
+    # These two only provide dbt, which is here already. test_examples.py runs the demo itself.
+    assert steps[:2] == [("make demo", ""), (". .venv/bin/activate", "")]
+    assert "python -m tools.demo" in subprocess.check_output(["make", "-n", "demo"], cwd=REPOSITORY, text=True)
+
+    for command, shown in steps[2:]:
+        program, *arguments = shlex.split(command)
+        if program == "cd":
+            monkeypatch.chdir(*arguments)
+        elif program == "dbt":
+            assert Path.cwd() == folder
+            invocation = project.dbt(*arguments, parse=arguments == ["deps"])
+            assert invocation.success == ("Error" not in shown), invocation.output
+            assert_shows(invocation.output, shown)
+        else:
+            assert subprocess.check_output([program, *arguments], text=True) == shown
+    project.engine.close()
+
+
+def texts_of(source):
+    """The string constants of a Jinja file, with those that `~` joins as one, and the text outside its tags."""
+    texts, is_open = [], False
+    for token in jinja2.Environment().lexer.tokenize(source):
+        if token.type == "string" and is_open:
+            texts[-1] += token.value
+        elif token.type in ("string", "data"):
+            texts.append(token.value)
+        is_open = token.type == "string" or (is_open and token.type == "tilde")
+    return [" ".join(text.split()) for text in texts]
+
+
+def test_the_errors_page_quotes_real_messages():
+    sources = [*(REPOSITORY / "macros").rglob("*.sql"), *(REPOSITORY / "tests/generic").glob("*.sql")]
+    texts = "\n".join(text for path in sources for text in texts_of(path.read_text()))
+    cells = re.findall(r"(?m)^\| (?!Message )(.*?) \|", PAGES["errors.md"].read_text())
+    assert len(cells) >= 80
+    assert [cell for cell in cells if not re.fullmatch(r"`[^`]+`(, `[^`]+`)*", cell)] == []
+    fragments = [part.strip() for quoted in re.findall(r"`([^`]+)`", " ".join(cells)) for part in quoted.split("...")]
+    assert [fragment for fragment in fragments if fragment not in texts] == []
 
 
 def test_every_option_is_in_the_manual():
