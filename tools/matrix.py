@@ -1,5 +1,6 @@
-"""Runs the behaviour suite on the versions in requirements/matrix.yml. Arguments go to pytest."""
+"""Runs the behaviour suite on the versions in requirements/matrix.yml."""
 
+import argparse
 import os
 import shutil
 import subprocess
@@ -63,9 +64,13 @@ def refuses_plainly(name: str, row: dict[str, Any]) -> bool:
 
 def main() -> int:
     rows = yaml.safe_load((REPOSITORY / "requirements" / "matrix.yml").read_text())
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other arguments go to pytest.", allow_abbrev=False)
+    parser.add_argument("--rows", nargs="+", choices=rows, default=list(rows))
+    options, arguments = parser.parse_known_args()
     outcomes = {
-        name: passes_tests(name, row, sys.argv[1:]) if "engines" in row else refuses_plainly(name, row)
+        name: passes_tests(name, row, arguments) if "engines" in row else refuses_plainly(name, row)
         for name, row in rows.items()
+        if name in options.rows
     }
     for name, passed in outcomes.items():
         postgres = [f"PostgreSQL {rows[name]['postgres']}"] if "postgres" in rows[name] else []

@@ -1,14 +1,37 @@
+# The checks of .ci/run, as parallel jobs. At night they run in full, on random histories that no run has seen.
 name: CI
 
 on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+env:
+  IS_NIGHTLY: ${{ github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' }}
+  DEDUP_PROGRAMS: /tmp/dedup_merge_programs
 
 jobs:
-  ci:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 40
+  check:
+    name: ${{ matrix.name }}
+    runs-on: ubuntu-24.04 # It comes with PostgreSQL.
+    timeout-minutes: 90
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { name: lint, target: lint }
+          - { name: duckdb, target: test, args: --engines duckdb }
+          - { name: postgres, target: test, args: --engines postgres, apt: pgbouncer }
+          - { name: trino, target: test-trino, by_day: -m smoke, conda: true }
+          - { name: oldest, target: matrix, args: --rows oldest, by_day: -m smoke, conda: true }
+          - { name: newest, target: matrix, args: --rows newest, by_day: -m smoke, conda: true }
+          - { name: v2, target: matrix, args: --rows v2, conda: true }
     steps:
       - uses: actions/checkout@v4
         with:
@@ -16,5 +39,20 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - uses: mamba-org/setup-micromamba@v2
-      - run: .ci/run
+          cache: pip
+          cache-dependency-path: requirements/dev.txt
+      - if: matrix.apt
+        run: sudo apt-get update -qq && sudo apt-get install -qqy ${{ matrix.apt }}
+      - if: matrix.conda
+        uses: mamba-org/setup-micromamba@v2
+      - if: matrix.conda
+        uses: actions/cache@v4
+        with:
+          path: |
+            ${{ env.DEDUP_PROGRAMS }}
+            ~/.cache/uv
+          key: ${{ matrix.name }}-${{ hashFiles('requirements/*', 'tools/trino_server.py') }}
+      - name: Draw a fresh seed
+        if: env.IS_NIGHTLY == 'true'
+        run: echo "DEDUP_SEED=${{ github.run_id }}" | tee -a "$GITHUB_ENV"
+      - run: make ${{ matrix.target }} ARGS="${{ matrix.args }} ${{ env.IS_NIGHTLY != 'true' && matrix.by_day || '' }}"
