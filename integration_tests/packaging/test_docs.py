@@ -14,6 +14,8 @@ from harness import only, rows_sql
 from tools import REPOSITORY
 from tools.dbt_project import DbtProject
 from tools.engines import duckdb_engine
+from tools.lint_macros import LAYERS
+from tools.macro_tree import read_macros
 
 PAGES = {path.name: path for path in [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]}
 COLUMNS = "shop varchar, order_id, status varchar, amount, updated_at timestamp(6)"
@@ -150,6 +152,26 @@ def test_every_option_is_in_the_manual():
     assert options == set(re.findall(r"(?m)^\| `(dedup_\w+)` \|", PAGES["options.md"].read_text()))
 
 
+def test_the_design_lists_the_layers_steps_and_routes_of_the_code():
+    def first_cells(heading):
+        section = PAGES["design.md"].read_text().partition(f"## {heading}\n")[2]
+        table = re.search(r"(?m)^\| (?:Layer|Step|Route) .*\n.*\n((?:\|.*\n)+)", section)[1]
+        return re.findall(r"(?m)^\| `?([\w ]+?)`? \|", table)
+
+    assert first_cells("Layers") == LAYERS
+    calls = re.findall(r"dedup_merge\._(\w+)\(run\b", (REPOSITORY / "macros/api/materialization.sql").read_text())
+    steps = [call.removeprefix("choose_").replace("_", " ") for call in calls]
+    assert first_cells("One key through the steps") == ["begin", *(s for s in steps[:-1] if s != "report plan")]
+    routes = (REPOSITORY / "macros/steps/route.sql").read_text()
+    assert first_cells("Routes") == re.findall(r"(?m)^    (\w+) {3,}", routes)
+
+
+def test_the_seams_in_the_manual_exist():
+    rows = re.findall(r"(?m)^\| (`_.*?) \|", PAGES["engines.md"].read_text())
+    seams = {f"default__{name}" for name in re.findall(r"`(\w+)`", " ".join(rows))}
+    assert seams and seams <= {macro.name for macro in read_macros(REPOSITORY)}
+
+
 def test_every_public_macro_is_documented():
     sources = "".join(path.read_text() for path in (REPOSITORY / "macros").rglob("*.sql"))
     public = {name for name in re.findall(r"{% macro (\w+)", sources) if not re.match(r"_|[a-z]+___", name)}
@@ -158,7 +180,7 @@ def test_every_public_macro_is_documented():
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", PAGES[page].read_text()):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", PAGES[page].read_text()):
         path = PAGES[page].parent / target if target else PAGES[page]
         assert path.exists(), target
         headings = re.findall(r"(?m)^#+ (.*)", path.read_text()) if anchor else [""]

@@ -24,8 +24,8 @@
     {% endif %}
     {% set version = dedup_merge._query(run, 'read the release', 'select version()')[0][0] | string %}
     {% if modules.re.match('\\d*', version).group() | int < 461 %}
-        {% set limit = 'the limit is 150 on Trino ' ~ version ~ ', which cannot compile a wider MERGE.' %}
-        {% do dedup_merge._fail(run.name, 'the table would have ' ~ (columns | length) ~ ' columns; ' ~ limit,
+        {% set problem = 'the table would have ' ~ (columns | length) ~ ' columns; the limit is 150 on Trino ' %}
+        {% do dedup_merge._fail(run.name, problem ~ version ~ ', which cannot compile a wider MERGE.',
             ['Split the model, pack columns into a row column, or move to Trino 461 or later.']) %}
     {% endif %}
 {% endmacro %}
