@@ -14,15 +14,17 @@ from tools.run_tests import run_pytest, servers
 
 # dbt's own statements are not ours to lint. Ours have a label or, in a model or a test, one of our names.
 OURS = re.compile(r"/\* dedup_merge: |\bdedup_[a-z_]+ as |__dedup_")
-# sqlfluff's grammar lacks DuckDB's DESCRIBE as a subquery.
-DESCRIBED = re.compile(r"(?<=from \()describe\b")
+# sqlfluff's grammar lacks DuckDB's DESCRIBE as a subquery, and PostgreSQL's isolation levels.
+STAND_INS = {"from (describe": "from (select * from", "begin isolation level read committed": "begin"}
 
 
 def distinct_statements(log: Path, engine: str) -> list[str]:
     """One statement of each form: those that differ only in names, numbers and texts are alike, but dots count."""
     forms = {}
     for file in sorted(log.glob(f"{engine}_*.sql")):
-        statement = DESCRIBED.sub("select * from", file.read_text()).strip()
+        statement = file.read_text().strip()
+        for unknown, known in STAND_INS.items():
+            statement = statement.replace(unknown, known)
         if OURS.search(statement):
             forms[re.sub(r"""(?s)/\*.*?\*/|'[^']*'|"[^"]*"|\w*\d\w*|[\s,]""", "", statement)] = statement
     return list(forms.values())

@@ -30,7 +30,7 @@
 {% endmacro %}
 
 
-{#- None where no row can be stale. -#}
+{#- None where no row can be stale. The condition may hold an OR. -#}
 {% macro _is_stale(run, layout, suspects, alias) %}
     {% if not suspects.stored_rows or not layout.recency %}
         {{ return(none) }}
@@ -42,7 +42,7 @@
     {#- A table restored from a backup may hold a row whose delete is remembered. The marker still removes it. -#}
     {% set removes_live_row = alias ~ '.is_marker and ' ~ dedup_merge._meets_live_row(layout) %}
     {% set is_remembered = dedup_merge._is_remembered(run, layout, alias) %}
-    {{ return('(' ~ is_behind ~ ' or (' ~ is_remembered ~ ' and not (' ~ removes_live_row ~ ')))') }}
+    {{ return(is_behind ~ ' or (' ~ is_remembered ~ ' and not (' ~ removes_live_row ~ '))') }}
 {% endmacro %}
 
 

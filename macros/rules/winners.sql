@@ -39,7 +39,9 @@
     {% set dating %}
         select
             sent.*,
-            {{ dedup_merge._is_stale(run, layout, suspects, 'sent') or 'false' }} as is_stale
+            (
+                {{ dedup_merge._is_stale(run, layout, suspects, 'sent') or 'false' }}
+            ) as is_stale
         from {{ rows }} as sent
         {{ dedup_merge._joins_to_the_past(suspects, 'sent') }}
     {% endset %}
