@@ -2,9 +2,7 @@
 
 import os
 from copy import deepcopy
-
-from hypothesis import HealthCheck, Phase, given, seed, settings
-from hypothesis import strategies as st
+from random import Random
 
 from harness import PATHS, assert_says, in_order, literal
 from reference import KEY, PLACEHOLDER, SENT, Options, RefusedError, Table, pick
@@ -14,18 +12,9 @@ SEED = int(os.environ.get("DEDUP_SEED", "0"))
 RUNS = 5
 
 
-def draw(strategy, count, salt):
+def draw(some, count, salt):
     """Seeded examples. They are played together, as one dbt invocation costs more than many models."""
-    drawn = []
-
-    @seed(f"{SEED} {salt}")
-    @settings(max_examples=count * 3, database=None, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
-    @given(strategy)
-    def collect(example):
-        drawn.append(example)
-
-    collect()
-    return drawn[-count:]  # Hypothesis starts with the dullest.
+    return [some(Random(f"{SEED} {salt} {number}")) for number in range(count)]
 
 
 def some_options(random):
@@ -80,7 +69,7 @@ def some_history(random):
 
 
 def histories(count, salt):
-    return draw(st.randoms(use_true_random=True).map(some_history), count, salt)
+    return draw(some_history, count, salt)
 
 
 def model_for(project, name, options, path, **more):

@@ -22,7 +22,7 @@ V2_REFUSAL = "dedup_merge does not run on dbt 2"
 
 def test_tools() -> list[str]:
     pins = (REPOSITORY / "requirements" / "dev.txt").read_text().split()
-    return [pin for pin in pins if pin.partition("==")[0] in ("hypothesis", "pytest", "pytest-xdist", "pytz")]
+    return [pin for pin in pins if pin.partition("==")[0] in ("pytest", "pytest-xdist", "pytz")]
 
 
 def passes_tests(name: str, row: dict[str, Any], arguments: list[str]) -> bool:

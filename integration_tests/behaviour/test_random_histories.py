@@ -2,7 +2,6 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from hypothesis import strategies as st
 
 from harness import PATHS, in_order, only, smoke
 from histories import RUNS, SEED, Player, draw, histories, many, model_for, play, send, some_row
@@ -108,7 +107,7 @@ def some_feed(random):
 
 
 def test_any_split_order_and_replay_equals_one_full_refresh(project, engine):
-    feeds = draw(st.randoms(use_true_random=True).map(some_feed), many(engine, 10), "feeds")
+    feeds = draw(some_feed, many(engine, 10), "feeds")
     models = [model_for(project, f"m{n}", options, path) for n, (options, path, _, _) in enumerate(feeds)]
 
     def live_rows():

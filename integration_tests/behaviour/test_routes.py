@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import strategies as st
 
 from harness import only, smoke, transactional
 from histories import RUNS, Player, draw, many, play, some_history
@@ -47,7 +46,7 @@ def some_new_keys(random):
 def test_a_route_equals_the_reference(project, engine, some, route):
     route = "stream" if (some, engine) == (some_extracts, "trino") else route
     count = {some_trickle: 16, some_extracts: 18 if engine == "trino" else 6}.get(some, 5)
-    drawn = draw(st.randoms(use_true_random=True).map(some), many(engine, count), some.__name__)
+    drawn = draw(some, many(engine, count), some.__name__)
     players = [Player(project, f"m{n}", history) for n, history in enumerate(drawn)]
     play(project, players, 1)
     taken = []
