@@ -11,7 +11,7 @@ from histories import RUNS, Player, histories, play
 from tools.dbt_project import Statement
 
 pytestmark = only("duckdb")
-DEFAULTS = {"write_changes": "run, edit", "find_relations": "run, suffixes", "described_columns": "run, table"}
+DEFAULTS = {"write_changes": "run, edit", "find_relations": "run, suffixes", "described_columns": "run, tables"}
 DIALECT = """
 {% macro duckdb___dialect() %}
     {{ return(dict(dedup_merge.duckdb___dialect(), varchar='string', bigint='int8', boolean='bool')) }}

@@ -55,19 +55,26 @@
     {% for typed in typed_names %}
         {% for name in ([typed] if dedup_merge._columns_named(typed, columns) else dedup_merge._split_names(typed)) %}
             {% set named = dedup_merge._columns_named(name, columns) %}
-            {% set naming = option ~ " names '" ~ name ~ "', which is " %}
-            {% if not named %}
-                {% set hints = dedup_merge._suggest(name, dedup_merge._names(columns)) %}
-                {% do dedup_merge._fail(subject, naming ~ 'not a column of ' ~ place ~ '.', hints) %}
-            {% elif named | length > 1 %}
-                {% set hint = 'It could be ' ~ (named | join(' or ', 'quoted')) ~ '. Spell it exactly.' %}
-                {% do dedup_merge._fail(subject, naming ~ 'ambiguous.', [hint]) %}
+            {% if named | length != 1 %}
+                {% do dedup_merge._reject_name(subject, option, name, columns, place) %}
             {% elif named[0] not in resolved %}
                 {% do resolved.append(named[0]) %}
             {% endif %}
         {% endfor %}
     {% endfor %}
     {{ return(resolved) }}
+{% endmacro %}
+
+
+{% macro _reject_name(subject, option, name, columns, place) %}
+    {% set naming = option ~ " names '" ~ name ~ "', which is " %}
+    {% set named = dedup_merge._columns_named(name, columns) %}
+    {% if named %}
+        {% set hint = 'It could be ' ~ (named | join(' or ', 'quoted')) ~ '. Spell it exactly.' %}
+        {% do dedup_merge._fail(subject, naming ~ 'ambiguous.', [hint]) %}
+    {% endif %}
+    {% set hints = dedup_merge._suggest(name, dedup_merge._names(columns)) %}
+    {% do dedup_merge._fail(subject, naming ~ 'not a column of ' ~ place ~ '.', hints) %}
 {% endmacro %}
 
 

@@ -15,19 +15,37 @@
 
 
 {% macro _describe(run, table) %}
-    {% set columns = [] %}
-    {% for row in dedup_merge._seam('_described_columns')(run, table | string) %}
-        {% do columns.append(dedup_merge._column(row[0], row[1], loop.index, *row[2:5])) %}
-    {% endfor %}
-    {{ return(columns) }}
+    {{ return(dedup_merge._describe_each(run, [table])[0]) }}
 {% endmacro %}
 
 
-{#- Takes a table's name, and returns a row for each column: its name, its exact type and, where the engine has them,
-    its collation, how it is generated, and its base type. -#}
-{% macro default___described_columns(run, table) %}
-    {% set rows = dedup_merge._query(run, 'describe', 'describe ' ~ table) %}
-    {{ return(zip(rows | map(attribute=0), rows | map(attribute=1)) | list) }}
+{#- A batch and its table have most columns in common, and a record is cheaper to copy than to make. -#}
+{% macro _describe_each(run, tables) %}
+    {% set described, made = [], {} %}
+    {% for rows in dedup_merge._seam('_described_columns')(run, tables | map('string') | list) %}
+        {% set columns = [] %}
+        {% for row in rows %}
+            {% set facts = (row[0], row[1], loop.index) + row[2:5] %}
+            {% if facts not in made %}
+                {% do made.update({facts: dedup_merge._column(*facts)}) %}
+            {% endif %}
+            {% do columns.append(dict(made[facts])) %}
+        {% endfor %}
+        {% do described.append(columns) %}
+    {% endfor %}
+    {{ return(described) }}
+{% endmacro %}
+
+
+{#- Takes the names of tables, and returns for each a list with a tuple for each column: its name, its exact type and,
+    where the engine has them, its collation, how it is generated, and its base type. -#}
+{% macro default___described_columns(run, tables) %}
+    {% set described = [] %}
+    {% for table in tables %}
+        {% set rows = dedup_merge._query(run, 'describe', 'describe ' ~ table) %}
+        {% do described.append(zip(rows | map(attribute=0), rows | map(attribute=1)) | list) %}
+    {% endfor %}
+    {{ return(described) }}
 {% endmacro %}
 
 

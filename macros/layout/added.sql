@@ -28,20 +28,24 @@
 {% macro _with_added_columns(run, columns) %}
     {% set columns, roles = columns | list, {} %}
     {% for role, name in dedup_merge._added_names(run.settings).items() %}
-        {% set column = dedup_merge._column_named(name, columns)
-            or role == 'deleted_at' and dedup_merge._renamed_tombstone_column(run, columns, name) %}
-        {% if not column %}
-            {% set position = columns | length + 1 %}
-            {% set column = dict(dedup_merge._column(name, run.dialect.timestamptz, position), is_new=true) %}
-            {% do columns.append(column) %}
-        {% elif column.family not in ['timestamptz', 'timestamp'] %}
-            {% set naming = 'dedup_' ~ role ~ "_column names '" ~ column.name ~ "', which is " %}
-            {% do dedup_merge._fail(run.name, naming ~ column.type ~ ' in the table.',
-                ['It must be a timestamp with time zone. Change its type, or choose another name.']) %}
-        {% endif %}
-        {% do roles.update({role: column}) %}
+        {% do roles.update({role: dedup_merge._find_or_add_column(run, columns, role, name)}) %}
     {% endfor %}
     {{ return(dedup_merge._new_layout(columns=columns, added=roles.values() | list, **roles)) }}
+{% endmacro %}
+
+
+{% macro _find_or_add_column(run, columns, role, name) %}
+    {% set column = dedup_merge._column_named(name, columns)
+        or role == 'deleted_at' and dedup_merge._renamed_tombstone_column(run, columns, name) %}
+    {% if not column %}
+        {% set column = dict(dedup_merge._column(name, run.dialect.timestamptz, columns | length + 1), is_new=true) %}
+        {% do columns.append(column) %}
+    {% elif column.family not in ['timestamptz', 'timestamp'] %}
+        {% set naming = 'dedup_' ~ role ~ "_column names '" ~ column.name ~ "', which is " %}
+        {% do dedup_merge._fail(run.name, naming ~ column.type ~ ' in the table.',
+            ['It must be a timestamp with time zone. Change its type, or choose another name.']) %}
+    {% endif %}
+    {{ return(column) }}
 {% endmacro %}
 
 

@@ -1,4 +1,4 @@
-{#- The table's columns after this run. `offered` are the batch's, less the batch-only ones. -#}
+{#- The table's columns after this run. `offered` are the batch's, less the batch-only ones. `held` are the table's. -#}
 
 {% macro _fresh_columns(run, offered, contract) %}
     {% set columns = [] %}
@@ -11,13 +11,20 @@
 {% endmacro %}
 
 
-{% macro _changed_columns(run, offered, contract) %}
-    {% set held = dedup_merge._describe(run, run.target) %}
+{% macro _changed_columns(run, held, offered, contract) %}
     {% set unmatched = dedup_merge._pair_columns(held, offered) %}
     {% set layout = dedup_merge._with_added_columns(run, held) %}
-
-    {% set mode, shape = run.settings.on_schema_change, run.past.shape %}
     {% set lacking = dedup_merge._without(held | rejectattr('source') | rejectattr('generated'), layout.added) %}
+    {% if not unmatched and not lacking %}
+        {{ return(layout) }}
+    {% endif %}
+    {{ return(dedup_merge._with_schema_change(run, layout, unmatched, lacking, contract)) }}
+{% endmacro %}
+
+
+{#- `unmatched` are the batch's columns that the table lacks, and `lacking` the table's that the batch lacks. -#}
+{% macro _with_schema_change(run, layout, unmatched, lacking, contract) %}
+    {% set mode, shape = run.settings.on_schema_change, run.past.shape %}
     {% set once_added = (shape.retired + [shape.deleted_at, shape.changed_at]) | select | map('lower') | list %}
     {% set retired = lacking | selectattr('folded', 'in', once_added) | list %}
     {% set findings = dedup_merge._judge_schema_change(run, unmatched, dedup_merge._without(lacking, retired)) %}

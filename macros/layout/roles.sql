@@ -17,7 +17,9 @@
             {% do updatable.append(column) %}
         {% endif %}
     {% endfor %}
-    {% do dedup_merge._assign_placeholders(run, named.unsent_values, named.fill_nulls) %}
+    {% if named.unsent_values %}
+        {% do dedup_merge._assign_placeholders(run, named.unsent_values, named.fill_nulls) %}
+    {% endif %}
     {{ return(dict(
         layout,
         located=layout.columns + run.dialect.locator,

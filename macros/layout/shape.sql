@@ -1,9 +1,16 @@
-{#- Returns the layout with its shape, and the state that a change of shape outdates. Settings under which the stored
-    rows would mean something else refuse the run. -#}
+{#- Returns the layout with its shape, and the state that a change of shape outdates. -#}
 {% macro _with_shape(run, layout) %}
     {% set shape = dedup_merge._shape_of(run, layout) %}
-    {% set keeps_rows = run.past.shape.key and not run.is_fresh %}
-    {% set changed = dedup_merge._changed_settings(run, layout, shape) if keeps_rows else {} %}
+    {% set is_reshaped = run.past.shape.key and not run.is_fresh and shape != run.past.shape %}
+    {% set resettled = dedup_merge._resettled_parts(run, layout, shape) if is_reshaped else [] %}
+    {% set layout = dict(layout, shape=shape, resettled=resettled) %}
+    {{ return(dict(layout, outdated=dedup_merge._outdated_state(run, layout))) }}
+{% endmacro %}
+
+
+{#- Settings under which the stored rows would mean something else refuse the run, unless it is forced. -#}
+{% macro _resettled_parts(run, layout, shape) %}
+    {% set changed = dedup_merge._changed_settings(run, layout, shape) %}
     {% if changed and not run.settings.force %}
         {% set problem = (changed.values() | join('; ')) ~ '. The stored rows were decided under the old settings.' %}
         {% do dedup_merge._refuse(run, problem, [
@@ -13,8 +20,7 @@
             dedup_merge._full_refresh_hint()
         ]) %}
     {% endif %}
-    {% set layout = dict(layout, shape=shape, resettled=changed | list) %}
-    {{ return(dict(layout, outdated=dedup_merge._outdated_state(run, layout))) }}
+    {{ return(changed | list) }}
 {% endmacro %}
 
 

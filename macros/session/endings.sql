@@ -24,12 +24,16 @@
 {% endmacro %}
 
 
-{#- Refuses the run if there are findings. `entry` has the log's values, as far as they were planned.
-    Jinja cannot catch an error, so the log row is committed first and the error raised after it. -#}
+{#- Refuses the run if there are findings. `entry` has the log's values, as far as they were planned. -#}
 {% macro _refuse_on(run, findings, entry={}) %}
-    {% if not findings %}
-        {{ return(none) }}
+    {% if findings %}
+        {% do dedup_merge._log_and_fail(run, findings, entry) %}
     {% endif %}
+{% endmacro %}
+
+
+{#- Jinja cannot catch an error, so the log row is committed first and the error raised after it. -#}
+{% macro _log_and_fail(run, findings, entry) %}
     {% do dedup_merge._enter(run, 'refuse') %}
     {% do dedup_merge._seam('_roll_back')(run) %}
     {% if not run.is_dry %}

@@ -1,6 +1,13 @@
 {% macro _run_hooks(run, purpose, hooks, inside) %}
+    {% if hooks %}
+        {% do dedup_merge._send_hooks(run, purpose, hooks | selectattr('transaction', 'equalto', inside)) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _send_hooks(run, purpose, hooks) %}
     {% set chosen = [] %}
-    {% for hook in hooks if hook.transaction == inside and (not run.is_dry or dedup_merge._suits_dry_run(run, hook)) %}
+    {% for hook in hooks if not run.is_dry or dedup_merge._suits_dry_run(run, hook) %}
         {% do chosen.append(hook if run.dialect.accepts_commit else dict(hook, transaction=true)) %}
     {% endfor %}
     {#- One at a time, so that target/run shows which failed. Outside hooks stay together behind dbt's one COMMIT. -#}

@@ -58,9 +58,11 @@
     {% if not run.is_dry %}
         {% do dedup_merge._seam('_add_missing_keys')(run) %}
     {% endif %}
-    {% if run.dialect.commits_as_one %}
-        {{ return(run) }}
-    {% endif %}
+    {{ return(run if run.dialect.commits_as_one else dedup_merge._after_any_crash(run)) }}
+{% endmacro %}
+
+
+{% macro _after_any_crash(run) %}
     {% set run = dedup_merge._mend(run, run.past.open_row) if run.past.open_row else run %}
     {% if not run.is_dry %}
         {% do dedup_merge._drop_retired_state(run) %}

@@ -7,7 +7,7 @@
     {% set modes = ['ignore', 'fail', 'append_new_columns', 'sync_all_columns'] %}
     {% set mode = config.get('on_schema_change') or 'ignore' %}
     {% set settings = dict(
-        dedup_merge._with_rendered_sql(options),
+        dedup_merge._with_rendered_sql(options) if dedup_merge._holds_sql(options) else options,
         force=dedup_merge._is_named_by_var('dedup_force'),
         plan=dedup_merge._wants_plan(model.name),
         on_schema_change=dedup_merge._read_choice(model.name, 'on_schema_change', mode, modes),
@@ -54,6 +54,12 @@
     ] if holds %}
         {% do dedup_merge._fail(options.name, problem, [remedy]) %}
     {% endfor %}
+{% endmacro %}
+
+
+{% macro _holds_sql(options) %}
+    {{ return(options.absence_where or options.delete_when or options.expire_when
+        or options.row_checks or options.control_totals) }}
 {% endmacro %}
 
 

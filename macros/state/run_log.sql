@@ -54,9 +54,12 @@
     {% set reading = 'select * from ' ~ log ~ ' order by run_number desc limit 1' %}
     {% set newest = dedup_merge._fetch(run, 'read the log', reading) %}
     {% do run.session.update(log_columns=newest.column_names | list) %}
-    {% if newest.rows and newest.rows[0].status == 'applied' and not newest.rows[0].is_reverted %}
-        {{ return(newest.rows) }}
-    {% endif %}
+    {% set stands = newest.rows and newest.rows[0].status == 'applied' and not newest.rows[0].is_reverted %}
+    {{ return(newest.rows if stands else dedup_merge._newest_of_each_status(run, log)) }}
+{% endmacro %}
+
+
+{% macro _newest_of_each_status(run, log) %}
     {% set select %}
         select *
         from {{ log }}
@@ -109,7 +112,9 @@
         'removed_by_repair': 0, 'table_version': run.session.table_version if status == 'applied' else none
     }, **entry) %}
     {% set exists = 'runs' in run.session.state %}
-    {% set columns = dedup_merge._complete_log(run) if exists else dedup_merge._log_columns(run.dialect) %}
+    {% set known = dedup_merge._log_columns(run.dialect) %}
+    {% set missing = known | reject('in', run.session.log_columns) | list if exists else [] %}
+    {% set columns = dedup_merge._complete_log(run, known, missing) if missing else known %}
     {% set quoted = dedup_merge._seam('_quoted_text') %}
     {% set items = [] %}
     {% for name, type in columns.items() %}
@@ -134,10 +139,8 @@
 
 
 {#- Adds the columns that an earlier release did not have, and returns those that can be written. -#}
-{% macro _complete_log(run) %}
-    {% set columns = dedup_merge._log_columns(run.dialect) %}
-    {% set missing = columns | reject('in', run.session.log_columns) | list %}
-    {% if missing and 'runs' in run.found.not_owned %}
+{% macro _complete_log(run, columns, missing) %}
+    {% if 'runs' in run.found.not_owned %}
         {% set lack = 'the run log lacks ' ~ (missing | join(', ')) %}
         {% do dedup_merge._say(run.name, lack ~ ' until its owner runs the model.') %}
         {{ return(dict(columns.items() | rejectattr(0, 'in', missing))) }}

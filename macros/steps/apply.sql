@@ -7,16 +7,14 @@
     {% if run.found.kind == 'table' and run.past.shape.key not in [[], layout.shape.key] %}
         {% do dedup_merge._seam('_drop_key_index')(run) %}
     {% endif %}
-    {% if not run.is_fresh %}
-        {% do dedup_merge._prepare_table(run, layout, stored.repair, planned) %}
+    {% set alters = dedup_merge._alters_columns(layout) or layout.columns | selectattr('is_new') | list %}
+    {% if not run.is_fresh and (stored.repair or alters) %}
+        {% do dedup_merge._prepare_table(run, layout, stored.repair, alters, planned) %}
     {% endif %}
 
     {% set outcome = dedup_merge._outcome_of(run, layout, batch, stored, changes) %}
     {% if outcome.has_log_row %}
-        {% set entry = dedup_merge._applied_entry(layout, stored, changes, verdict.totals, outcome) %}
-        {% set open_write = none if run.is_chunked else dedup_merge._describe_write(run, changes.actions) %}
-        {% set status = 'incomplete' if run.is_chunked else 'pending' %}
-        {% do dedup_merge._append_log(run, status, dict(entry, open_write=open_write)) %}
+        {% do dedup_merge._open_log_row(run, layout, stored, changes, verdict, outcome) %}
     {% endif %}
     {% do dedup_merge._write_state(run, layout, batch, changes, verdict, outcome) %}
 
@@ -54,8 +52,16 @@
 {% endmacro %}
 
 
+{% macro _open_log_row(run, layout, stored, changes, verdict, outcome) %}
+    {% set entry = dedup_merge._applied_entry(layout, stored, changes, verdict.totals, outcome) %}
+    {% set open_write = none if run.is_chunked else dedup_merge._describe_write(run, changes.actions) %}
+    {% set status = 'incomplete' if run.is_chunked else 'pending' %}
+    {% do dedup_merge._append_log(run, status, dict(entry, open_write=open_write)) %}
+{% endmacro %}
+
+
 {#- Makes real the repair and the schema change that the steps so far saw through a projection. -#}
-{% macro _prepare_table(run, layout, repair, planned) %}
+{% macro _prepare_table(run, layout, repair, alters, planned) %}
     {% if repair and repair.differing %}
         {% do dedup_merge._keep_repaired_rows(run, layout, repair) %}
     {% endif %}
@@ -64,7 +70,7 @@
         {% set findings = dedup_merge._write(run, dedup_merge._repair_in_place(run, layout, repair)) %}
         {% do dedup_merge._refuse_on(run, findings, planned) %}
     {% endif %}
-    {% if dedup_merge._alters_columns(layout) or layout.columns | selectattr('is_new') | list %}
+    {% if alters %}
         {% do dedup_merge._alter_with_state(run, layout, planned) %}
     {% endif %}
     {% if repair and not run.dialect.locator %}

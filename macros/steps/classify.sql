@@ -36,6 +36,15 @@
 
 {% macro _stored_changes(run, layout, batch, suspects, decisions) %}
     {% set table = dedup_merge._scratch(run, 'changes', decisions, ['dedup_expire_when'] if run.expire_when else []) %}
+    {% if not batch.shows_absence and not run.expire_when %}
+        {{ return(dedup_merge._new_changes(rows=table, match=suspects.match)) }}
+    {% endif %}
+    {{ return(dedup_merge._changes_with_removals(run, layout, batch, suspects, table)) }}
+{% endmacro %}
+
+
+{#- Adds the stored rows that the batch has no row for, and that go because they are absent or expired. -#}
+{% macro _changes_with_removals(run, layout, batch, suspects, table) %}
     {% set scopes = dedup_merge._find_scopes(run, layout, table) if batch.shows_absence and layout.scope else none %}
     {% if batch.shows_absence %}
         {% set select = dedup_merge._absences_sql(run, layout, suspects, scopes) %}

@@ -11,6 +11,27 @@
     {% if changes.causes.absence and not settings.force %}
         {% do findings.extend(dedup_merge._check_brake(run, layout, stored, changes)) %}
     {% endif %}
+    {% set has_checks = settings.row_checks or settings.limits or layout.groups or settings.control_totals %}
+    {% set verdict = dedup_merge._run_own_checks(run, layout, stored, changes, findings) if has_checks
+        else dedup_merge._new_verdict() %}
+    {% if run.kind == 'full_refresh' and settings.on_absence == 'ignore' and not settings.is_partial %}
+        {% do findings.extend(dedup_merge._check_shrinkage(run, changes)) %}
+    {% endif %}
+
+    {% set refusals = findings | selectattr('refuses') | list %}
+    {% if refusals and not run.is_dry %}
+        {% do dedup_merge._refuse_on(run, refusals, dedup_merge._planned_entry(stored, changes, verdict.totals)) %}
+    {% endif %}
+    {% for finding in findings | rejectattr('refuses') %}
+        {% do dedup_merge._warn(run.name, finding.problem, finding.details) %}
+    {% endfor %}
+    {{ return(dict(verdict, refusals=refusals, replacement=replacement)) }}
+{% endmacro %}
+
+
+{#- The checks that the model asks for. Adds to the `findings` so far, and returns a verdict of what was measured. -#}
+{% macro _run_own_checks(run, layout, stored, changes, findings) %}
+    {% set settings = run.settings %}
     {% for name, predicate in settings.row_checks.items() %}
         {% do findings.extend(dedup_merge._check_rows(run, layout, changes, 'dedup_row_checks.' ~ name, predicate)) %}
     {% endfor %}
@@ -26,18 +47,5 @@
         {% set totals = dedup_merge._measure_totals(run, layout, planned) %}
         {% do findings.extend(dedup_merge._check_totals(run, changes, totals)) %}
     {% endif %}
-    {% if run.kind == 'full_refresh' and settings.on_absence == 'ignore' and not settings.is_partial %}
-        {% do findings.extend(dedup_merge._check_shrinkage(run, changes)) %}
-    {% endif %}
-
-    {% set refusals = findings | selectattr('refuses') | list %}
-    {% if refusals and not run.is_dry %}
-        {% do dedup_merge._refuse_on(run, refusals, dedup_merge._planned_entry(stored, changes, totals)) %}
-    {% endif %}
-    {% for finding in findings | rejectattr('refuses') %}
-        {% do dedup_merge._warn(run.name, finding.problem, finding.details) %}
-    {% endfor %}
-    {{ return(dedup_merge._new_verdict(
-        refusals=refusals, totals=totals, planned_groups=planned_groups, replacement=replacement
-    )) }}
+    {{ return(dedup_merge._new_verdict(totals=totals, planned_groups=planned_groups)) }}
 {% endmacro %}

@@ -1,35 +1,55 @@
 {#- Settles the table's columns, their parts and their types. Nothing is altered yet. -#}
 {% macro _lay_out(run, staged) %}
     {% do dedup_merge._enter(run, 'lay out') %}
-    {% set sources = dedup_merge._describe(run, staged.rows) %}
+    {% set described = dedup_merge._describe_each(run, [staged.rows] if run.is_fresh else [staged.rows, run.target]) %}
+    {% set sources = described[0] %}
     {% if sources | length > 1500 %}
         {% do dedup_merge._fail(run.name, 'the batch has ' ~ (sources | length) ~ ' columns; the limit is 1500.',
             ['Split the model, or pack columns into a JSON or struct column.']) %}
     {% endif %}
-    {% do dedup_merge._reject_added_name_clashes(run, sources) %}
+    {% if run.settings.changed_at_column or run.settings.deleted_at_column %}
+        {% do dedup_merge._reject_added_name_clashes(run, sources) %}
+    {% endif %}
     {% set unwanted = run.settings.batch_only_columns %}
     {% set batch_only = dedup_merge._resolve_columns(run.name, 'dedup_batch_only_columns', unwanted, sources) %}
     {% set offered = dedup_merge._without(sources, batch_only) %}
     {% set contract = dedup_merge._contract_columns(run, staged, offered) if run.settings.has_contract else [] %}
 
-    {% set plan_columns = dedup_merge._fresh_columns if run.is_fresh else dedup_merge._changed_columns %}
-    {% set layout = dedup_merge._with_roles(run, plan_columns(run, offered, contract), sources) %}
+    {% set layout = dedup_merge._fresh_columns(run, offered, contract) if run.is_fresh
+        else dedup_merge._changed_columns(run, described[1], offered, contract) %}
+    {% set layout = dedup_merge._with_roles(run, layout, sources) %}
     {% do dedup_merge._reject_unfit_roles(run, layout) %}
     {% set findings = layout.findings + dedup_merge._judge_role_types(run, layout) %}
     {% do dedup_merge._seam('_check_width')(run, layout.columns) %}
     {% set layout = dedup_merge._with_shape(run, layout) %}
     {% do findings.extend(dedup_merge._seam('_staging_losses')(run, sources)) %}
 
+    {% set layout = dict(layout, findings=findings, is_staged=staged.is_filled) %}
+    {% set sent_types = layout.sent | map(attribute='source.type') | list %}
+    {% if contract or layout.passing or sent_types != layout.sent | map(attribute='type') | list %}
+        {% set layout = dedup_merge._with_fitted_types(run, staged, layout, contract) %}
+    {% endif %}
+    {% if dedup_merge._holds_sql(run.settings) %}
+        {% do dedup_merge._check_user_sql(run, layout) %}
+    {% endif %}
+    {{ return(layout) }}
+{% endmacro %}
+
+
+{#- Widens what can be widened. The casts that are left are checked on the batch's rows, so those must be staged. -#}
+{% macro _with_fitted_types(run, staged, layout, contract) %}
     {% if not run.is_fresh %}
         {% do dedup_merge._widen_columns(run, layout, contract) %}
         {% do dedup_merge._adopt_extract_types(run, layout) %}
     {% endif %}
     {% set risky = dedup_merge._risky_casts(run, layout) %}
-    {% if risky and not staged.is_filled %}
+    {% if not risky %}
+        {{ return(layout) }}
+    {% endif %}
+    {% if not staged.is_filled %}
         {% set select = dedup_merge._readable(dedup_merge._model_sql()) %}
         {% do dedup_merge._execute(run, 'staged', 'insert into ' ~ staged.rows ~ ' ' ~ select) %}
     {% endif %}
-    {% do findings.extend(dedup_merge._check_casts(run, staged, layout, risky) if risky else []) %}
-    {% do dedup_merge._check_user_sql(run, layout) %}
-    {{ return(dict(layout, findings=findings, is_staged=staged.is_filled or risky | length > 0)) }}
+    {% set warnings = dedup_merge._check_casts(run, staged, layout, risky) %}
+    {{ return(dict(layout, findings=layout.findings + warnings, is_staged=true)) }}
 {% endmacro %}

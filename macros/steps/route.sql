@@ -41,11 +41,16 @@
 
 {#- Repeated keys are sought among all stored rows that the run can meet, unless the key is known to be unique. -#}
 {% macro _choose_search(run, layout, batch) %}
-    {% set thresholds = run.thresholds %}
     {% set expected = none if layout.resettled or run.past.cut_off_number else run.past.last.live_after %}
-    {% if expected is none or expected < thresholds.large_table %}
+    {% if expected is none or expected < run.thresholds.large_table %}
         {{ return(dedup_merge._new_search()) }}
     {% endif %}
+    {{ return(dedup_merge._search_of_large_table(run, layout, batch, expected)) }}
+{% endmacro %}
+
+
+{% macro _search_of_large_table(run, layout, batch, expected) %}
+    {% set thresholds = run.thresholds %}
     {% set index = dedup_merge._seam('_key_index')(run, layout.key) %}
     {% set can_probe = index.can_probe and batch.nullable | length <= thresholds.probe_up_to_nullable
         and not layout.key | selectattr('old_type') | list %}
@@ -80,19 +85,22 @@
     {% elif batch.shows_absence %}
         {{ return('sift' if batch.size >= thresholds.sift_from_rows and not layout.scope else 'direct') }}
     {% endif %}
-    {{ return(dedup_merge._route_by_sample(run, layout, batch, stored)) }}
-{% endmacro %}
 
-
-{#- For mostly changed rows a sift would be a wasted pass. Beside a much larger table, so would the sample. -#}
-{% macro _route_by_sample(run, layout, batch, stored) %}
-    {% set thresholds, share = run.thresholds, batch.size / stored.live %}
+    {#- Beside a much larger table, a sample would be a wasted pass. -#}
+    {% set share = batch.size / stored.live %}
     {% set may_sift = batch.size >= thresholds.sift_from_rows and share >= thresholds.sift_from_share %}
     {% set may_be_new = batch.size >= thresholds.new_keys_from_rows and share >= thresholds.new_keys_from_share
         and not dedup_merge._meets_remembered_deletes(run, layout) %}
     {% if not may_sift and not may_be_new %}
         {{ return('direct') }}
     {% endif %}
+    {{ return(dedup_merge._route_by_sample(run, layout, batch, stored, may_sift, may_be_new)) }}
+{% endmacro %}
+
+
+{#- For mostly changed rows a sift would be a wasted pass. -#}
+{% macro _route_by_sample(run, layout, batch, stored, may_sift, may_be_new) %}
+    {% set thresholds = run.thresholds %}
     {% set some = dedup_merge._cte('sample', 'select * from ' ~ batch.rows ~ ' limit ' ~ thresholds.sample_rows) %}
     {% set sampling %}
         select

@@ -21,7 +21,11 @@
     {% if not counted.repeats %}
         {{ return(dedup_merge._new_stored(rows=rows, live=counted.live, match=lookup, can_probe=search.can_probe)) }}
     {% endif %}
+    {{ return(dedup_merge._stored_after_repair(run, layout, rows, match)) }}
+{% endmacro %}
 
+
+{% macro _stored_after_repair(run, layout, rows, match) %}
     {% set repair = dedup_merge._plan_repair(run, layout, rows) %}
     {% set findings = dedup_merge._check_repair(run, layout, repair) %}
     {% set repaired = dedup_merge._repaired_rows(layout, rows, repair) %}

@@ -1,8 +1,11 @@
 {#- Reads the written table back, while the write can still be rolled back. Returns the control totals. -#}
 {% macro _verify(run, layout, stored, changes, verdict) %}
-    {% if not run.is_atomic or not (layout.groups or run.settings.control_totals) %}
-        {{ return(verdict.totals) }}
-    {% endif %}
+    {% set reads_back = run.is_atomic and (layout.groups or run.settings.control_totals) %}
+    {{ return(dedup_merge._read_back(run, layout, stored, changes, verdict) if reads_back else verdict.totals) }}
+{% endmacro %}
+
+
+{% macro _read_back(run, layout, stored, changes, verdict) %}
     {% do dedup_merge._enter(run, 'verify') %}
     {% do dedup_merge._announce(run, 'verifying') %}
     {% set rows = dedup_merge._table_rows(run, layout.columns) %}

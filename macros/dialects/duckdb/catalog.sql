@@ -47,18 +47,28 @@
 {#- Collations and generated columns show only in the table's CREATE statement, which takes a scan of the
     whole catalog. A default or a collation in the plan says when that is worth it.
     While a model compiles, a transaction opened here would take in its outside hooks. -#}
-{% macro duckdb___described_columns(run, table) %}
-    {% set plan = 'json_serialize_plan(' ~ dedup_merge._literal('from ' ~ table) ~ ')' %}
+{% macro duckdb___described_columns(run, tables) %}
     {% set select %}
+        {% for table in tables %}
+        {% set plan = 'json_serialize_plan(' ~ dedup_merge._literal('from ' ~ table) ~ ')' %}
+        {{ 'union all' if not loop.first }}
         select
             column_name,
             column_type,
-            "default" is not null or regexp_matches({{ plan }}, '"collation":"[^"]') as has_more
+            "default" is not null or regexp_matches({{ plan }}, '"collation":"[^"]') as has_more,
+            {{ loop.index }} as table_number
         from (describe {{ table }})
+        {% endfor %}
     {% endset %}
-    {% set rows = dedup_merge._query(run, 'describe', select, auto_begin=false) %}
-    {% set columns = zip(rows | map(attribute=0), rows | map(attribute=1)) | list %}
-    {{ return(dedup_merge._duckdb_defined_columns(run, table, columns) if rows | selectattr(2) | list else columns) }}
+    {% set all_rows = dedup_merge._query(run, 'describe', select, auto_begin=false) %}
+    {% set described = [] %}
+    {% for table in tables %}
+        {% set rows = all_rows | selectattr(3, 'equalto', loop.index) | list %}
+        {% set columns = zip(rows | map(attribute=0), rows | map(attribute=1)) | list %}
+        {% set has_more = rows | selectattr(2) | list %}
+        {% do described.append(dedup_merge._duckdb_defined_columns(run, table, columns) if has_more else columns) %}
+    {% endfor %}
+    {{ return(described) }}
 {% endmacro %}
 
 
@@ -77,7 +87,7 @@
         {% set words = dedup_merge._duckdb_own_words(definitions[loop.index0] or '')[1:] %}
         {% set collation = words[words.index('COLLATE') + 1] | replace('"', '') if 'COLLATE' in words else 'C' %}
         {% set generated = 'stored' if 'GENERATED' in words else none %}
-        {% do defined.append([name, type, none if collation | upper == 'C' else collation, generated]) %}
+        {% do defined.append((name, type, none if collation | upper == 'C' else collation, generated)) %}
     {% endfor %}
     {{ return(defined) }}
 {% endmacro %}

@@ -40,7 +40,11 @@
 
 
 {#- A base type is the column's type with its domains unwrapped, inside arrays too. -#}
-{% macro postgres___described_columns(run, table) %}
+{% macro postgres___described_columns(run, tables) %}
+    {% set oids = [] %}
+    {% for table in tables %}
+        {% do oids.append(dedup_merge._postgres_oid(table)) %}
+    {% endfor %}
     {% set select %}
         select
             attname,
@@ -61,12 +65,18 @@
                     where typtype = 'd' or typcategory = 'A'
                 )
                 select format_type(type_id, modifier) || brackets from layers order by depth desc limit 1
-            ) end as base_type
+            ) end as base_type,
+            array_position(array[{{ oids | join(', ') }}], attrelid::regclass) as table_number
         from pg_attribute
-        where attrelid = {{ dedup_merge._postgres_oid(table) }} and attnum > 0 and not attisdropped
+        where attrelid in ({{ oids | join(', ') }}) and attnum > 0 and not attisdropped
         order by attnum
     {% endset %}
-    {{ return(dedup_merge._query(run, 'describe', select)) }}
+    {% set rows = dedup_merge._query(run, 'describe', select) %}
+    {% set described = [] %}
+    {% for table in tables %}
+        {% do described.append(rows | selectattr(5, 'equalto', loop.index) | list) %}
+    {% endfor %}
+    {{ return(described) }}
 {% endmacro %}
 
 
