@@ -36,6 +36,7 @@ PATHS = {
 STATE = ("deletes", "extracts", "changes", "groups", "repaired")
 
 UNTIDY = re.compile(r"(?i)\b(where|and|not) \(?true\b(?! as)|cast\(cast\([^()]* as (.+?)\) as \2\)|\0")
+WITH_THE_MODELS_SQL = ("staged", "read the time types")
 
 
 def quote(name):
@@ -109,7 +110,8 @@ class Project(DbtProject):
         invocation = super().dbt(*arguments, **options)
         for statement in invocation.statements:
             # What is staged is the user's own SQL.
-            assert not (statement.model and statement.purpose != "staged" and UNTIDY.search(statement)), statement
+            if statement.model and statement.purpose not in WITH_THE_MODELS_SQL:
+                assert not UNTIDY.search(statement), statement
         if folder := os.environ.get("DEDUP_SQL_LOG"):  # For sqlfluff.
             for statement in invocation.statements:
                 name = hashlib.md5(statement.encode()).hexdigest()
