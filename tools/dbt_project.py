@@ -47,10 +47,13 @@ def _invoke(runner: Any, command: list[str]) -> Any:
 
 
 class Statement(str):
-    """A statement as it was sent. The package's own have a label; for others its parts are empty."""
+    """A statement as it was sent. The package's own have a label; for others its parts are empty.
+
+    Where several went out in one message, the parts are those of the last.
+    """
 
     def __init__(self, text: str) -> None:
-        label = LABEL.search(text)
+        *_, label = None, *LABEL.finditer(text)
         self.model, self.step, self.purpose = label.groups() if label else ("", "", "")
         self.sql = text[label.end() :] if label else text
 

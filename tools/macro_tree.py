@@ -42,7 +42,7 @@ class Macro:
             node.attr: node.lineno for node in self.node.find_all(nodes.Getattr) if name_of(node.node) == "dedup_merge"
         }
         for call in self.node.find_all(nodes.Call):
-            if name_of(call.node) == "_seam" and isinstance(call.args[0], nodes.Const):
+            if name_of(call.node) in ("_seam", "dispatch") and isinstance(call.args[0], nodes.Const):
                 named[f"default__{call.args[0].value}"] = call.lineno
         return named
 

@@ -46,7 +46,7 @@ def test_the_change_set_reads_downwards_in_the_order_of_the_rules(project):
 def test_target_run_ends_with_the_write_that_failed(project, engine):
     project.sql("create table $schema.orders (id integer, v integer not null)")
     project.model("id, v").refuses([(1, None)], saying="NULL" if engine != "postgres" else "not-null")
-    assert last_in_target_run(project)[:2] == ("apply", "insert" if engine == "duckdb" else "write")
+    assert last_in_target_run(project)[:2] == ("apply", "write")
 
 
 @transactional
@@ -62,6 +62,21 @@ def test_target_run_ends_with_the_users_sql_that_failed(project, options, label)
     project.model(**options).refuses([(1, 1, "a")], saying="no_such_table")
     step, purpose, statement = last_in_target_run(project)
     assert (step, purpose) == label and statement.rstrip(";\n").endswith("select * from no_such_table")
+
+
+@only("postgres")
+def test_the_planner_settings_hold_for_our_statements_and_not_for_hooks(project):
+    setting = "current_setting('enable_nestloop')"
+    project.sql("create table $schema.trail (setting text)")
+    orders = project.model(
+        recency="v",
+        row_checks={"before_the_write": f"{setting} = 'off'"},
+        control_totals={"after_the_write": {"sql": f"count(case when {setting} = 'on' then 1 end)", "max": 0}},
+        config={"post_hook": f"insert into $schema.trail select {setting}"},
+    )
+    orders.load([(1, 1, "a")])
+    assert orders.load([(1, 2, "b")]) == {"updated": 1}
+    assert project.sql("select setting from $schema.trail") == [("on",), ("on",)]
 
 
 @only("duckdb")

@@ -20,6 +20,7 @@
 
 {#- What our own statements change as they are sent.
     statements      those for target/run, or none where dbt has no such file
+    waiting         the purpose and text of those that go out with the next one
     state           the suffixes of the state tables that exist
     table_version   names the table's content, on an engine that does not commit as one
     release         the statement that gives up the lock, if the commit does not
@@ -27,8 +28,8 @@
     to_reset        the session settings that the run has made -#}
 {% macro _new_session(step, statements=none) %}
     {{ return({
-        'step': step, 'statements': statements, 'scratch': [], 'state': [], 'log_columns': [], 'table_version': none,
-        'has_committed': false, 'release': none, 'neighbours': none, 'to_reset': []
+        'step': step, 'statements': statements, 'waiting': [], 'scratch': [], 'state': [], 'log_columns': [],
+        'table_version': none, 'has_committed': false, 'release': none, 'neighbours': none, 'to_reset': []
     }) }}
 {% endmacro %}
 
@@ -68,11 +69,14 @@
 
 
 {#- What the catalog held at the start. Lists are of state suffixes, and '' stands for the model's own table.
-    kind        table, view, materialized_view, or none
-    unkeyed     those that could not replicate an update
-    has_index   whether an index restricts how the table's rows may be written -#}
+    kind            table, view, materialized_view, or none
+    unkeyed         those that could not replicate an update
+    has_index       whether an index restricts how the table's rows may be written
+    has_own_index   whether an earlier run has indexed the key -#}
 {% macro _new_found() %}
-    {{ return(dict({'kind': none, 'suffixes': [], 'not_owned': [], 'unkeyed': [], 'has_index': false}, **kwargs)) }}
+    {{ return(dict({
+        'kind': none, 'suffixes': [], 'not_owned': [], 'unkeyed': [], 'has_index': false, 'has_own_index': false
+    }, **kwargs)) }}
 {% endmacro %}
 
 

@@ -1,7 +1,7 @@
-{#- The only places where a name or a value becomes SQL. -#}
+{#- The only places where a name or a value becomes SQL. They are called so often that they do without `_seam`. -#}
 
 {% macro _quote(name) %}
-    {{ return(dedup_merge._seam('_quoted_name')(name)) }}
+    {{ return(adapter.dispatch('_quoted_name', 'dedup_merge')(name)) }}
 {% endmacro %}
 
 
@@ -12,7 +12,7 @@
 
 
 {% macro _literal(value) %}
-    {{ return('null' if value is none else dedup_merge._seam('_quoted_text')(value | string)) }}
+    {{ return('null' if value is none else adapter.dispatch('_quoted_text', 'dedup_merge')(value | string)) }}
 {% endmacro %}
 
 

@@ -1,12 +1,13 @@
 {#- Turns a nest of `_cte` relations into named CTEs that read downwards, each ahead of those that read it.
     A relation that is read twice is written once. It is still planned for each use, unless the statement `shares`. -#}
 {% macro _readable(statement, indent=0, shares=false) %}
-    {% set text = dedup_merge._with_ctes(statement, shares) if '\0(' in statement else statement %}
-    {{ return(dedup_merge._indented(text, indent).replace('\0v', '')) }}
+    {% set text = dedup_merge._with_ctes(statement, indent, shares) if '\0(' in statement
+        else dedup_merge._indented(statement, indent) %}
+    {{ return(text.replace('\0v', '')) }}
 {% endmacro %}
 
 
-{% macro _with_ctes(statement, shares) %}
+{% macro _with_ctes(statement, indent, shares) %}
     {% set unfinished, names, selects, repeated = [''], [], [], [] %}
     {% for piece in modules.re.split('\0([()])', statement) %}
         {% if loop.index is odd %}
@@ -32,7 +33,9 @@
         {% do definitions.append(name ~ ' as ' ~ hint ~ '(\n' ~ dedup_merge._indented(select, 4) ~ '\n)') %}
     {% endfor %}
     {% set rest = dedup_merge._indented(unfinished[0], 0) %}
-    {{ return('with ' ~ definitions | join(',\n') ~ (',\n' ~ rest[5:] if rest.startswith('with ') else '\n' ~ rest)) }}
+    {% set ending = ',\n' ~ rest[5:] if rest.startswith('with ') else '\n' ~ rest %}
+    {% set text = 'with ' ~ definitions | join(',\n') ~ ending %}
+    {{ return(dedup_merge._indented(text, indent) if indent else text) }}
 {% endmacro %}
 
 

@@ -42,14 +42,12 @@
 {% endmacro %}
 
 
-{#- In one message, to spare round trips. An adapter may split it, so each part has a label. -#}
 {% macro _drop_scratch(run) %}
-    {% if run.session.scratch %}
-        {% set next = ';\n' ~ dedup_merge._labelled(run, 'drop scratch', 'drop table if exists') ~ ' ' %}
-        {% set tables = run.session.scratch | reverse | join(next) %}
-        {% do dedup_merge._execute(run, 'drop scratch', 'drop table if exists ' ~ tables) %}
-        {% do run.session.scratch.clear() %}
-    {% endif %}
+    {% for table in run.session.scratch | reverse %}
+        {% set send = dedup_merge._execute if loop.last else dedup_merge._send_with_next %}
+        {% do send(run, 'drop scratch', 'drop table if exists ' ~ table) %}
+    {% endfor %}
+    {% do run.session.scratch.clear() %}
 {% endmacro %}
 
 

@@ -6,27 +6,29 @@
 {% endmacro %}
 
 
-{% macro _labelled(run, purpose, statement) %}
-    {% set label = run.name ~ ', ' ~ run.session.step ~ ': ' ~ purpose %}
-    {{ return('/* dedup_merge: ' ~ label.replace('/', '_') ~ ' */\n' ~ statement.strip()) }}
-{% endmacro %}
-
-
-{#- Returns the statement with its label. The file is rewritten each time, so of a long run only both ends are kept. -#}
+{#- Returns the message to send: any waiting statements and this one, each with its label.
+    The file is rewritten each time, so of a long run only both ends are kept. -#}
 {% macro _note(run, purpose, statement='') %}
-    {% set labelled = dedup_merge._labelled(run, purpose, statement) %}
-    {% set statements = run.session.statements %}
-    {% if statements is not none %}
-        {% set ends_in_comment = '--' in labelled.rpartition('\n')[2] %}
-        {% do statements.append(labelled ~ ('\n;\n' if ends_in_comment else ';\n' if statement else '')) %}
-        {% if statements | length > 200 %}
-            {% do statements.pop(100) %}
-            {% do statements.pop(100) %}
-            {% do statements.insert(100, '-- Some statements are left out here. dbt.log has them all.\n') %}
+    {% set labelled = [] %}
+    {% for its_purpose, text in run.session.waiting + [(purpose, statement)] %}
+        {% set label = run.name ~ ', ' ~ run.session.step ~ ': ' ~ its_purpose %}
+        {% do labelled.append('/* dedup_merge: ' ~ label.replace('/', '_') ~ ' */\n' ~ text.strip()) %}
+    {% endfor %}
+    {% do run.session.waiting.clear() %}
+    {% set message = labelled | join(';\n\n') %}
+
+    {% set noted = run.session.statements %}
+    {% if noted is not none %}
+        {% set ends_in_comment = '--' in message.rpartition('\n')[2] %}
+        {% do noted.append(message ~ ('\n;\n' if ends_in_comment else ';\n' if statement else '')) %}
+        {% if noted | length > 200 %}
+            {% do noted.pop(100) %}
+            {% do noted.pop(100) %}
+            {% do noted.insert(100, '-- Some statements are left out here. dbt.log has them all.\n') %}
         {% endif %}
-        {% do write(statements | join('\n')) %}
+        {% do write(noted | join('\n')) %}
     {% endif %}
-    {{ return(labelled) }}
+    {{ return(message) }}
 {% endmacro %}
 
 
@@ -35,6 +37,12 @@
     {% for statement in ([statements] if statements is string else statements) %}
         {% do adapter.execute(dedup_merge._note(run, purpose, statement), auto_begin=true) %}
     {% endfor %}
+{% endmacro %}
+
+
+{#- Spares a round trip. It is for a statement that no data can make fail, and that another of ours follows. -#}
+{% macro _send_with_next(run, purpose, statement) %}
+    {% do run.session.waiting.append((purpose, statement)) %}
 {% endmacro %}
 
 

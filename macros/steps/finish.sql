@@ -1,8 +1,8 @@
 {#- What dbt does for any table, then the post-hooks and the commit. dbt's own statements are noted by a label only. -#}
 {% macro _finish(run, layout, outcome) %}
     {% do dedup_merge._enter(run, 'finish') %}
-    {% do dedup_merge._drop_scratch(run) %}
     {% do dedup_merge._seam('_end_planning')(run) %}
+    {% do dedup_merge._drop_scratch(run) %}
     {% if run.is_fresh and not run.is_chunked and config.get('indexes') and '' not in run.found.not_owned %}
         {% do dedup_merge._announce(run, 'building indexes') %}
         {% do dedup_merge._note(run, 'indexes') %}
@@ -18,8 +18,8 @@
         {% do persist_docs(run.target, model) %}
     {% endif %}
     {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=true) %}
-    {#- After the hooks, which may add a primary key. A run that probed has an index. -#}
-    {% if not outcome.match.probes %}
+    {#- After the hooks, which may add a primary key. -#}
+    {% if dedup_merge._may_lack_key_index(run, layout, outcome) %}
         {% do dedup_merge._seam('_ensure_key_index')(run, layout.key) %}
     {% endif %}
     {% do dedup_merge._commit(run) %}

@@ -140,3 +140,11 @@
     {{ return(run.settings.rebuild_indexes
         and dedup_merge._rows_to(changes.actions) > stored.live * run.thresholds.rebuild_above_share) }}
 {% endmacro %}
+
+
+{#- A run that probed has an index. For a small table, the name of one that the package made is proof enough. -#}
+{% macro _may_lack_key_index(run, layout, outcome) %}
+    {% set is_small = (run.past.last.live_after or 0) < run.thresholds.large_table %}
+    {% set keeps_key = not run.is_fresh and run.past.shape.key == layout.shape.key %}
+    {{ return(not (outcome.match.probes or is_small and keeps_key and run.found.has_own_index)) }}
+{% endmacro %}

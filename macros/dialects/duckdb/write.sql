@@ -4,33 +4,38 @@
     {% set rewrites = not run.found.has_index and edit.inserted | length == edit.columns | length %}
     {% set phases = [['delete', [1, 2, 3]], ['insert', [2, 3, 4]]] if rewrites
         else [['delete', [1]], ['update', [2]], ['update', [3]], ['insert', [4]]] %}
+    {% set statements = [] %}
     {% for verb, numbers in phases %}
         {% set actions = dedup_merge._actions('phase', numbers) %}
         {% if dedup_merge._rows_of(actions, edit.actions) %}
-            {% set statement = dedup_merge._duckdb_write_sql(run, edit, verb, dedup_merge._is_action(actions)) %}
-            {% do dedup_merge._execute(run, verb, statement) %}
+            {% do statements.append(dedup_merge._duckdb_write_sql(run, edit, verb, actions)) %}
         {% endif %}
     {% endfor %}
+    {% if rewrites and statements | length == 2 %}
+        {% do dedup_merge._send_with_next(run, 'write', statements.pop(0)) %}
+    {% endif %}
+    {% do dedup_merge._execute(run, 'write', statements) %}
     {{ return([]) }}
 {% endmacro %}
 
 
-{% macro _duckdb_write_sql(run, edit, verb, condition) %}
+{% macro _duckdb_write_sql(run, edit, verb, actions) %}
     {% if verb == 'insert' %}
-        {% set select = dedup_merge._inserted_rows_sql(edit, condition) %}
+        {% set select = dedup_merge._inserted_rows_sql(edit, dedup_merge._is_action(actions)) %}
         {{ return(dedup_merge._insert_into(run.target, edit.inserted) ~ select) }}
     {% endif %}
     {% set statement %}
         {% if verb == 'delete' %}
         delete from {{ run.target }} as held
-        using {{ dedup_merge._subset('to_delete', edit.rows, condition) }} as changes
+        using {{ edit.rows }} as changes
         {% else %}
         update {{ run.target }} as held
         set
             {{ dedup_merge._assignments(edit) }}
-        from {{ dedup_merge._subset('to_update', edit.rows, condition) }} as changes
+        from {{ edit.rows }} as changes
         {% endif %}
-        where {{ dedup_merge._is_changed_row(edit) }}
+        where {{ dedup_merge._is_action(actions, 'changes') }}
+            and {{ dedup_merge._is_changed_row(edit) }}
     {% endset %}
     {{ return(dedup_merge._readable(statement)) }}
 {% endmacro %}

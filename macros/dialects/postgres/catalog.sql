@@ -13,11 +13,14 @@
             relreplident = 'd'
                 and not exists (select 1 from pg_index where indrelid = pg_class.oid and indisprimary)
                 and (wanted.suffix <> '' or exists (select 1 from pg_publication)) as lacks_key,
-            exists (
-                select 1 from pg_index
-                where indrelid = pg_class.oid and indisunique
-                    and indexrelid::regclass::text !~ 'dedup_key_[0-9a-f]{24}$'
-            ) as has_unique_index
+            (
+                select string_agg(distinct case
+                    when indexrelid::regclass::text ~ 'dedup_key_[0-9a-f]{24}$' then 'own'
+                    when indisunique then 'unique'
+                end, ' ')
+                from pg_index
+                where indrelid = pg_class.oid
+            ) as indexes
         from (
             values
                 {% for suffix in suffixes %}
@@ -29,12 +32,14 @@
     {% endset %}
     {% set rows = dedup_merge._query(run, 'find tables', select) %}
     {% set table = rows | rejectattr('suffix') | first %}
+    {% set indexes = table and table.indexes or '' %}
     {{ return(dedup_merge._new_found(
         kind={'v': 'view', 'm': 'materialized_view'}.get(table.kind, 'table') if table else none,
         suffixes=rows | map(attribute='suffix') | select | list,
         not_owned=rows | rejectattr('is_owned') | map(attribute='suffix') | list,
         unkeyed=rows | selectattr('lacks_key') | selectattr('is_owned') | map(attribute='suffix') | list,
-        has_index=table.has_unique_index if table else false
+        has_index='unique' in indexes,
+        has_own_index='own' in indexes
     )) }}
 {% endmacro %}
 

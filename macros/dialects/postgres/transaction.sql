@@ -87,10 +87,10 @@
 
 
 {% macro postgres___begin_planning(run) %}
-    {% do dedup_merge._execute(run, 'planner settings', dedup_merge._postgres_planning_sql()) %}
+    {% do dedup_merge._send_with_next(run, 'planner settings', dedup_merge._postgres_planning_sql()) %}
 {% endmacro %}
 
 
 {% macro postgres___end_planning(run) %}
-    {% do dedup_merge._execute(run, 'planner settings', dedup_merge._postgres_planning_sql(resets=true)) %}
+    {% do dedup_merge._send_with_next(run, 'planner settings', dedup_merge._postgres_planning_sql(resets=true)) %}
 {% endmacro %}
