@@ -109,7 +109,6 @@ class Project(DbtProject):
     def dbt(self, *arguments, **options):
         invocation = super().dbt(*arguments, **options)
         for statement in invocation.statements:
-            # What is staged is the user's own SQL.
             if statement.model and statement.purpose not in WITH_THE_MODELS_SQL:
                 assert not UNTIDY.search(statement), statement
         if folder := os.environ.get("DEDUP_SQL_LOG"):  # For sqlfluff.

@@ -46,7 +46,7 @@ def test_the_change_set_reads_downwards_in_the_order_of_the_rules(project):
 def test_target_run_ends_with_the_write_that_failed(project, engine):
     project.sql("create table $schema.orders (id integer, v integer not null)")
     project.model("id, v").refuses([(1, None)], saying="NULL" if engine != "postgres" else "not-null")
-    assert last_in_target_run(project)[:2] == ("apply", "write")
+    assert last_in_target_run(project)[:2] == ("apply", "insert" if engine == "duckdb" else "write")
 
 
 @transactional

@@ -4,8 +4,7 @@
     {% set is_reshaped = run.past.shape.key and not run.is_fresh and shape != run.past.shape %}
     {% set resettled = dedup_merge._resettled_parts(run, layout, shape) if is_reshaped else [] %}
     {% set layout = dict(layout, shape=shape, resettled=resettled) %}
-    {% set has_only_log = run.session.state == ['runs'] %}
-    {{ return(layout if has_only_log else dict(layout, outdated=dedup_merge._outdated_state(run, layout))) }}
+    {{ return(dict(layout, outdated=dedup_merge._outdated_state(run, layout))) }}
 {% endmacro %}
 
 

@@ -5,9 +5,7 @@
             {% for column in layout.sent + layout.passing %}
             {% set source = column.source %}
             {% set collate = (column.collate or run.dialect.plain_collation) if source.collation != column.collation %}
-            {% set is_as_sent = layout.is_staged and source.type == column.type and not column.unsent_flag %}
-            {% set value = 'staged.' ~ source.quoted if is_as_sent else dedup_merge._typed_value_sql(column, layout) %}
-            {{ value }}{{ collate }} as {{ column.slot }},
+            {{ dedup_merge._typed_value_sql(column, layout.is_staged) }}{{ collate }} as {{ column.slot }},
             {% endfor %}
             {% for column in layout.unsent %}
             {{ dedup_merge._is_placeholder_sql(column) }} as {{ column.unsent_flag }},
@@ -20,13 +18,13 @@
 
 
 {#- Staging gives a value the type that a table can hold, so an unstaged one is cast to it. -#}
-{% macro _typed_value_sql(column, layout) %}
+{% macro _typed_value_sql(column, is_staged) %}
     {% set source = column.source %}
     {% set value = dedup_merge._sent_value_sql(column) if column.unsent_flag else 'staged.' ~ source.quoted %}
     {% if source.type != column.type %}
         {{ return(dedup_merge._converted_sql(value, none if column.brings_only_null else source.type, column.type)) }}
     {% endif %}
-    {{ return(value if layout.is_staged else dedup_merge._cast(value, column.type)) }}
+    {{ return(value if is_staged else dedup_merge._cast(value, column.type)) }}
 {% endmacro %}
 
 

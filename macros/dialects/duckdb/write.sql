@@ -4,17 +4,17 @@
     {% set rewrites = not run.found.has_index and edit.inserted | length == edit.columns | length %}
     {% set phases = [['delete', [1, 2, 3]], ['insert', [2, 3, 4]]] if rewrites
         else [['delete', [1]], ['update', [2]], ['update', [3]], ['insert', [4]]] %}
-    {% set statements = [] %}
+    {% set writes = [] %}
     {% for verb, numbers in phases %}
         {% set actions = dedup_merge._actions('phase', numbers) %}
         {% if dedup_merge._rows_of(actions, edit.actions) %}
-            {% do statements.append(dedup_merge._duckdb_write_sql(run, edit, verb, actions)) %}
+            {% do writes.append((verb, dedup_merge._duckdb_write_sql(run, edit, verb, actions))) %}
         {% endif %}
     {% endfor %}
-    {% if rewrites and statements | length == 2 %}
-        {% do dedup_merge._send_with_next(run, 'write', statements.pop(0)) %}
-    {% endif %}
-    {% do dedup_merge._execute(run, 'write', statements) %}
+    {% for verb, statement in writes %}
+        {% set send = dedup_merge._send_with_next if rewrites and not loop.last else dedup_merge._execute %}
+        {% do send(run, verb, statement) %}
+    {% endfor %}
     {{ return([]) }}
 {% endmacro %}
 
