@@ -1,8 +1,10 @@
-{#- One text per column, from a pattern over the column's fields: '{slot} as {quoted}'. -#}
+{#- One text per column, from a pattern over the column's fields: '{slot} as {quoted}'.
+    It fills them in with %, since the sandbox makes format() slow. -#}
 {% macro _each(columns, pattern) %}
+    {% set template = pattern | replace('%', '%%') | replace('{', '%(') | replace('}', ')s') %}
     {% set texts = [] %}
     {% for column in columns %}
-        {% do texts.append(pattern.format(**column)) %}
+        {% do texts.append(template % column) %}
     {% endfor %}
     {{ return(texts) }}
 {% endmacro %}

@@ -48,7 +48,8 @@
 {#- Drops a template's blank lines and moves its margin to `indent`, outside quotes and verbatim text. -#}
 {% macro _indented(text, indent) %}
     {% set margin = modules.re.match('(?:\\s*\n)?( *)', text).group(1) | length %}
-    {% set kept = '(\'[^\']*\'|"[^"]*"|`[^`]*`|\0v[^\0]*\0v)' %}
-    {% set marked = modules.re.sub(kept ~ '|\\s*(\n) {0,%d}' % margin, '\\1\0i\\2', text.strip()) %}
-    {{ return(' ' * indent ~ marked.replace('\0i\n', '\n' ~ ' ' * indent).replace('\0i', '')) }}
+    {% set kept = '\'[^\']*\'|"[^"]*"|`[^`]*`|\0v[^\0]*\0v' %}
+    {% set line = '(?:[^\n\'"`\0]*(?:' ~ kept ~ '|\\S))+' %}
+    {% set lines = modules.re.findall('(?m)^ {0,' ~ margin ~ '}(' ~ line ~ ')', text) %}
+    {{ return(' ' * indent ~ ('\n' ~ ' ' * indent).join(lines)) }}
 {% endmacro %}

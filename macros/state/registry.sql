@@ -2,23 +2,28 @@
     undoing, purging and mending all walk this list, in this order. The run log is last, since its row is what brings
     the next run back to unfinished work. A repair is made before that row, and stands. -#}
 {% macro _state_tables() %}
-    {% set entry = dedup_merge._new_state_table %}
+    {% set state_table = dedup_merge._new_state_table() %}
     {{ return({
-        'deletes': entry(
-            copies=dedup_merge._delete_columns, is_outdated=dedup_merge._deletes_are_outdated,
+        'deletes': dict(
+            state_table, copies=dedup_merge._delete_columns, is_outdated=dedup_merge._deletes_are_outdated,
             purge=dedup_merge._purge_old_rows, purged_as='remembered deletes', is_always_reported=true
         ),
-        'extracts': entry(copies=dedup_merge._extract_columns, is_outdated=dedup_merge._extracts_are_outdated),
-        'changes': entry(
-            prefix='_dedup_', copies=dedup_merge._change_columns, is_outdated=dedup_merge._changes_are_outdated,
+        'extracts': dict(
+            state_table, copies=dedup_merge._extract_columns, is_outdated=dedup_merge._extracts_are_outdated
+        ),
+        'changes': dict(
+            state_table, prefix='_dedup_',
+            copies=dedup_merge._change_columns, is_outdated=dedup_merge._changes_are_outdated,
             purge=dedup_merge._purge_changes, purged_as='change log rows', is_always_reported=true
         ),
-        'groups': entry(copies=dedup_merge._group_columns, is_outdated=dedup_merge._groups_are_outdated),
-        'repaired': entry(
-            prefix='_dedup_', is_undone=false, is_taken_back=false,
+        'groups': dict(state_table, copies=dedup_merge._group_columns, is_outdated=dedup_merge._groups_are_outdated),
+        'repaired': dict(
+            state_table, prefix='_dedup_', is_undone=false, is_taken_back=false,
             purge=dedup_merge._purge_old_rows, purged_as='repaired rows'
         ),
-        'runs': entry(is_private=false, is_undone=false, purge=dedup_merge._purge_log, purged_as='run log rows')
+        'runs': dict(
+            state_table, is_private=false, is_undone=false, purge=dedup_merge._purge_log, purged_as='run log rows'
+        )
     }) }}
 {% endmacro %}
 

@@ -106,7 +106,7 @@
 {% macro _append_log(run, status, entry) %}
     {% set values = dict({
         'format_version': dedup_merge._format_version(), 'run_number': run.past.number, 'invocation_id': invocation_id,
-        'status': status, 'seconds': '%.3f' | format(dedup_merge._seconds_running(run)),
+        'status': status, 'seconds': dedup_merge._seconds_running(run) | round(3),
         'kind': 'first_load' if run.kind == 'incremental' and dedup_merge._is_initial_load(run) else run.kind,
         'is_partial': run.settings.is_partial, 'changed': false, 'changes_kept': false, 'is_reverted': false,
         'removed_by_repair': 0, 'table_version': run.session.table_version if status == 'applied' else none
@@ -120,8 +120,8 @@
     {% for name, type in columns.items() %}
         {% set value = values.get(name) %}
         {% set literal = quoted(value) if value is string else 'null' if value is none else value | lower %}
-        {% set typed = run.now if name == 'run_at' else 'cast(' ~ literal ~ ' as ' ~ type ~ ')' %}
-        {% do items.append(typed ~ ' as ' ~ name) %}
+        {% set typed = literal if exists else dedup_merge._cast(literal, type) %}
+        {% do items.append((run.now if name == 'run_at' else typed) ~ ' as ' ~ name) %}
     {% endfor %}
     {% set select %}
         select
