@@ -58,12 +58,13 @@
 {% endmacro %}
 
 
-{#- What the settings hold beside the options of settings/options.sql. `is_partial` is --empty or --sample. -#}
+{#- What the settings hold beside the options of settings/options.sql. `is_partial` is --empty or --sample,
+    and `holds_sql` says whether any option is SQL. -#}
 {% macro _new_settings() %}
     {{ return(dict({
         'name': none, 'config': {}, 'unique_key': [], 'merge_update_columns': [], 'merge_exclude_columns': [],
         'on_schema_change': none, 'grants': {}, 'has_contract': false, 'full_refresh': false, 'is_partial': none,
-        'force': false, 'plan': false
+        'force': false, 'plan': false, 'holds_sql': false
     }, **kwargs)) }}
 {% endmacro %}
 

@@ -35,6 +35,7 @@
 {% macro _read_options(node) %}
     {% set table, meta = dedup_merge._option_table(), node.config.get('meta') or {} %}
     {% set values = dict(zip(table, table.values() | map(attribute=0))) %}
+    {% set sql_readers = [dedup_merge._read_sql, dedup_merge._read_row_checks, dedup_merge._read_control_totals] %}
     {% for key, value in meta.items() %}
         {% set option = key | string | trim | lower | replace('-', '_') %}
         {% set name = option[6:] %}
@@ -46,7 +47,9 @@
         {% elif key != option and option in meta %}
             {% do dedup_merge._fail(node.name, "meta has both '" ~ key ~ "' and '" ~ option ~ "'.", ['Keep one.']) %}
         {% elif value not in [none, '', []] %}
-            {% do values.update({name: table[name][1](node.name, option, value, *table[name][2:])}) %}
+            {% set reader, arguments = table[name][1], table[name][2:] %}
+            {% do values.update({name: reader(node.name, option, value, *arguments)}) %}
+            {% do values.update(holds_sql=values.get('holds_sql') or reader in sql_readers) %}
         {% endif %}
     {% endfor %}
     {% for name in ['unique_key', 'merge_update_columns', 'merge_exclude_columns'] %}

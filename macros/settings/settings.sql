@@ -7,7 +7,7 @@
     {% set modes = ['ignore', 'fail', 'append_new_columns', 'sync_all_columns'] %}
     {% set mode = config.get('on_schema_change') or 'ignore' %}
     {% set settings = dict(
-        dedup_merge._with_rendered_sql(options) if dedup_merge._holds_sql(options) else options,
+        dedup_merge._with_rendered_sql(options) if options.holds_sql else options,
         force=dedup_merge._is_named_by_var('dedup_force'),
         plan=dedup_merge._wants_plan(model.name),
         on_schema_change=dedup_merge._read_choice(model.name, 'on_schema_change', mode, modes),
@@ -57,16 +57,10 @@
 {% endmacro %}
 
 
-{% macro _holds_sql(options) %}
-    {{ return(options.absence_where or options.delete_when or options.expire_when
-        or options.row_checks or options.control_totals) }}
-{% endmacro %}
-
-
 {#- A total also keeps a hash of its SQL `as_written`, which a var in it does not change. -#}
 {% macro _with_rendered_sql(options) %}
     {% set predicates, checks, totals = {}, {}, {} %}
-    {% for name in ['absence_where', 'delete_when', 'expire_when'] if options[name] %}
+    {% for name, entry in dedup_merge._option_table().items() if entry[1] == dedup_merge._read_sql and options[name] %}
         {% do predicates.update({name: dedup_merge._rendered('dedup_' ~ name, options[name])}) %}
     {% endfor %}
     {% for name, predicate in options.row_checks.items() %}

@@ -29,7 +29,7 @@
     {% if contract or layout.passing or sent_types != layout.sent | map(attribute='type') | list %}
         {% set layout = dedup_merge._with_fitted_types(run, staged, layout, contract) %}
     {% endif %}
-    {% if dedup_merge._holds_sql(run.settings) %}
+    {% if run.settings.holds_sql %}
         {% do dedup_merge._check_user_sql(run, layout) %}
     {% endif %}
     {{ return(layout) }}
