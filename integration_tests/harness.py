@@ -23,15 +23,14 @@ smoke = pytest.mark.smoke
 transactional = only("duckdb", "postgres")
 
 # Small tables take the routes of large ones when the thresholds say that they are large.
-LARGE = dict.fromkeys(
-    ["large_table", "stream_from_rows", "sift_from_rows", "new_keys_from_rows", "rank_repeats_from_rows"], 0
-)
+LARGE_TABLE = {"small_run_below_rows": 0, "large_table": 0, "stream_from_rows": 0}
+LARGE = {**LARGE_TABLE, "sift_from_rows": 0, "new_keys_from_rows": 0, "rank_repeats_from_rows": 0}
 SAMPLED = {**LARGE, "probe_up_to_share": -1, "new_keys_from_share": 0}
 PATHS = {
     "small": {},
     "sifted": {**SAMPLED, "sift_from_share": 0, "sift_up_to_unsettled_share": 1},
     "sampled": SAMPLED,
-    "probed": {"large_table": 0, "stream_from_rows": 0, "probe_up_to_share": 1000},
+    "probed": {**LARGE_TABLE, "probe_up_to_share": 1000},
 }
 STATE = ("deletes", "extracts", "changes", "groups", "repaired")
 

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,10 @@ class Statement(str):
         self.model, self.step, self.purpose = label.groups() if label else ("", "", "")
         self.sql = text[label.end() :] if label else text
 
+    def split_at_labels(self) -> list["Statement"]:
+        starts = [label.start() for label in LABEL.finditer(self)]
+        return [Statement(self[start:end].rstrip("; \n")) for start, end in pairwise([*starts, len(self)])]
+
 
 @dataclass
 class Invocation:
@@ -68,8 +73,10 @@ class Invocation:
     statements: list[Statement]
     routes: dict[str, str]
 
-    def labelled(self, purpose: str) -> list[Statement]:
-        return [statement for statement in self.statements if statement.purpose == purpose]
+    def labelled(self, purpose: str | None = None) -> list[Statement]:
+        """The package's statements, or those with one purpose, also where they shared a message."""
+        statements = [statement for message in self.statements for statement in message.split_at_labels()]
+        return [statement for statement in statements if purpose in (None, statement.purpose)]
 
     def counts(self, model: str) -> dict[str, int]:
         return parse_counts(self.nodes[model].message)

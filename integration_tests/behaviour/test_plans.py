@@ -28,9 +28,9 @@ def nodes(plan, children):
 
 def postgres_plans(project, model):
     """Plays the statements of a run that was rolled back, explaining each."""
-    statements = project.fails("run", saying="no_such_table").statements
+    statements = project.fails("run", saying="no_such_table").labelled()
     cursor = project.engine.connect().cursor()
-    for statement in [statement for statement in statements if statement.model]:
+    for statement in statements:
         if match := PLANNED.match(statement.sql):
             cursor.execute(f"{match[1]} explain (format json) {match[2]}")
             yield from nodes(cursor.fetchone()[0][0]["Plan"], "Plans")

@@ -69,3 +69,14 @@ def test_real_sizes_take_each_route_and_log_it(project, engine):
     assert load(1, 100, 3) == f"{'probe' if engine == 'postgres' else 'direct'}, ranking all rows"
     assert load(20_001, 40_000, 1) == "new_keys, ranking repeated keys"
     assert project.sql("select count(*), sum(v) from $schema.orders") == [(40_000, 60_100)]
+
+
+@smoke
+def test_a_small_batch_is_ranked_only_if_a_key_repeats(project):
+    orders = project.model(key=["id", "s"], recency="v")
+    orders.load([(1, 1, "a")])
+    assert orders.load([(1, 2, "a"), (1, 1, None)]) == {"updated": 1, "inserted": 1}
+    assert orders.last.routes["orders"] == "direct, ranking no rows"
+    assert orders.load([(1, 3, None), (1, 2, None)]) == {"updated": 1, "duplicates": 1}
+    assert orders.last.routes["orders"] == "direct, ranking all rows"
+    assert set(orders.rows()) == {(1, 2, "a"), (1, 3, None)}

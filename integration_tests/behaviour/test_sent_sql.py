@@ -24,18 +24,19 @@ def test_every_statement_has_a_label_and_is_in_target_run(project):
     orders = project.model(**RICH)
     orders.load([(1, 1, "a"), (2, 1, "a")])
     orders.load([(1, 2, "gone"), (3, 1, "a")])
-    sent = [statement for statement in orders.last.statements if statement.model == "orders"]
-    others = [statement.rpartition("*/")[2] for statement in orders.last.statements if statement not in sent]
+    sent = orders.last.labelled()
+    assert {statement.model for statement in sent} == {"orders"}
+    others = [statement.rpartition("*/")[2] for statement in orders.last.statements if not statement.model]
     assert not re.search(r"orders|dedup_\d", "".join(others))
-    steps = ["begin", "stage", "lay out", "read batch", "survey", "classify", "apply", "record", "finish"]
-    assert list(dict.fromkeys(statement.step for statement in sent)) == steps
+    steps = ["begin", "stage", "lay out", "read batch", "classify", "apply", "record"]
+    assert list(dict.fromkeys(statement.step for statement in sent if statement.step != "finish")) == steps
     assert re.fullmatch("(?s).*" + ".*".join(re.escape(s.sql.strip("; \n")) for s in sent) + ".*", target_run(project))
 
 
 def test_the_change_set_reads_downwards_in_the_order_of_the_rules(project):
     orders = project.model(recency="v")
     for _ in range(2):
-        orders.load([(1, 1, "a")])
+        orders.load([(1, 1, "a"), (1, 2, "b")])
     [changes] = orders.last.labelled("changes")
     names = ["dedup_batch", "dedup_ranked", "dedup_winners", "dedup_stored", "dedup_decided"]
     assert re.findall(r"(?m)^(?:with )?(\w+) as \($", changes) == names
@@ -62,6 +63,29 @@ def test_target_run_ends_with_the_users_sql_that_failed(project, options, label)
     project.model(**options).refuses([(1, 1, "a")], saying="no_such_table")
     step, purpose, statement = last_in_target_run(project)
     assert (step, purpose) == label and statement.rstrip(";\n").endswith("select * from no_such_table")
+
+
+@only("postgres")
+def test_target_run_ends_with_the_log_row_that_failed(project):
+    orders = project.model(recency="v")
+    orders.load([(1, 1, "a")])
+    project.sql("alter table $schema.orders__dedup_runs add constraint one_run check (run_number = 1)")
+    orders.refuses([(1, 2, "b")], saying="one_run")
+    assert last_in_target_run(project)[:2] == ("record", "add to runs")
+
+
+@transactional
+def test_a_small_run_takes_few_round_trips(project, engine):
+    orders = project.model(recency="v")
+    orders.load([(1, 1, "a")])
+    assert orders.load([(1, 2, "b"), (2, 1, "a")]) == {"updated": 1, "inserted": 1}
+    assert [message.purpose for message in orders.last.statements if message.model] == [
+        *["lock"] * (engine == "postgres"),
+        *["find tables", "read the log", "staged", "describe", "count the batch", "count changes"],
+        "insert" if engine == "duckdb" else "write",
+        "add to runs",
+    ]
+    assert len(orders.last.labelled("drop scratch")) == 2
 
 
 @only("postgres")

@@ -182,11 +182,13 @@
     undated         how many have no extract date
     old_rows        how many were left out as part of an old extract
     new_extracts    the rows to remember of the extracts that were not applied before, or none
-    shows_absence   whether a key that it lacks is absent -#}
+    shows_absence   whether a key that it lacks is absent
+    is_unique       whether it is known to have no key twice
+    table_counts    the table's `live` rows and key `repeats`, if they were counted along with it -#}
 {% macro _new_batch() %}
     {{ return(dict({
         'rows': none, 'size': none, 'nullable': none, 'undated': 0, 'old_rows': 0, 'new_extracts': none,
-        'shows_absence': false, 'findings': []
+        'shows_absence': false, 'is_unique': false, 'table_counts': none, 'findings': []
     }, **kwargs)) }}
 {% endmacro %}
 

@@ -84,10 +84,11 @@
 {% endmacro %}
 
 
-{#- The `row_count`, and the number of values in each column by its slot. -#}
-{% macro _count_values(run, purpose, columns, rows) %}
+{#- The `row_count`, and the number of values in each column by its slot. `more` are further select items. -#}
+{% macro _count_values(run, purpose, columns, rows, more=[]) %}
     {% set select %}
-        select count(*) as row_count, {{ dedup_merge._value_counts_sql(columns) }}
+        select
+            {{ dedup_merge._lines(['count(*) as row_count', dedup_merge._value_counts_sql(columns)] + more) }}
         from {{ rows }}
     {% endset %}
     {{ return(dedup_merge._figures(run, purpose, select)) }}

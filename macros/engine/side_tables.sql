@@ -21,14 +21,19 @@
 {% endmacro %}
 
 
-{#- Stores a SELECT, and returns the table's name. `options` are those whose SQL the SELECT holds. -#}
-{% macro _scratch(run, purpose, select, options=[]) %}
+{#- Stores a SELECT, and returns the table's name. `options` are those whose SQL the SELECT holds.
+    One that `can_wait` is sent with the next statement. -#}
+{% macro _scratch(run, purpose, select, options=[], can_wait=false) %}
     {% set scratch = run.session.scratch %}
     {% set plain = dedup_merge._scratch_name(run, purpose) %}
     {% set table = dedup_merge._scratch_name(run, purpose ~ '_' ~ scratch | length) if plain in scratch else plain %}
     {% set create = 'create temporary table ' if run.dialect.has_temporary_tables else 'create table ' %}
     {% set statement = create ~ table ~ run.side_table_options ~ ' as\n' ~ dedup_merge._readable(select) %}
-    {% do dedup_merge._execute_user_sql(run, purpose, statement, options) %}
+    {% if can_wait %}
+        {% do dedup_merge._send_with_next(run, purpose, statement) %}
+    {% else %}
+        {% do dedup_merge._execute_user_sql(run, purpose, statement, options) %}
+    {% endif %}
     {% do scratch.append(table) %}
     {{ return(table) }}
 {% endmacro %}
@@ -44,7 +49,8 @@
 
 {% macro _drop_scratch(run) %}
     {% for table in run.session.scratch | reverse %}
-        {% set send = dedup_merge._execute if loop.last else dedup_merge._send_with_next %}
+        {% set can_wait = run.dialect.has_temporary_tables or not loop.last %}
+        {% set send = dedup_merge._send_with_next if can_wait else dedup_merge._execute %}
         {% do send(run, 'drop scratch', 'drop table if exists ' ~ table) %}
     {% endfor %}
     {% do run.session.scratch.clear() %}

@@ -8,7 +8,7 @@
 
 {#- Returns the message to send: any waiting statements and this one, each with its label.
     The file is rewritten each time, so of a long run only both ends are kept. -#}
-{% macro _note(run, purpose, statement='') %}
+{% macro _outgoing(run, purpose, statement) %}
     {% set labelled = [] %}
     {% for its_purpose, text in run.session.waiting + [(purpose, statement)] %}
         {% set label = run.name ~ ', ' ~ run.session.step ~ ': ' ~ its_purpose %}
@@ -35,20 +35,30 @@
 {#- Sends a statement, or each of a list, as it is. -#}
 {% macro _execute(run, purpose, statements) %}
     {% for statement in ([statements] if statements is string else statements) %}
-        {% do adapter.execute(dedup_merge._note(run, purpose, statement), auto_begin=true) %}
+        {% do adapter.execute(dedup_merge._outgoing(run, purpose, statement), auto_begin=true) %}
     {% endfor %}
 {% endmacro %}
 
 
-{#- Spares a round trip. It is for a statement that no data can make fail, and that another of ours follows. -#}
+{#- Spares a round trip. It is for a statement that no data can make fail. -#}
 {% macro _send_with_next(run, purpose, statement) %}
     {% do run.session.waiting.append((purpose, statement)) %}
 {% endmacro %}
 
 
+{#- Announces in target/run what dbt is about to send. Ours that are waiting go out first. -#}
+{% macro _note(run, purpose, statement='') %}
+    {% if run.session.waiting %}
+        {% do dedup_merge._execute(run, *run.session.waiting.pop()) %}
+    {% endif %}
+    {% do dedup_merge._outgoing(run, purpose, statement) %}
+{% endmacro %}
+
+
 {#- Sends a query as it is, and returns its table. Some engines answer with names in upper case. -#}
 {% macro _fetch(run, purpose, statement, auto_begin=true) %}
-    {% set table = adapter.execute(dedup_merge._note(run, purpose, statement), auto_begin=auto_begin, fetch=true)[1] %}
+    {% set message = dedup_merge._outgoing(run, purpose, statement) %}
+    {% set table = adapter.execute(message, auto_begin=auto_begin, fetch=true)[1] %}
     {% set names = table.column_names | map('lower') | list %}
     {{ return(table if names == table.column_names | list else table.rename(names)) }}
 {% endmacro %}

@@ -35,7 +35,7 @@
 {% endmacro %}
 
 
-{#- Takes those settings back, just ahead of the drop of the scratch tables and then the user's hooks. -#}
+{#- Takes those settings back, ahead of the user's hooks. -#}
 {% macro default___end_planning(run) %}
 {% endmacro %}
 

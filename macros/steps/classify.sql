@@ -35,7 +35,9 @@
 
 
 {% macro _stored_changes(run, layout, batch, suspects, decisions) %}
-    {% set table = dedup_merge._scratch(run, 'changes', decisions, ['dedup_expire_when'] if run.expire_when else []) %}
+    {% set options = ['dedup_expire_when'] if run.expire_when else [] %}
+    {% set can_wait = dedup_merge._counts_with_changes(run, batch) %}
+    {% set table = dedup_merge._scratch(run, 'changes', decisions, options, can_wait) %}
     {% if not batch.shows_absence and not run.expire_when %}
         {{ return(dedup_merge._new_changes(rows=table, match=suspects.match)) }}
     {% endif %}

@@ -1,8 +1,6 @@
 {#- What dbt does for any table, then the post-hooks and the commit. dbt's own statements are noted by a label only. -#}
 {% macro _finish(run, layout, outcome) %}
     {% do dedup_merge._enter(run, 'finish') %}
-    {% do dedup_merge._seam('_end_planning')(run) %}
-    {% do dedup_merge._drop_scratch(run) %}
     {% if run.is_fresh and not run.is_chunked and config.get('indexes') and '' not in run.found.not_owned %}
         {% do dedup_merge._announce(run, 'building indexes') %}
         {% do dedup_merge._note(run, 'indexes') %}

@@ -4,9 +4,21 @@
     {% do dedup_merge._announce(run, 'picking winners') %}
     {% set may_be_keyless = dedup_merge._may_be_keyless(run, layout, suspects.match.nullable) %}
     {% set findings = dedup_merge._check_null_key(run, layout, batch, suspects) if may_be_keyless else [] %}
-    {% set winners = dedup_merge._rank_repeats(run, layout, suspects) if dedup_merge._ranks_only_repeats(run, suspects)
-        else dedup_merge._winners_of(run, dedup_merge._winners_sql(run, layout, suspects, suspects.rows)) %}
+    {% set ranking = dedup_merge._choose_ranking(run, batch, suspects) %}
+    {% if ranking == 'no rows' %}
+        {% set winners = dedup_merge._sole_winners(run, layout, suspects) %}
+    {% elif ranking == 'repeated keys' %}
+        {% set winners = dedup_merge._rank_repeats(run, layout, suspects) %}
+    {% else %}
+        {% set winners = dedup_merge._winners_of(run, dedup_merge._winners_sql(run, layout, suspects, suspects.rows)) %}
+    {% endif %}
     {{ return(dict(winners, findings=findings)) }}
+{% endmacro %}
+
+
+{% macro _sole_winners(run, layout, suspects) %}
+    {% set select = dedup_merge._sole_winners_sql(layout, suspects.rows) %}
+    {{ return(dedup_merge._winners_of(run, select, unranked=suspects.size)) }}
 {% endmacro %}
 
 
@@ -16,8 +28,7 @@
     {% set counting = 'select coalesce(sum(copies), 0) as copies from ' ~ keys %}
     {% set copies = dedup_merge._figures(run, 'count copies', counting).copies %}
     {% if not copies %}
-        {% set select = dedup_merge._sole_winners_sql(layout, suspects.rows) %}
-        {{ return(dedup_merge._winners_of(run, select, unranked=suspects.size)) }}
+        {{ return(dedup_merge._sole_winners(run, layout, suspects)) }}
     {% endif %}
 
     {% set repeated = dedup_merge._rows_with_keys('copies', suspects.match, suspects.rows, keys) %}

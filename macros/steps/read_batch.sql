@@ -20,14 +20,26 @@
 {#- The batch's size, and which key columns hold NULL, decide how it is joined. -#}
 {% macro _measured_batch(run, layout, rows) %}
     {% set columns = (layout.key + [layout.extracted_at]) | select | unique(attribute='slot') | list %}
-    {% set counted = dedup_merge._count_values(run, 'count the batch', columns, rows) %}
+    {% set counts_ahead = dedup_merge._has_small_table(run) %}
+    {% set more = dedup_merge._counts_ahead(run, layout, rows) if counts_ahead else [] %}
+    {% set counted = dedup_merge._count_values(run, 'count the batch', columns, rows, more) %}
     {{ return(dedup_merge._new_batch(
         rows=rows,
         size=counted.row_count,
         nullable=dedup_merge._columns_with_nulls(layout.key, counted),
         undated=counted.row_count - counted[layout.extracted_at.slot] if layout.extracted_at else 0,
-        shows_absence=run.judges_absence
+        shows_absence=run.judges_absence,
+        is_unique=counts_ahead and not counted.batch_repeats,
+        table_counts={'live': counted.live, 'repeats': counted.repeats} if counts_ahead else none
     )) }}
+{% endmacro %}
+
+
+{#- Select items for what `survey` and `rank` would each have to ask. -#}
+{% macro _counts_ahead(run, layout, rows) %}
+    {% set table = dedup_merge._table_rows(run, (layout.key + [layout.deleted_at]) | select | list, pending=true) %}
+    {% set batch_repeats = '(select count(*) from ' ~ dedup_merge._repeated_keys(layout.key, rows) ~ ')' %}
+    {{ return([batch_repeats ~ ' as batch_repeats'] + dedup_merge._stored_counts(layout, table, searched=table)) }}
 {% endmacro %}
 
 

@@ -1,10 +1,14 @@
-{#- Logs the run as applied, and lets go of the state that no undo can need any more. -#}
+{#- Logs the run as applied, and lets go of the scratch tables and of the state that no undo can need any more.
+    In a transaction the tidying goes out with the log row. Without one, nothing may delay that row. -#}
 {% macro _record(run, layout, stored, changes, totals, outcome) %}
     {% do dedup_merge._enter(run, 'record') %}
     {% if outcome.keeps_changes and run.is_atomic %}
         {#- Read back, so that defaults and triggers are in the picture. -#}
         {% set rows = dedup_merge._table_rows(run, layout.columns) %}
         {% do dedup_merge._keep_images(run, layout, dict(changes, match=outcome.match), 'after', rows) %}
+    {% endif %}
+    {% if run.dialect.commits_as_one %}
+        {% do dedup_merge._tidy_session(run) %}
     {% endif %}
     {% if outcome.has_log_row %}
         {% do dedup_merge._close_log_row(run) %}
@@ -16,4 +20,13 @@
     {% if outcome.changed and 'changes' in run.session.state or layout.groups or 'changes' in layout.outdated %}
         {% do dedup_merge._prune_changes(run, layout) %}
     {% endif %}
+    {% if not run.dialect.commits_as_one %}
+        {% do dedup_merge._tidy_session(run) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _tidy_session(run) %}
+    {% do dedup_merge._seam('_end_planning')(run) %}
+    {% do dedup_merge._drop_scratch(run) %}
 {% endmacro %}

@@ -11,6 +11,7 @@
     It is a seam so that the tests and the benchmark can reach each route with any table. -#}
 {% macro default___thresholds() %}
     {{ return({
+        'small_run_below_rows': 20000,
         'large_table': 20000,
         'search_all_from_share': 0.5,
         'probe_up_to_share': 0.04,
@@ -36,6 +37,14 @@
         or settings.expire_when or settings.fill_nulls or settings.unsent_values) %}
     {{ return(run.dialect.sifts_unstaged and run.judges_absence and is_plain
         and live is not none and live >= run.thresholds.stream_from_rows) }}
+{% endmacro %}
+
+
+{#- On a small table a run's time goes into planning and round trips. So one statement counts the batch and the
+    table, and searches both for repeated keys. -#}
+{% macro _has_small_table(run) %}
+    {% set live = run.past.last.live_after %}
+    {{ return(not run.is_fresh and live is not none and live < run.thresholds.small_run_below_rows) }}
 {% endmacro %}
 
 
@@ -122,16 +131,25 @@
 
 {#- Sorting wide rows is the costliest thing a run does, so among many rows only the keys that repeat are ranked.
     This is the last choice before the change set, so the whole way to it is logged here. -#}
-{% macro _ranks_only_repeats(run, suspects) %}
+{% macro _choose_ranking(run, batch, suspects) %}
     {% set is_many = suspects.size is not none and suspects.size >= run.thresholds.rank_repeats_from_rows %}
-    {% do log(run.name ~ ': route ' ~ suspects.route ~ ', ranking ' ~ ('repeated keys' if is_many else 'all rows')) %}
-    {{ return(is_many) }}
+    {% set ranking = 'no rows' if batch.is_unique else 'repeated keys' if is_many else 'all rows' %}
+    {% do log(run.name ~ ': route ' ~ suspects.route ~ ', ranking ' ~ ranking) %}
+    {{ return(ranking) }}
 {% endmacro %}
 
 
 {#- A change set that follows from scratch tables alone stays a query where storing it would be dear. -#}
 {% macro _stores_changes(run, route) %}
     {{ return(not (route == 'new_keys' or route == 'stream' and not run.settings.absence_where)) }}
+{% endmacro %}
+
+
+{#- A small change set is made and counted in one round trip. A large one, or one that goes to storage, could fail
+    for lack of room, and so is sent alone. -#}
+{% macro _counts_with_changes(run, batch) %}
+    {{ return(run.dialect.has_temporary_tables and not run.expire_when
+        and batch.table_counts is not none and batch.size < run.thresholds.small_run_below_rows) }}
 {% endmacro %}
 
 

@@ -13,7 +13,7 @@
     {% set searched = dedup_merge._rows_met(batch, lookup, rows) if search.repeats_in == 'met'
         else rows if search.repeats_in == 'all' else none %}
     {% set trusted = search.expected if search.trusts_count else none %}
-    {% set counted = dedup_merge._count_stored(run, layout, rows, searched, live=trusted) %}
+    {% set counted = batch.table_counts or dedup_merge._count_stored(run, layout, rows, searched, live=trusted) %}
     {% if search.repeats_in != 'all' and not counted.repeats and counted.live != search.expected %}
         {#- The table has changed since the last run, so a key may repeat anywhere. -#}
         {% set counted = dedup_merge._count_stored(run, layout, rows, searched=rows) %}
@@ -50,14 +50,23 @@
     {% if not searched and live is not none %}
         {{ return({'live': live, 'repeats': 0}) }}
     {% endif %}
-    {% set live_rows = (rows ~ ' ' ~ dedup_merge._where(dedup_merge._is_live(layout))) | trim %}
-    {% set repeated = searched and dedup_merge._repeated_keys(layout.key, searched) %}
     {% set counting %}
         select
-            {{ '(select count(*) from ' ~ live_rows ~ ')' if live is none else live }} as live,
-            {{ '(select count(*) from ' ~ repeated ~ ')' if repeated else 0 }} as repeats
+            {{ dedup_merge._lines(dedup_merge._stored_counts(layout, rows, searched, live)) }}
     {% endset %}
     {{ return(dedup_merge._figures(run, 'count the table', counting)) }}
+{% endmacro %}
+
+
+{#- Those two figures as select items. -#}
+{% macro _stored_counts(layout, rows, searched, live=none) %}
+    {% set is_live = dedup_merge._is_live(layout) %}
+    {% set live_rows = rows ~ ' where ' ~ is_live if is_live else rows %}
+    {% set repeated = searched and dedup_merge._repeated_keys(layout.key, searched) %}
+    {{ return([
+        ('(select count(*) from ' ~ live_rows ~ ')' if live is none else live) ~ ' as live',
+        ('(select count(*) from ' ~ repeated ~ ')' if repeated else 0) ~ ' as repeats'
+    ]) }}
 {% endmacro %}
 
 

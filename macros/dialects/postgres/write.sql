@@ -24,7 +24,7 @@
             ['Another writer changed them during the run, or a trigger or row security held them back. Run again.']
         )]) }}
     {% endif %}
-    {% do dedup_merge.postgres___begin_planning(run) %}
+    {% do dedup_merge._send_with_next(run, 'planner settings', 'set local enable_nestloop = off') %}
     {{ return([]) }}
 {% endmacro %}
 
