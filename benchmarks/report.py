@@ -27,6 +27,7 @@ ROUTES = {
     "probe": "`probe`, for a batch of 1%",
     "new_keys": "`new_keys`, for half as many rows as the table has",
     "repeats": "Ranking only repeated keys, for a batch of 20%",
+    "small": "The savings of a small run, for 100 tiny models",
 }
 Figures = dict[str, float]
 Results = dict[str, dict[str, Figures]]

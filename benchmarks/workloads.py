@@ -83,22 +83,27 @@ def indexed_insert(arena: Arena, orders: Orders) -> Figures:
     return compete(Contest(arena, contenders, orders.stored(), orders.newcomers(orders.rows), False, indexes=indexes))
 
 
-def tiny_models(arena: Arena, orders: Orders) -> Figures:
-    tiny = Orders(orders.engine, 100)
+def _hundred_each(arena: Arena, engine: str, contenders: list[str], detour: dict[str, float] | None = None) -> Figures:
+    """The sum of each contender's tiny models. dbt runs them in the order of their names, and so in turns."""
+    tiny = Orders(engine, 100)
     arena.create("stored", tiny.stored())
     arena.create("batch", tiny.trickle(10))
-    contenders = ["ours", *STOCK]
-    for contender in contenders:
-        for number in range(100):
-            arena.write(f"models/{contender}/{contender}_{number}.sql", model_sql(contender, is_extract=False))
-    arena.run(batch="stored")
+    models = {contender: [f"tiny_{number:02}_{contender}" for number in range(100)] for contender in contenders}
+    for contender, names in models.items():
+        for name in names:
+            arena.write(f"models/tiny/{name}.sql", model_sql(contender, False, detour))
+    arena.run("-s", "tiny", batch="stored")
     rounds = []
     for turn in range(REPEATS):
         arena.engine.query(f"update bench.batch set weight = {turn}")
-        for contender in contenders:
-            rounds.append({contender: sum(node.execution_time for node in arena.run("-s", contender).nodes.values())})
-    arena.assert_equal([f"{contender}_99" for contender in contenders])
+        nodes = arena.run("-s", "tiny").nodes
+        rounds += [{contender: sum(nodes[name].execution_time for name in models[contender])} for contender in models]
+    arena.assert_equal([names[-1] for names in models.values()])
     return medians(rounds)
+
+
+def tiny_models(arena: Arena, orders: Orders) -> Figures:
+    return _hundred_each(arena, orders.engine, ["ours", *STOCK])
 
 
 def scaling(arena: Arena, orders: Orders) -> Figures:
@@ -154,6 +159,9 @@ def routes(arena: Arena, orders: Orders) -> Figures:
             figures |= compete(contest)
             if len({arena.routes[model] for model in contest.models}) == 1:
                 raise SystemExit(f"Both contenders for {name} took one route: {arena.routes}")
+    if orders.engine in LOCAL:
+        small = _hundred_each(arena, orders.engine, ["ours", "ours_detour"], {"small_run_below_rows": 0})
+        figures |= {f"{contender}_small": seconds for contender, seconds in small.items()}
     arena.write("macros/thresholds.sql", "")
     return figures
 
