@@ -100,7 +100,7 @@ def wrong_records(macros: Macros) -> Iterator[Fault]:
                 f"{record} has {len(records[record])} fields; the limit is {MAX_FIELDS}",
             )
 
-    records["settings"] |= keys_of_table(macros["_option_table"])
+    records["settings"] |= keys_of_table(macros["_option_table"]) | keys_of_table(macros["_sql_option_table"])
     records["thresholds"] = keys_of_table(macros["default___thresholds"])
     for macro in macros.values():
         for held_as, field, line in fields_used(macro):

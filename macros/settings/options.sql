@@ -1,6 +1,6 @@
 {#- Every `meta` option, less its `dedup_` prefix: default, reader, and the reader's further arguments. -#}
 {% macro _option_table() %}
-    {{ return({
+    {{ return(dict({
         'recency': [[], dedup_merge._read_names],
         'winner': ['latest', dedup_merge._read_choice, ['latest', 'earliest']],
         'on_tie': [none, dedup_merge._read_choice, ['warn', 'error']],
@@ -12,21 +12,29 @@
         'changed_at_column': [none, dedup_merge._read_name],
         'on_absence': ['ignore', dedup_merge._read_choice, ['ignore', 'delete', 'tombstone']],
         'absence_scope': [[], dedup_merge._read_names],
-        'absence_where': [none, dedup_merge._read_sql],
         'extracted_at': [none, dedup_merge._read_name],
         'max_absent_fraction': [0.2, dedup_merge._read_number, 0, 1],
         'absent_allowance': [10, dedup_merge._read_number, 0, none, true],
-        'delete_when': [none, dedup_merge._read_sql],
-        'expire_when': [none, dedup_merge._read_sql],
         'remove_as': [none, dedup_merge._read_choice, ['delete', 'tombstone']],
         'deleted_at_column': ['_deleted_at', dedup_merge._read_name],
-        'row_checks': [{}, dedup_merge._read_row_checks],
         'limits': [{}, dedup_merge._read_limits],
         'reconcile_by': [[], dedup_merge._read_names],
-        'control_totals': [{}, dedup_merge._read_control_totals],
         'change_log_runs': [0, dedup_merge._read_number, 0, none, true],
         'chunk_size': [none, dedup_merge._read_number, 1, none, true],
         'rebuild_indexes': [false, dedup_merge._read_boolean]
+    }, **dedup_merge._sql_option_table())) }}
+{% endmacro %}
+
+
+{#- The options that hold SQL, which is rendered and checked before it is used.
+    Their readers cannot tell them apart: from dbt 1.12 on, a macro does not equal itself. -#}
+{% macro _sql_option_table() %}
+    {{ return({
+        'absence_where': [none, dedup_merge._read_sql],
+        'delete_when': [none, dedup_merge._read_sql],
+        'expire_when': [none, dedup_merge._read_sql],
+        'row_checks': [{}, dedup_merge._read_row_checks],
+        'control_totals': [{}, dedup_merge._read_control_totals]
     }) }}
 {% endmacro %}
 
@@ -35,7 +43,6 @@
 {% macro _read_options(node) %}
     {% set table, meta = dedup_merge._option_table(), node.config.get('meta') or {} %}
     {% set values = dict(zip(table, table.values() | map(attribute=0))) %}
-    {% set sql_readers = [dedup_merge._read_sql, dedup_merge._read_row_checks, dedup_merge._read_control_totals] %}
     {% for key, value in meta.items() %}
         {% set option = key | string | trim | lower | replace('-', '_') %}
         {% set name = option[6:] %}
@@ -49,11 +56,13 @@
         {% elif value not in [none, '', []] %}
             {% set reader, arguments = table[name][1], table[name][2:] %}
             {% do values.update({name: reader(node.name, option, value, *arguments)}) %}
-            {% do values.update(holds_sql=values.get('holds_sql') or reader in sql_readers) %}
         {% endif %}
     {% endfor %}
     {% for name in ['unique_key', 'merge_update_columns', 'merge_exclude_columns'] %}
         {% do values.update({name: dedup_merge._read_names(node.name, name, node.config.get(name) or none)}) %}
+    {% endfor %}
+    {% for name in dedup_merge._sql_option_table() if values[name] %}
+        {% do values.update(holds_sql=true) %}
     {% endfor %}
     {{ return(dedup_merge._with_derived(dedup_merge._new_settings(name=node.name, config=node.config, **values))) }}
 {% endmacro %}

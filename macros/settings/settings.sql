@@ -60,7 +60,7 @@
 {#- A total also keeps a hash of its SQL `as_written`, which a var in it does not change. -#}
 {% macro _with_rendered_sql(options) %}
     {% set predicates, checks, totals = {}, {}, {} %}
-    {% for name, entry in dedup_merge._option_table().items() if entry[1] == dedup_merge._read_sql and options[name] %}
+    {% for name in dedup_merge._sql_option_table() if options[name] is string %}
         {% do predicates.update({name: dedup_merge._rendered('dedup_' ~ name, options[name])}) %}
     {% endfor %}
     {% for name, predicate in options.row_checks.items() %}
