@@ -139,6 +139,12 @@ def changed_share(arena: Arena, orders: Orders) -> Figures:
     return figures
 
 
+def _require_two_routes(arena: Arena, models: list[str]) -> None:
+    taken = {model: arena.routes[model] for model in models}
+    if len(set(taken.values())) == 1:
+        raise SystemExit(f"Both contenders took one route: {taken}")
+
+
 def routes(arena: Arena, orders: Orders) -> Figures:
     """Each route on a batch that takes it, against thresholds that close it."""
     never = 10**12
@@ -157,11 +163,11 @@ def routes(arena: Arena, orders: Orders) -> Figures:
             contenders = ["ours", "ours_detour"]
             contest = Contest(arena, contenders, orders.stored(), batch, is_extract, f"_{name}", detour=detour)
             figures |= compete(contest)
-            if len({arena.routes[model] for model in contest.models}) == 1:
-                raise SystemExit(f"Both contenders for {name} took one route: {arena.routes}")
+            _require_two_routes(arena, contest.models)
     if orders.engine in LOCAL:
         small = _hundred_each(arena, orders.engine, ["ours", "ours_detour"], {"small_run_below_rows": 0})
         figures |= {f"{contender}_small": seconds for contender, seconds in small.items()}
+        _require_two_routes(arena, [f"tiny_00_{contender}" for contender in small])
     arena.write("macros/thresholds.sql", "")
     return figures
 
