@@ -2,7 +2,9 @@
 
 import gc
 import os
+from functools import cache
 
+import parsedatetime
 import pytest
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.tests import enable_test_caching
@@ -12,7 +14,10 @@ from tools.engines import Engine, duckdb_engine, postgres_engine, trino_engine
 pytest.register_assert_rewrite("harness", "histories")
 from harness import Project  # noqa: E402
 
-gc.set_threshold(100_000)  # At the default, dbt spends a good part of each invocation collecting garbage.
+# At the defaults, dbt spends a good part of each invocation collecting garbage.
+gc.freeze()
+gc.set_threshold(2_000_000)
+parsedatetime.Constants = cache(parsedatetime.Constants)  # dbt builds these locale tables anew for each result.
 # A quarter of each invocation goes to reading the call stack for this label, which only dbt's deprecation notes show.
 BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
 enable_test_caching()  # dbt then looks for plugins and parses each macro once in a process.
