@@ -9,6 +9,7 @@ from reference import KEY, PLACEHOLDER, SENT, Options, RefusedError, Table, pick
 
 COLUMNS = "shop varchar, id, v, seq, region, amount, note varchar, op varchar, file"
 SEED = int(os.environ.get("DEDUP_SEED", "0"))
+SHARE_PLAYED = float(os.environ.get("DEDUP_HISTORY_SHARE", "0.5"))  # CI plays them all.
 RUNS = 5
 
 
@@ -174,7 +175,8 @@ def is_key(key):
 
 def many(engine, count):
     """A model takes seconds on Trino, and a tenth of one elsewhere."""
-    return max(2, count // 6) if engine == "trino" else count
+    played = int(count * SHARE_PLAYED)
+    return max(2, played // 6 if engine == "trino" else played)
 
 
 def play(project, players, run, *flags):

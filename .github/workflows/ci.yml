@@ -15,6 +15,7 @@ permissions:
 env:
   IS_NIGHTLY: ${{ github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' }}
   DEDUP_PROGRAMS: /tmp/dedup_merge_programs
+  DEDUP_HISTORY_SHARE: 1
 
 jobs:
   check:
