@@ -32,10 +32,19 @@ PATHS = {
     "sampled": SAMPLED,
     "probed": {**LARGE_TABLE, "probe_up_to_share": 1000},
 }
-STATE = ("deletes", "extracts", "changes", "groups", "repaired")
+STATE = ("deletes", "extracts", "changes", "history", "groups", "repaired")
 
 UNTIDY = re.compile(r"(?i)\b(where|and|not) \(?true\b(?! as)|cast\(cast\([^()]* as (.+?)\) as \2\)|\0")
 WITH_THE_MODELS_SQL = ("staged", "read the time types")
+RELATIONS_OF = """
+{% macro relations_of(calls) %}
+    {% set relations = [] %}
+    {% for call in calls %}
+        {% do relations.append(dedup_merge[call[0]](ref(call[1]), *call[2:]) | string) %}
+    {% endfor %}
+    {% do log(tojson(relations), info=true) %}
+{% endmacro %}
+"""
 
 
 def quote(name):
@@ -77,11 +86,11 @@ def rows_sql(columns, rows):
 
 class Project(DbtProject):
     def set_up(self):
-        for folder in ("models", "macros", "seeds", "tests"):
+        for folder in ("models", "macros", "seeds", "snapshots", "tests"):
             shutil.rmtree(self.folder / folder, ignore_errors=True)
         self.configure()
         self.write_profile("tests")
-        self.write("macros/thresholds.sql", THRESHOLDS_FROM_META)
+        self.write("macros/harness.sql", THRESHOLDS_FROM_META + RELATIONS_OF)
         self.engine.query(f"create schema {self.schema}")
         self.models = []
 
@@ -133,6 +142,16 @@ class Project(DbtProject):
         body = "{% set dm = dedup_merge %}" + given + "{% do log(tojson({" + values + "}), info=true) %}"
         self.write("macros/evaluate.sql", "{% macro evaluate() %}" + body + "{% endmacro %}")
         return json.loads(self.passes("run-operation", "evaluate").notes[-1])
+
+    def relations_of(self, calls):
+        """The SQL of each call of a public macro, given as its name, a model and its further arguments."""
+        calls = [[macro, model.name, *more] for macro, model, *more in calls]
+        return json.loads(
+            self.passes("run-operation", "relations_of", "--args", json.dumps({"calls": calls})).notes[-1]
+        )
+
+    def histories(self, models):
+        return self.relations_of(("history", model) for model in models)
 
     def fork(self, work):
         """Starts a process of its own that has the project already parsed."""
@@ -256,6 +275,13 @@ class Model:
         existing = self.project.relations()
         state = {suffix: self.state(suffix) for suffix in STATE if f"{self.name}__dedup_{suffix}" in existing}
         return repr((self.rows() if self.name in existing else None, {name: r for name, r in state.items() if r}))
+
+    def intervals(self, columns="id, s", where="true"):
+        """Rows of `history()`, each with its start, its end and what ended it, by id and then in order of time."""
+        [relation] = self.project.histories([self])
+        times = "_valid_from, _valid_to, _ended_by"
+        order = "id, _valid_from, _valid_to nulls last"
+        return self.project.sql(f"select {columns}, {times} from {relation} where {where} order by {order}")
 
     def operate(self, operation, saying=None, **arguments):
         """Returns the operation's output; with `saying` it must fail."""

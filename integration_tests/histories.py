@@ -1,16 +1,21 @@
 """Random options and batches, and the means to play many of them in each dbt invocation."""
 
 import os
+from collections import Counter
 from copy import deepcopy
+from dataclasses import replace
+from datetime import datetime, timedelta
 from random import Random
 
 from harness import PATHS, assert_says, in_order, literal
 from reference import KEY, PLACEHOLDER, SENT, Options, RefusedError, Table, pick
+from reference_history import RUN_TIME, TableWithHistory
 
 COLUMNS = "shop varchar, id, v, seq, region, amount, note varchar, op varchar, file"
 SEED = int(os.environ.get("DEDUP_SEED", "0"))
 SHARE_PLAYED = float(os.environ.get("DEDUP_HISTORY_SHARE", "0.5"))  # CI plays them all.
 RUNS = 5
+DAY_0 = datetime(2020, 1, 1)
 
 
 def draw(some, count, salt):
@@ -69,13 +74,38 @@ def some_history(random):
     return some_options(random), random.choice(list(PATHS)), batches
 
 
+def with_history(history, random):
+    """The same with dedup_history, and one of the ways to date a version."""
+    options, path, batches = history
+    if random.random() < 0.3:  # Several extracts are taken one by one only under few options.
+        plain = {"recency": (), "excluded": (), "filled": (), "unsent": (), "markers": False, "expiry": False}
+        absence = {"on_absence": random.choice(["delete", "tombstone"]), "absence_where": False}
+        options = replace(options, extracts=True, **plain, **absence)
+    valid_from = random.choice([None, None, None, "v", "seq", "file"])
+    times = {valid_from, random.choice(["v", "file", "file"]), random.choice(["v", None])} - {None}
+    if options.recency and not valid_from and not (options.extracts and "file" in times):
+        times.add("v")
+    dating = {"times": tuple(sorted(times)), "valid_from": valid_from}
+    return replace(options, winner="latest", history=True, **dating), path, batches
+
+
 def histories(count, salt):
-    return draw(some_history, count, salt)
+    """Every other one has dedup_history."""
+    drawn = draw(lambda random: (some_history(random), random), count, salt)
+    return [with_history(history, random) if number % 2 else history for number, (history, random) in enumerate(drawn)]
+
+
+def columns_of(options):
+    return ", ".join(f"{name} timestamp" if name in options.times else name for name in COLUMNS.split(", "))
+
+
+def as_sent(options, row, names):
+    return [DAY_0 + timedelta(row[n]) if n in options.times and row[n] is not None else row[n] for n in names]
 
 
 def model_for(project, name, options, path, **more):
     return project.model(
-        COLUMNS,
+        columns_of(options),
         name=name,
         key=list(KEY),
         path=path,
@@ -98,12 +128,14 @@ def model_for(project, name, options, path, **more):
         delete_when="op = 'd'" if options.markers else None,
         expire_when="amount = 3" if options.expiry else None,
         remove_as=options.remove_as,
+        history=options.history,
+        valid_from=options.valid_from,
         **more,
     )
 
 
-def send(model, batch):
-    model.send([pick(row, SENT) for row in batch])
+def send(model, options, batch):
+    model.send([as_sent(options, row, SENT) for row in batch])
 
 
 class Player:
@@ -113,21 +145,23 @@ class Player:
         self.options, self.path, self.batches = history
         self.extra_types = extra_types
         self.model = model_for(project, name, self.options, self.path, **more)
-        self.reference = Table(self.options)
+        self.reference = self.blank_reference()
         self.is_built = False
+
+    def blank_reference(self):
+        return (TableWithHistory if self.options.history else Table)(self.options)
 
     def send(self, run):
         batch, extra_type = self.batches[run - 1], self.extra_types[run - 1]
-        if extra_type:
-            self.model.send([pick(row, (*SENT, "extra")) for row in batch], f"{COLUMNS}, extra {extra_type}")
-        else:
-            self.model.send([pick(row, SENT) for row in batch], COLUMNS if any(self.extra_types) else None)
+        names, columns = (*SENT, "extra") if extra_type else SENT, columns_of(self.options)
+        columns += f", extra {extra_type}" if extra_type else ""
+        self.model.send([as_sent(self.options, row, names) for row in batch], any(self.extra_types) and columns)
 
     def check(self, invocation, run, full_refresh=False):
         """The run must be applied or refused as the reference says. Returns whether it was applied."""
         result = invocation.nodes[self.model.name]
-        story = f"{self.model.name}, {self.path}, {self.options}\nrun {run} of {self.batches[:run]}\n{result.message}"
-        attempt = Table(self.options) if full_refresh else deepcopy(self.reference)
+        story = f"{self.story(run)}\n{result.message}"
+        attempt = self.blank_reference() if full_refresh and not self.options.history else deepcopy(self.reference)
         try:
             expected = attempt.load(self.batches[run - 1], run, self.extra_types[run - 1])
         except RefusedError as refusal:
@@ -141,6 +175,9 @@ class Player:
             assert self.stored_rows() == self.expected_rows(), story
         return result.status == "success"
 
+    def story(self, run):
+        return f"{self.model.name}, {self.path}, {self.options}\nrun {run} of {self.batches[:run]}"
+
     def expected_rows(self):
         reference = self.reference
         return in_order(pick(row, [*reference.columns, "changed", "deleted"]) for row in reference.rows.values())
@@ -150,7 +187,15 @@ class Player:
         numbers = dict(self.model.state("runs", "run_at, run_number"))
         times = ["changed_at", "_deleted_at" if self.options.tombstones else "null"]
         rows = self.model.rows(", ".join([*self.reference.columns, *times]))
-        return in_order((*row[:-2], numbers[row[-2]], row[-1] and numbers[row[-1]]) for row in rows)
+        return in_order((*map(as_drawn, row[:-2]), numbers[row[-2]], row[-1] and numbers[row[-1]]) for row in rows)
+
+    def intervals(self, relation):
+        """With each time as the number that the reference has for it."""
+        runs = self.model.state("runs", "run_number, run_at, cast(run_at as timestamp(6))")
+        numbers = {time: RUN_TIME + number for number, *times in runs for time in times}
+        columns = ", ".join([*self.reference.history_columns, "_valid_from, _valid_to, _ended_by"])
+        rows = self.model.project.sql(f"select {columns} from {relation}")
+        return in_order(tuple(numbers.get(value) or as_drawn(value) for value in row) for row in rows)
 
     def delete_by_hand(self, key):
         self.model.project.sql(f"delete from {self.model.table} where {is_key(key)}")
@@ -158,7 +203,9 @@ class Player:
 
     def duplicate_by_hand(self, key, **changes):
         table = self.model.table
-        values = ", ".join(literal(changes[name]) if name in changes else name for name in self.model.types())
+        sent = dict(zip(changes, as_sent(self.options, changes, changes), strict=True))
+        types = {name: "timestamp" if name in self.options.times else "integer" for name in sent}
+        values = ", ".join(f"cast({literal(sent[n])} as {types[n]})" if n in sent else n for n in self.model.types())
         self.model.project.sql(f"insert into {table} select {values} from {table} where {is_key(key)}")
         self.reference.strays.append({**self.reference.rows[key], **changes})
 
@@ -167,6 +214,21 @@ class Player:
         for stray in self.reference.strays:
             self.model.project.sql(f"delete from {self.model.table} where amount = {stray['amount']}")
         self.reference.strays = []
+
+
+def as_drawn(value):
+    return (value - DAY_0).days if isinstance(value, datetime) else value
+
+
+def check_intervals(project, players, run):
+    players = [player for player in players if player.options.history and player.is_built]
+    relations = project.histories(player.model for player in players) if players else []
+    for player, relation in zip(players, relations, strict=True):
+        intervals = player.intervals(relation)
+        assert Counter(intervals) == Counter(player.reference.intervals()), player.story(run)
+        size = len(player.reference.columns)
+        live = [row[:size] for row in player.expected_rows() if row[-1] is None]
+        assert Counter(row[:size] for row in intervals if row[-2] is None) == Counter(live), player.story(run)
 
 
 def is_key(key):
@@ -184,4 +246,6 @@ def play(project, players, run, *flags):
     for player in players:
         player.send(run)
     invocation = project.dbt("run", *flags)
-    return invocation, [player for player in players if player.check(invocation, run, "--full-refresh" in flags)]
+    applied = [player for player in players if player.check(invocation, run, "--full-refresh" in flags)]
+    check_intervals(project, applied, run)
+    return invocation, applied

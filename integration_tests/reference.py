@@ -35,6 +35,9 @@ class Options:
     expiry: bool = False  # amount = 3
     remove_as: str = "delete"
     on_schema_change: str = "append_new_columns"
+    history: bool = False
+    times: tuple = ()  # the columns whose numbers are sent as times
+    valid_from: str | None = None
 
     @property
     def tombstones(self):
@@ -75,6 +78,10 @@ class Table:
     def compared(self):
         return [name for name in self.updated if name not in self.options.ignored]
 
+    def kept_elsewhere(self):
+        """The rows in the state whose values count as stored."""
+        return []
+
     def follow_columns(self, batch, extra_type):
         """Returns the batch in the table's types. Numbers need no cast in Python, and no text here is a number."""
         syncs = self.options.on_schema_change == "sync_all_columns"
@@ -85,11 +92,11 @@ class Table:
             for row in held:
                 row["extra"] = None
         elif self.extra_type != "varchar" and any(isinstance(row.get("extra"), str) for row in batch):
-            if not syncs and any(row["extra"] is not None for row in held):
+            if not syncs and any(row["extra"] is not None for row in [*held, *self.kept_elsewhere()]):
                 raise RefusedError("the cast of extra")
             self.extra_type = "varchar"
         batch = [{"extra": None, **row} for row in batch]
-        for row in [*held, *batch]:
+        for row in [*held, *self.kept_elsewhere(), *batch]:
             if self.extra_type == "varchar" and row["extra"] is not None:
                 row["extra"] = str(row["extra"])
         return batch
@@ -197,6 +204,9 @@ class Table:
         else:
             del self.rows[key]
 
+    def remove_unsent(self, key, cause, run):
+        self.remove(key, self.options.on_absence if cause == "absence" else self.options.remove_as, run)
+
     def apply_winner(self, key, ranked, run):
         options = self.options
         winner = self.filled(key, ranked)
@@ -262,9 +272,9 @@ class Table:
             counts[self.apply_winner(key, rows, run)] += 1
             counts["duplicates"] += len(rows) - 1
         for key in absent:
-            self.remove(key, options.on_absence, run)
+            self.remove_unsent(key, "absence", run)
         expired = [key for key, row in self.rows.items() if self.is_live(key) and self.is_expired(row)]
         for key in expired:
-            self.remove(key, options.remove_as, run)
+            self.remove_unsent(key, "expiry", run)
         counts["deleted"] += len(absent) + len(expired)
         return dict(+counts)

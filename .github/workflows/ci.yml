@@ -16,6 +16,7 @@ env:
   IS_NIGHTLY: ${{ github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' }}
   DEDUP_PROGRAMS: /tmp/dedup_merge_programs
   DEDUP_HISTORY_SHARE: 1
+  DEDUP_PLANNED_VERSIONS: 10000000
 
 jobs:
   check:

@@ -7,12 +7,20 @@ import pytest
 
 from harness import assert_says, at, only, transactional
 
+FULL_REFRESH = ("--full-refresh", "--vars", "{dedup_force: orders}")
+HISTORY = {
+    "history": True,
+    "valid_from": "since",
+    "batch_only_columns": "since",
+    "select": "select *, date '2020-01-01' + interval '1' day * cast(v as integer) as since from $batch",
+}
 RICH = {
     "recency": "v",
     "delete_when": "s = 'gone'",
     "on_absence": "tombstone",
     "change_log_runs": 1,
     "reconcile_by": "s",
+    **HISTORY,
     "config": {"on_schema_change": "append_new_columns"},
 }
 
@@ -41,7 +49,7 @@ def two_batches(project):
 
 
 @transactional
-@pytest.mark.parametrize("flags", [(), ("--full-refresh",)], ids=["incremental", "full_refresh"])
+@pytest.mark.parametrize("flags", [(), FULL_REFRESH], ids=["incremental", "full_refresh"])
 def test_a_kill_at_any_statement_leaves_the_table_as_it_was(project, flags):
     orders = two_batches(project)
     before = (orders.everything(), orders.log(), project.relations())
@@ -78,10 +86,10 @@ def test_a_dropped_connection_at_any_statement_leaves_the_table_as_it_was(projec
 
 
 @only("trino")
-@pytest.mark.parametrize("flags", [(), ("--full-refresh",)], ids=["incremental", "full_refresh"])
+@pytest.mark.parametrize("flags", [(), FULL_REFRESH], ids=["incremental", "full_refresh"])
 def test_the_next_run_mends_a_kill_between_any_two_writes(project, flags):
     """A delete is remembered exactly if it was applied: a late row then shows which."""
-    orders = project.model(recency="v", delete_when="s = 'gone'", change_log_runs=1)
+    orders = project.model(recency="v", delete_when="s = 'gone'", change_log_runs=1, **HISTORY)
     orders.load([(1, 1, "a"), (2, 1, "gone")])
     outcomes = set()
     for number in itertools.count(1):
@@ -93,6 +101,7 @@ def test_the_next_run_mends_a_kill_between_any_two_writes(project, flags):
         late = orders.load([(1, 10 * number + 1, "late"), (2, 1, "late")])
         assert late == ({"stale": 2} if was_applied else {"updated": 1, "stale": 1})
         assert set(orders.log()) == {("applied",)}
+        assert orders.intervals("s", "id = 1")[-1][::3] == ("late", "marker" if was_applied else None)
         assert [name for name in project.relations() if "_tmp_" in name or "_old_" in name] == []
         if was_applied:
             orders.load([(1, 10 * number + 9, "a")])
@@ -147,7 +156,7 @@ def test_a_constraint_violation_half_way_changes_nothing(project):
 
 
 @transactional
-@pytest.mark.parametrize("flags", [(), ("--full-refresh",)], ids=["incremental", "full_refresh"])
+@pytest.mark.parametrize("flags", [(), FULL_REFRESH], ids=["incremental", "full_refresh"])
 def test_a_failing_post_hook_rolls_everything_back(project, flags):
     project.sql("create table $schema.trail (step integer)")
     orders = two_batches(project)

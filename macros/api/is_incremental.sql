@@ -4,6 +4,6 @@
         {{ return(false) }}
     {% endif %}
     {% set relation = adapter.get_relation(this.database, this.schema, this.identifier) %}
-    {{ return(relation is not none and relation.is_table and not should_full_refresh()
+    {{ return(relation is not none and relation.is_table and not dedup_merge._wants_full_refresh()
         and model.config.materialized in ['dedup_merge', 'incremental']) }}
 {% endmacro %}

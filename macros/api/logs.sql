@@ -14,9 +14,14 @@
 
 
 {% macro _log_of(relation, suffix) %}
+    {% do dedup_merge._assert_relation(suffix, relation) %}
+    {{ return(dedup_merge._side_table(relation, suffix)) }}
+{% endmacro %}
+
+
+{% macro _assert_relation(name, relation) %}
     {% if relation is string or not relation or not relation.identifier %}
-        {% set macro, problem = 'dedup_merge.' ~ suffix, 'takes a relation, not ' ~ tojson(relation, default='that') %}
+        {% set macro, problem = 'dedup_merge.' ~ name, 'takes a relation, not ' ~ tojson(relation, default='that') %}
         {% do dedup_merge._fail(macro, problem ~ '.', ['Write ' ~ macro ~ "(ref('orders'))."]) %}
     {% endif %}
-    {{ return(dedup_merge._side_table(relation, suffix)) }}
 {% endmacro %}

@@ -10,14 +10,15 @@
     {% set suspects = dedup_merge._narrow(run, layout, batch, stored, route) %}
     {% set winners = dedup_merge._rank(run, layout, batch, suspects) %}
     {% set changes = dedup_merge._classify(run, layout, batch, stored, suspects, winners) %}
-    {% set verdict = dedup_merge._guard(run, layout, batch, stored, changes) %}
+    {% set history = dedup_merge._trace(run, layout, batch, stored, suspects, changes) %}
+    {% set verdict = dedup_merge._guard(run, layout, batch, stored, changes, history) %}
 
     {% if run.is_dry %}
-        {% do dedup_merge._report_plan(run, layout, stored, changes, verdict) %}
+        {% do dedup_merge._report_plan(run, layout, stored, changes, history, verdict) %}
     {% else %}
-        {% set outcome = dedup_merge._apply(run, layout, batch, stored, changes, verdict) %}
+        {% set outcome = dedup_merge._apply(run, layout, batch, stored, changes, history, verdict) %}
         {% set totals = dedup_merge._verify(run, layout, stored, changes, verdict) %}
-        {% do dedup_merge._record(run, layout, stored, changes, totals, outcome) %}
+        {% do dedup_merge._record(run, layout, stored, changes, history, totals, outcome) %}
         {% do dedup_merge._finish(run, layout, outcome) %}
     {% endif %}
 

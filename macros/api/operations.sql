@@ -28,13 +28,22 @@
 
 {% macro _logged_layout(run, shape) %}
     {% set columns = dedup_merge._describe(run, run.target) %}
-    {% set named = [] %}
-    {% for names in [shape.key, shape.recency, [shape.deleted_at] | select] %}
-        {% do named.append(dedup_merge._resolve_columns(run.name, 'the run log', names, columns, 'the table')) %}
-    {% endfor %}
-    {% set key, recency, tombstone = named %}
-    {% set deleted_at = tombstone[0] if tombstone else none %}
-    {{ return(dedup_merge._new_layout(columns=columns, key=key, recency=recency, deleted_at=deleted_at, shape=shape)) }}
+    {% set names = [shape.deleted_at] | select %}
+    {% set tombstone = dedup_merge._resolve_columns(run.name, 'the run log', names, columns, 'the table') %}
+    {{ return(dedup_merge._new_layout(
+        columns=columns,
+        deleted_at=tombstone[0] if tombstone else none,
+        shape=shape,
+        **dedup_merge._logged_roles(run, shape, columns)
+    )) }}
+{% endmacro %}
+
+
+{% macro _require_history(run) %}
+    {% if not dedup_merge._has_history(run) %}
+        {% do dedup_merge._give_up(run, 'the model has no history. Nothing was written.',
+            ['Set dedup_history: true, and run the model.']) %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -25,7 +25,7 @@
 
 {% macro _run_to_undo(run) %}
     {% set finding_run %}
-        select run_number, kind, status, changes_kept
+        select run_number, kind, status, changes_kept, shape
         from {{ dedup_merge._state(run, 'runs') }}
         where changed and (status = 'incomplete' or {{ dedup_merge._stands() }})
         order by run_number desc
@@ -42,8 +42,12 @@
         {% do dedup_merge._give_up(run, problem, [
             'A full refresh keeps none.' if row.kind == 'full_refresh' else
             'dedup_change_log_runs says for how many runs they are. '
-                ~ 'A run that drops a column or changes what is remembered keeps none.'
+                ~ 'A run that drops a column or changes what is remembered keeps none, and a purge may drop them.'
         ]) %}
+    {% elif 'history' in run.session.state and not fromjson(row.shape).get('timeline') %}
+        {% set problem = 'run ' ~ row.run_number ~ ' cannot be undone, since the history began after it.' %}
+        {% do dedup_merge._give_up(run, problem,
+            ['The history starts from the rows that it left. Correct them with a new batch.']) %}
     {% endif %}
     {{ return(row.run_number | int) }}
 {% endmacro %}

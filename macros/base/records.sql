@@ -103,12 +103,20 @@
     Before the first run it has no key.
     retired      columns that the package once added and no longer writes
     definition   a hash of what the table was created with, beyond its columns
-    is_stub      whether only --empty and --sample have filled the table -#}
+    is_stub      whether only --empty and --sample have filled the table
+    timeline     how the history is read, if there is one -#}
 {% macro _new_shape() %}
     {{ return(dict({
         'key': [], 'recency': [], 'winner': none, 'deleted_at': none, 'changed_at': none, 'retired': [], 'extracts': [],
-        'groups': [], 'totals': {}, 'definition': none, 'is_stub': false
+        'groups': [], 'totals': {}, 'definition': none, 'is_stub': false, 'timeline': none
     }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- The names of the columns whose changes start no interval, and of an `imported` snapshot its name and the time
+    `until` which it answers. -#}
+{% macro _new_timeline(uncompared=[], imported=none) %}
+    {{ return({'uncompared': uncompared, 'imported': imported}) }}
 {% endmacro %}
 
 
@@ -164,6 +172,7 @@
     added        the changed-at and tombstone columns
     filled       those where a value may be "not sent"; the `unsent` ones say so with a placeholder
     updatable    those that an update writes; a change in a `compared` one is a reason to
+    valid_from   the one that dates a version in the history; none stands for the run's time
     resettled    the parts of the shape that changed under dedup_force
     outdated     the suffixes of the state that no longer describes the table
     is_staged    whether the staged table holds the batch's rows -#}
@@ -171,7 +180,7 @@
     {{ return(dict({
         'columns': [], 'located': [], 'sent': [], 'passing': [], 'dropped': [], 'retired': [],
         'added': [], 'changed_at': none, 'deleted_at': none, 'key': [], 'recency': [], 'filled': [], 'unsent': [],
-        'scope': [], 'extracted_at': none, 'updatable': [], 'compared': [], 'groups': [],
+        'scope': [], 'extracted_at': none, 'updatable': [], 'compared': [], 'groups': [], 'valid_from': none,
         'shape': none, 'resettled': [], 'outdated': [], 'is_staged': true, 'findings': []
     }, **kwargs)) }}
 {% endmacro %}
@@ -181,13 +190,16 @@
     size            with `nullable`, the key columns that hold NULL, none until an unstaged batch is read
     undated         how many have no extract date
     old_rows        how many were left out as part of an old extract
-    new_extracts    the rows to remember of the extracts that were not applied before, or none
+    extracts        the date of each scope's extract that is read, or none
+    new_extracts    those of them that were not applied before, or none
+    passed_over     the rows of all extracts, if some that are left out may never have been applied
     shows_absence   whether a key that it lacks is absent
     is_unique       whether it is known to have no key twice
     table_counts    the table's `live` rows and key `repeats`, if they were counted along with it -#}
 {% macro _new_batch() %}
     {{ return(dict({
-        'rows': none, 'size': none, 'nullable': none, 'undated': 0, 'old_rows': 0, 'new_extracts': none,
+        'rows': none, 'size': none, 'nullable': none, 'undated': 0, 'old_rows': 0,
+        'extracts': none, 'new_extracts': none, 'passed_over': none,
         'shows_absence': false, 'is_unique': false, 'table_counts': none, 'findings': []
     }, **kwargs)) }}
 {% endmacro %}
@@ -263,6 +275,21 @@
 {% endmacro %}
 
 
+{#- A model's history, as relations of the events of rules/history/events.sql. Without the option it has no columns.
+    columns      the model's, and those that it once had
+    time_type    the type of its times
+    held         the events in its state table
+    mends        those that bring it in line with the table as it was before the run
+    rows, size   those that the batch adds, and their number
+    is_stacked   whether they come from several extracts, which it has put to the brake one by one -#}
+{% macro _new_history() %}
+    {{ return(dict({
+        'columns': [], 'time_type': none, 'held': none, 'mends': none, 'rows': none, 'size': 0, 'is_stacked': false,
+        'findings': []
+    }, **kwargs)) }}
+{% endmacro %}
+
+
 {#- What becomes of the objects that depend on a table when it is replaced: all `dependents`, the `lost` among them,
     and a text that names those through which a delete `cascades`. -#}
 {% macro _new_replacement() %}
@@ -304,6 +331,7 @@
     prefix               starts the names of its own columns, where the model's columns keep theirs
     copies               a macro that lists the layout's columns as the table holds them, if their types must follow
     is_outdated          a macro that says whether a run's layout makes its rows meaningless
+    viewed_under         the option that keeps it, if users build views on it
     is_private           whether it holds row values, and so is no more readable than the model
     is_undone            whether undo deletes the undone run's rows
     is_taken_back        whether the mending after a crash deletes the unfinished run's rows
@@ -311,8 +339,8 @@
     is_always_reported   whether purge names it even if it does not exist -#}
 {% macro _new_state_table() %}
     {{ return(dict({
-        'prefix': '', 'copies': none, 'is_outdated': none, 'is_private': true, 'is_undone': true, 'is_taken_back': true,
-        'purge': none, 'purged_as': none, 'is_always_reported': false
+        'prefix': '', 'copies': none, 'is_outdated': none, 'viewed_under': none, 'is_private': true,
+        'is_undone': true, 'is_taken_back': true, 'purge': none, 'purged_as': none, 'is_always_reported': false
     }, **kwargs)) }}
 {% endmacro %}
 

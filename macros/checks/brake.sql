@@ -9,11 +9,9 @@
     {% if not is_empty and absent / live <= settings.max_absent_fraction %}
         {{ return([]) }}
     {% endif %}
-    {% set share = absent ~ ' of ' ~ live ~ ' live keys' ~ (' in scope' if is_scoped else '')
-        ~ ' (' ~ dedup_merge._percent(absent / live) ~ ')' %}
-    {% set limit = dedup_merge._percent(settings.max_absent_fraction) %}
+    {% set share = dedup_merge._share_of_keys(absent, live, is_scoped) %}
     {% set problem = 'the batch is empty, so ' ~ share ~ ' are missing from it.' if is_empty
-        else share ~ ' are missing from the batch; the limit, dedup_max_absent_fraction, is ' ~ limit ~ '.' %}
+        else dedup_merge._too_many_missing(run, share, 'the batch') %}
     {{ return([dedup_merge._new_finding(problem, [
         dedup_merge._example_keys(run, layout.key, changes.rows, "cause = 'absence'"),
         'If they are gone from the source, run once with ' ~ dedup_merge._force_hint(run) ~ ', which '
@@ -21,6 +19,18 @@
         'Do not force a SELECT that filters its source, as by a date: all that it leaves out looks absent. '
             ~ 'For that, set dedup_on_absence: ignore and say which rows must go in dedup_expire_when.'
     ])]) }}
+{% endmacro %}
+
+
+{% macro _share_of_keys(absent, live, is_scoped) %}
+    {% set keys = absent ~ ' of ' ~ live ~ ' live keys' ~ (' in scope' if is_scoped else '') %}
+    {{ return(keys ~ ' (' ~ dedup_merge._percent(absent / live) ~ ')') }}
+{% endmacro %}
+
+
+{% macro _too_many_missing(run, share, place) %}
+    {% set limit = dedup_merge._percent(run.settings.max_absent_fraction) %}
+    {{ return(share ~ ' are missing from ' ~ place ~ '; the limit, dedup_max_absent_fraction, is ' ~ limit ~ '.') }}
 {% endmacro %}
 
 

@@ -53,3 +53,9 @@
     {% set lines = modules.re.findall('(?m)^ {0,' ~ margin ~ '}(' ~ line ~ ')', text) %}
     {{ return(' ' * indent ~ ('\n' ~ ' ' * indent).join(lines)) }}
 {% endmacro %}
+
+
+{#- Returns a SELECT in a form that can follow FROM, with an alias or without one. -#}
+{% macro default___relation_sql(select, name) %}
+    {{ return('(\n' ~ select ~ '\n)') }}
+{% endmacro %}

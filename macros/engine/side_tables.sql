@@ -63,6 +63,6 @@
 {% endmacro %}
 
 
-{#- Takes a scratch table that will be read a range of one column at a time, and indexes it if that helps. -#}
-{% macro default___index_scratch(run, table, name) %}
+{#- Takes a table that will be read a few values of some columns at a time, and indexes those if that helps. -#}
+{% macro default___index_side_table(run, table, names) %}
 {% endmacro %}

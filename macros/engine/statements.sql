@@ -55,17 +55,19 @@
 {% endmacro %}
 
 
-{#- Sends a query as it is, and returns its table. Some engines answer with names in upper case. -#}
-{% macro _fetch(run, purpose, statement, auto_begin=true) %}
+{#- Sends a query as it is, and returns its table. Some engines answer with names in upper case.
+    While a node compiles, a transaction opened here would take in a model's outside hooks. -#}
+{% macro _fetch(run, purpose, statement) %}
     {% set message = dedup_merge._outgoing(run, purpose, statement) %}
-    {% set table = adapter.execute(message, auto_begin=auto_begin, fetch=true)[1] %}
+    {% set is_compiling = run.session.step in ['compile', 'test'] %}
+    {% set table = adapter.execute(message, auto_begin=not is_compiling, fetch=true)[1] %}
     {% set names = table.column_names | map('lower') | list %}
     {{ return(table if names == table.column_names | list else table.rename(names)) }}
 {% endmacro %}
 
 
-{% macro _query(run, purpose, select, auto_begin=true) %}
-    {{ return(dedup_merge._fetch(run, purpose, dedup_merge._readable(select), auto_begin).rows) }}
+{% macro _query(run, purpose, select) %}
+    {{ return(dedup_merge._fetch(run, purpose, dedup_merge._readable(select)).rows) }}
 {% endmacro %}
 
 

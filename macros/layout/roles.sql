@@ -6,9 +6,9 @@
         {% do passing.append(dict(source, slot='b' ~ source.slot, source=source)) %}
     {% endfor %}
     {% set named = dedup_merge._named_columns(run, layout.columns, sent, passing) %}
-    {% if named.extracted_at | length > 1 %}
-        {% do dedup_merge._bad_value(run.name, 'dedup_extracted_at', run.settings.extracted_at, 'one column name') %}
-    {% endif %}
+    {% for role in ['extracted_at', 'valid_from'] if named[role] | length > 1 %}
+        {% do dedup_merge._bad_value(run.name, 'dedup_' ~ role, run.settings[role], 'one column name') %}
+    {% endfor %}
 
     {% set updatable = [] %}
     {% for column in sent if column not in named.unique_key and not column.generated %}
@@ -31,6 +31,7 @@
         unsent=named.unsent_values,
         scope=named.absence_scope,
         extracted_at=named.extracted_at[0] if named.extracted_at else none,
+        valid_from=named.valid_from[0] if named.valid_from else none,
         updatable=updatable,
         compared=dedup_merge._without(updatable, named.ignore_changes_in + named.extracted_at),
         groups=named.reconcile_by
@@ -53,6 +54,7 @@
         ['merge_update_columns', of_both, false],
         ['merge_exclude_columns', of_both, false],
         ['dedup_extracted_at', of_batch, false],
+        ['dedup_valid_from', of_batch, false],
         ['dedup_reconcile_by', columns, false]
     ] %}
         {% set role = option.removeprefix('dedup_') %}

@@ -4,7 +4,9 @@
     {% set is_reshaped = run.past.shape.key and not run.is_fresh and shape != run.past.shape %}
     {% set resettled = dedup_merge._resettled_parts(run, layout, shape) if is_reshaped else [] %}
     {% set layout = dict(layout, shape=shape, resettled=resettled) %}
-    {{ return(dict(layout, outdated=dedup_merge._outdated_state(run, layout))) }}
+    {% set layout = dict(layout, outdated=dedup_merge._outdated_state(run, layout)) %}
+    {% set timeline = dedup_merge._timeline_of(run, layout) if run.settings.history else none %}
+    {{ return(dict(layout, shape=dict(shape, timeline=timeline))) }}
 {% endmacro %}
 
 
@@ -13,8 +15,10 @@
     {% set changed = dedup_merge._changed_settings(run, layout, shape) %}
     {% if changed and not run.settings.force %}
         {% set problem = (changed.values() | join('; ')) ~ '. The stored rows were decided under the old settings.' %}
+        {% set loses_history = 'history' in run.session.state and not dedup_merge._key_keeps_history(run, layout) %}
         {% do dedup_merge._refuse(run, problem, [
             'Run once with ' ~ dedup_merge._force_hint(run) ~ ' to keep the table. That drops its kept changes'
+                ~ (', its whole history' if loses_history else '')
                 ~ (' and remembered deletes' if changed | reject('equalto', 'deleted_at') | list else '')
                 ~ (', and removes all but one of the rows that then share a key.' if 'key' in changed else '.'),
             dedup_merge._full_refresh_hint()
@@ -38,7 +42,8 @@
         groups=dedup_merge._names(layout.groups),
         totals=dict(zip(totals, totals.values() | map(attribute='as_written'))),
         definition=dedup_merge._definition(run) if run.is_fresh else run.past.shape.definition,
-        is_stub=run.settings.is_partial and (run.is_fresh or run.past.shape.is_stub)
+        is_stub=run.settings.is_partial and (run.is_fresh or run.past.shape.is_stub),
+        timeline=run.past.shape.timeline
     )) }}
 {% endmacro %}
 
@@ -76,4 +81,15 @@
     {% endif %}
     {% set tombstones = dedup_merge._counted(rows, 'tombstone') %}
     {{ return({'deleted_at': 'the model no longer tombstones, so ' ~ tombstones ~ ' would count as live'}) }}
+{% endmacro %}
+
+
+{#- The `key` and the `recency` of a logged shape, among these columns. -#}
+{% macro _logged_roles(run, shape, columns) %}
+    {% set roles = {} %}
+    {% for role in ['key', 'recency'] %}
+        {% set named = dedup_merge._resolve_columns(run.name, 'the run log', shape[role], columns, 'the table') %}
+        {% do roles.update({role: named}) %}
+    {% endfor %}
+    {{ return(roles) }}
 {% endmacro %}

@@ -32,7 +32,7 @@
     {% set flags = dedup_merge._unsent_flags(layout) %}
     {% set predicate = dedup_merge._user_sql('dedup_delete_when', run.settings.delete_when) %}
         select
-            {{ dedup_merge._list(layout.sent + flags, 'dedup_row.{quoted} as {slot}') }},
+            {{ dedup_merge._list(dedup_merge._carried(layout) + flags, 'dedup_row.{quoted} as {slot}') }},
             case when {{ predicate }} then true else false end as is_marker
         from {{ dedup_merge._as_dedup_row(layout.sent + layout.passing + flags, rows) }}
 {% endmacro %}
@@ -58,4 +58,16 @@
     {% set columns = layout.key + dedup_merge._without(layout.sent + layout.passing, layout.key) %}
     {% set nulls = dedup_merge._each(columns, '{slot} is not distinct from null') %}
     {{ return('(' ~ dedup_merge._all(nulls + dedup_merge._each(layout.unsent, 'not {unsent_flag}')) ~ ')') }}
+{% endmacro %}
+
+
+{#- The batch's columns that are needed until the change set is made: the stored ones, and the history's times. -#}
+{% macro _carried(layout) %}
+    {{ return(layout.sent + dedup_merge._dating_columns(layout) | select('in', layout.passing) | list) }}
+{% endmacro %}
+
+
+{% macro _dating_columns(layout) %}
+    {% set columns = [layout.valid_from, layout.extracted_at] if layout.shape.timeline else [] %}
+    {{ return(columns | select | unique(attribute='slot') | list) }}
 {% endmacro %}

@@ -1,5 +1,5 @@
-{#- What each of the `winning` rows does, and its row afterwards. `sent_` columns keep the winner's own version and
-    scope where the row keeps the stored ones. -#}
+{#- What each of the `winning` rows does, and its row afterwards. `sent_` columns keep the winner's own version,
+    scope and times where the row keeps the stored ones. -#}
 {% macro _decisions_sql(run, layout, suspects, winning, expires=false) %}
     {% set removes = '(winner.is_marker or expired.found is not null)' if expires else 'winner.is_marker' %}
     {% set remembers = layout.recency and run.settings.delete_when %}
@@ -49,7 +49,8 @@
 
 {% macro _kept_as_sent(run, layout) %}
     {% set versions = layout.recency if run.settings.delete_when else [] %}
-    {{ return((versions + (layout.scope if run.judges_absence else [])) | unique(attribute='slot') | list) }}
+    {% set scope = layout.scope if run.judges_absence else [] %}
+    {{ return((versions + scope + dedup_merge._dating_columns(layout)) | unique(attribute='slot') | list) }}
 {% endmacro %}
 
 
@@ -130,5 +131,11 @@
 
 
 {% macro _now_sql(run, type) %}
-    {{ return(run.now if type == run.dialect.timestamptz else dedup_merge._cast(run.now, type)) }}
+    {{ return(dedup_merge._moment_sql(run, run.now, type)) }}
+{% endmacro %}
+
+
+{#- A time with a zone, in another type of time. -#}
+{% macro _moment_sql(run, moment, type) %}
+    {{ return(moment if type == run.dialect.timestamptz else dedup_merge._cast(moment, type)) }}
 {% endmacro %}

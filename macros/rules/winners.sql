@@ -1,11 +1,12 @@
-{#- One row per key of `rows`, which are some of the suspects: the sent columns and their unsent flags, `is_marker`,
+{#- One row per key of `rows`, which are some of the suspects: the carried columns and their unsent flags, `is_marker`,
     `is_tied` and, with filled columns, `follows_marker`. -#}
 {% macro _winners_sql(run, layout, suspects, rows) %}
     {% set precedence = dedup_merge._precedence(run, layout) %}
     {% set candidates = dedup_merge._fill_candidates(run, layout, suspects, rows) if layout.filled else rows %}
-    {% set ranking = dedup_merge._ranked_by_layout_sql(layout, layout.sent, precedence, candidates) %}
+    {% set carried = dedup_merge._carried(layout) %}
+    {% set ranking = dedup_merge._ranked_by_layout_sql(layout, carried, precedence, candidates) %}
         select
-            {{ dedup_merge._filled_slots(layout, layout.sent) }},
+            {{ dedup_merge._filled_slots(layout, carried) }},
             {% for column in layout.unsent %}
             filled_{{ column.unsent_flag }} as {{ column.unsent_flag }},
             {% endfor %}
@@ -19,7 +20,7 @@
 {#- The same columns for rows that are alone with their key. -#}
 {% macro _sole_winners_sql(layout, rows) %}
         select
-            {{ dedup_merge._list(layout.sent + dedup_merge._unsent_flags(layout)) }},
+            {{ dedup_merge._list(dedup_merge._carried(layout) + dedup_merge._unsent_flags(layout)) }},
             is_marker,
             false as is_tied{{ ', false as follows_marker' if layout.filled }}
         from {{ rows }}

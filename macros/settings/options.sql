@@ -20,6 +20,8 @@
         'limits': [{}, dedup_merge._read_limits],
         'reconcile_by': [[], dedup_merge._read_names],
         'change_log_runs': [0, dedup_merge._read_number, 0, none, true],
+        'history': [false, dedup_merge._read_boolean],
+        'valid_from': [none, dedup_merge._read_name],
         'chunk_size': [none, dedup_merge._read_number, 1, none, true],
         'rebuild_indexes': [false, dedup_merge._read_boolean]
     }, **dedup_merge._sql_option_table())) }}
@@ -79,6 +81,7 @@
         on_tie=options.on_tie or ('warn' if options.recency else 'error'),
         remove_as=remove_as,
         deleted_at_column=options.deleted_at_column if tombstones else none,
+        valid_from=options.valid_from if options.history else none,
         absence_where=options.absence_where if judges_absence else none,
         absence_scope=options.absence_scope if judges_absence or options.extracted_at else []
     )) }}

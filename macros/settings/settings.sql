@@ -13,14 +13,28 @@
         on_schema_change=dedup_merge._read_choice(model.name, 'on_schema_change', mode, modes),
         grants=config.get('grants') or {},
         has_contract=config.get('contract').enforced,
-        full_refresh=should_full_refresh(),
+        full_refresh=dedup_merge._wants_full_refresh(),
         is_partial=true if flags.EMPTY or invocation_args_dict.get('sample') else false
     ) %}
     {% if 'macro.dbt.is_incremental' in model.depends_on.macros %}
         {% do dedup_merge._warn(model.name, "dbt's is_incremental() is always false in a dedup_merge model.",
             ['Call dedup_merge.is_incremental() instead.']) %}
     {% endif %}
+    {% if options.history and should_full_refresh() and not settings.force and load_cached_relation(this) %}
+        {% do dedup_merge._say(model.name, 'passed over the full refresh, which would drop the history.',
+            ['To rebuild the table and its history from the batch, add ' ~ dedup_merge._force_hint(settings) ~ '.']) %}
+    {% endif %}
     {{ return(settings) }}
+{% endmacro %}
+
+
+{#- Like a snapshot, a model with history passes over a full refresh, unless it is forced. -#}
+{% macro _wants_full_refresh() %}
+    {% if not should_full_refresh() %}
+        {{ return(false) }}
+    {% endif %}
+    {% set has_history = model.config.materialized == 'dedup_merge' and dedup_merge._read_options(model).history %}
+    {{ return(not has_history or dedup_merge._is_named_by_var('dedup_force')) }}
 {% endmacro %}
 
 
@@ -47,6 +61,8 @@
             'Name the column that says which row came first.'],
         [options.winner == 'earliest' and options.delete_when, 'dedup_winner earliest contradicts dedup_delete_when.',
             'A later delete could never win. Remove one of them.'],
+        [options.winner == 'earliest' and options.history, 'dedup_winner earliest contradicts dedup_history.',
+            'A history ends in the latest version, which the table would not hold. Remove one of them.'],
         [options.merge_update_columns and options.merge_exclude_columns,
             'merge_update_columns contradicts merge_exclude_columns.', 'Keep one of them.'],
         [options.chunk_size and options.rebuild_indexes, 'dedup_chunk_size contradicts dedup_rebuild_indexes.',

@@ -54,18 +54,6 @@
 {% endmacro %}
 
 
-{#- Users build views on the change log. Where those would block a drop, it stays while its columns still fit. -#}
-{% macro _change_log_must_stay(run, layout) %}
-    {% if not run.dialect.views_block_drop or not run.settings.change_log_runs %}
-        {{ return(false) }}
-    {% endif %}
-    {% set own = dedup_merge._change_log_names() %}
-    {% set kept = dedup_merge._state_columns(run, 'changes') | rejectattr('folded', 'in', own) %}
-    {% set wanted = dedup_merge._each(layout.columns, '{name} {type}') %}
-    {{ return(not dedup_merge._each(kept, '{name} {type}') | reject('in', wanted) | list) }}
-{% endmacro %}
-
-
 {#- The kept rows under the table's slots and types. A column added since is NULL. -#}
 {% macro _kept_images(run, layout, condition=none) %}
     {% set kept = dedup_merge._state_columns(run, 'changes') %}

@@ -23,20 +23,27 @@
 {% endmacro %}
 
 
-{#- Select items that read a state table by slot. A number or time that is finer than its column is left as it is. -#}
-{% macro _kept_values_sql(run, suffix, columns) %}
-    {% set held = dedup_merge._state_columns(run, suffix) %}
-    {% set kinds = [['integer', 'decimal', 'float'], ['date', 'timestamp', 'timestamptz']] %}
+{#- Select items that read these columns by slot from a state table, which has the `held` ones. -#}
+{% macro _kept_values_sql(columns, held) %}
     {% set items = [] %}
     {% for column in columns | unique(attribute='slot') %}
-        {% set kept = dedup_merge._column_named(column.name, held) %}
-        {% set are_alike = kept.family in kinds[0] and column.family in kinds[0]
-            or kept.family in kinds[1] and column.family in kinds[1] %}
-        {% set is_finer = are_alike and not dedup_merge._keeps_every_value(column.type, kept.type) %}
-        {% set retyped = dedup_merge._retyped_sql(dict(column, old_type=kept.type), column.quoted) %}
-        {% do items.append((column.quoted if is_finer else retyped) ~ column.collate ~ ' as ' ~ column.slot) %}
+        {% set value = dedup_merge._kept_value_sql(column, dedup_merge._column_named(column.name, held)) %}
+        {% do items.append(value ~ column.collate ~ ' as ' ~ column.slot) %}
     {% endfor %}
     {{ return(dedup_merge._lines(items)) }}
+{% endmacro %}
+
+
+{#- A number or time that is finer than its column is left as it is. -#}
+{% macro _kept_value_sql(column, kept) %}
+    {% if not kept or kept.type == column.type %}
+        {{ return(kept.quoted if kept else dedup_merge._cast('null', column.type)) }}
+    {% endif %}
+    {% set kinds = [['integer', 'decimal', 'float'], ['date', 'timestamp', 'timestamptz']] %}
+    {% set are_alike = kept.family in kinds[0] and column.family in kinds[0]
+        or kept.family in kinds[1] and column.family in kinds[1] %}
+    {% set is_finer = are_alike and not dedup_merge._keeps_every_value(column.type, kept.type) %}
+    {{ return(kept.quoted if is_finer else dedup_merge._retyped_sql(dict(column, old_type=kept.type), kept.quoted)) }}
 {% endmacro %}
 
 

@@ -12,11 +12,12 @@
 
 
 {% macro _all_remembered_deletes(run, layout) %}
+    {% set held = dedup_merge._state_columns(run, 'deletes') %}
     {% set select %}
         select
             run_number,
             run_at,
-            {{ dedup_merge._kept_values_sql(run, 'deletes', dedup_merge._delete_columns(layout)) }}
+            {{ dedup_merge._kept_values_sql(dedup_merge._delete_columns(layout), held) }}
         from {{ dedup_merge._state(run, 'deletes') }}
     {% endset %}
     {{ return(dedup_merge._cte('deletes', select)) }}

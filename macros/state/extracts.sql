@@ -14,10 +14,35 @@
 {% endmacro %}
 
 
-{#- The extracts in `rows` that are the newest of their scope or the one before it, applied ones counted:
-    `age` 1 and 2. -#}
+{% macro _extract_slots(layout) %}
+    {{ return(dedup_merge._list((layout.scope + [layout.extracted_at]) | unique(attribute='slot'))) }}
+{% endmacro %}
+
+
+{#- The extracts in `rows` that are the newest of their scope or the one before it: `age` 1 and 2. -#}
 {% macro _newest_extracts_sql(run, layout, rows) %}
-    {% set slots = dedup_merge._list((layout.scope + [layout.extracted_at]) | unique(attribute='slot')) %}
+        select {{ dedup_merge._extract_slots(layout) }}, age, row_count, not is_applied as is_new
+        from {{ dedup_merge._aged_extracts(run, layout, rows) }}
+        where age <= 2 and row_count > 0
+{% endmacro %}
+
+
+{#- The newest, and all that are newer than the last applied one; each with the next of its scope. -#}
+{% macro _pending_extracts_sql(run, layout, rows) %}
+    {% set window = dedup_merge._partition_by(layout.scope) ~ ' order by age desc' %}
+        select
+            {{ dedup_merge._extract_slots(layout) }},
+            lead({{ layout.extracted_at.slot }}) over ({{ window }}) as next_extract,
+            row_number() over ({{ window }}) = 1 as is_first
+        from {{ dedup_merge._aged_extracts(run, layout, rows) }}
+        where (age = 1 or not is_behind) and row_count > 0
+{% endmacro %}
+
+
+{#- The extracts in `rows` and the applied ones, each with its `age` in its scope. One `is_behind` if it or a newer
+    one was applied. -#}
+{% macro _aged_extracts(run, layout, rows) %}
+    {% set slots = dedup_merge._extract_slots(layout) %}
     {% set listing %}
         select {{ slots }}, count(*) as row_count, false as is_applied
         from {{ rows }}
@@ -36,21 +61,39 @@
         from {{ dedup_merge._cte('known', listing) }}
         group by {{ slots }}
     {% endset %}
-    {% set by_scope = dedup_merge._partition_by(layout.scope) %}
+    {% set window = dedup_merge._partition_by(layout.scope) ~ ' order by ' ~ layout.extracted_at.slot ~ ' desc' %}
     {% set ageing %}
-        select dated.*, row_number() over ({{ by_scope }} order by {{ layout.extracted_at.slot }} desc) as age
+        select
+            dated.*,
+            row_number() over ({{ window }}) as age,
+            bool_or(is_applied) over ({{ window }}) as is_behind
         from {{ dedup_merge._cte('dated', summing) }} as dated
     {% endset %}
-        select {{ slots }}, age, row_count, not is_applied as is_new
-        from {{ dedup_merge._cte('aged', ageing) }}
-        where age <= 2 and row_count > 0
+    {{ return(dedup_merge._cte('aged', ageing)) }}
+{% endmacro %}
+
+
+{#- The last applied extract of each scope, or none if none is remembered. -#}
+{% macro _last_applied_extracts(run, layout) %}
+    {% if not layout.extracted_at or not dedup_merge._has_state(run, layout, 'extracts') %}
+        {{ return(none) }}
+    {% endif %}
+    {% set date = layout.extracted_at.slot %}
+    {% set scope = layout.scope | map(attribute='slot') | reject('equalto', date) | list %}
+    {% set select %}
+        select {{ (scope + ['max(' ~ date ~ ') as ' ~ date]) | join(', ') }}
+        from {{ dedup_merge._applied_extracts(run, layout) }}
+        group by {{ dedup_merge._list(layout.scope) or '()' }}
+    {% endset %}
+    {{ return(dedup_merge._cte('last_applied', select)) }}
 {% endmacro %}
 
 
 {% macro _applied_extracts(run, layout) %}
+    {% set held = dedup_merge._state_columns(run, 'extracts') %}
     {% set select %}
         select
-            {{ dedup_merge._kept_values_sql(run, 'extracts', dedup_merge._extract_columns(layout)) }}
+            {{ dedup_merge._kept_values_sql(dedup_merge._extract_columns(layout), held) }}
         from {{ dedup_merge._state(run, 'extracts') }}
     {% endset %}
     {{ return(dedup_merge._cte('applied', select)) }}

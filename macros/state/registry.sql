@@ -12,9 +12,13 @@
             state_table, copies=dedup_merge._extract_columns, is_outdated=dedup_merge._extracts_are_outdated
         ),
         'changes': dict(
-            state_table, prefix='_dedup_',
+            state_table, prefix='_dedup_', viewed_under='change_log_runs',
             copies=dedup_merge._change_columns, is_outdated=dedup_merge._changes_are_outdated,
             purge=dedup_merge._purge_changes, purged_as='change log rows', is_always_reported=true
+        ),
+        'history': dict(
+            state_table, prefix='_dedup_', viewed_under='history',
+            copies=dedup_merge._history_copies, is_outdated=dedup_merge._history_is_outdated
         ),
         'groups': dict(state_table, copies=dedup_merge._group_columns, is_outdated=dedup_merge._groups_are_outdated),
         'repaired': dict(

@@ -162,6 +162,14 @@
 {% endmacro %}
 
 
+{#- For an operation that changes how the state is read. The newest row that has a shape is the one that counts. -#}
+{% macro _replace_logged_shape(run, shape) %}
+    {% set select = 'select max(run_number) from ' ~ dedup_merge._state(run, 'runs') ~ " where status <> 'refused'" %}
+    {% set number = dedup_merge._query(run, 'find the shape', select)[0][0] | int %}
+    {% do dedup_merge._update_log(run, 'shape = ' ~ dedup_merge._literal(tojson(shape)), 'run_number = ' ~ number) %}
+{% endmacro %}
+
+
 {% macro _update_log(run, assignments, condition) %}
     {% set update = 'update ' ~ dedup_merge._state(run, 'runs') ~ '\nset ' ~ assignments ~ '\n' %}
     {% do dedup_merge._execute(run, 'update runs', update ~ dedup_merge._where(condition, run.holds_lock)) %}

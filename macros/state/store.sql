@@ -16,15 +16,14 @@
 
 
 {#- Adds rows to a state table, which is made or widened to fit. `columns` are the model's, read by slot from `rows`.
-    `more` maps the table's own columns, beyond the three that each has, to their SQL. -#}
+    `more` maps the table's own columns to their SQL, beside or in place of the three that each has. -#}
 {% macro _append_state(run, suffix, columns, rows, more={}) %}
     {% set prefix = dedup_merge._state_tables()[suffix].prefix %}
-    {% set own = dict(
-        format_version=dedup_merge._format_version(),
-        run_number=dedup_merge._cast(run.past.number, run.dialect.bigint),
-        run_at=run.now,
-        **more
-    ) %}
+    {% set own = dict({
+        'format_version': dedup_merge._format_version(),
+        'run_number': dedup_merge._cast(run.past.number, run.dialect.bigint),
+        'run_at': run.now
+    }, **more) %}
     {% set select %}
         select
             {% for name, value in own.items() %}
@@ -53,10 +52,25 @@
 {% endmacro %}
 
 
-{#- A table that `must_stay` is emptied, as is one that only its owner could drop. Where a drop could not be rolled
+{#- Where users' views would block a drop, a table that is still in use stays as long as its columns fit. -#}
+{% macro _must_stay(run, layout, suffix) %}
+    {% set state_table = dedup_merge._state_tables()[suffix] %}
+    {% if not run.dialect.views_block_drop or not run.settings.get(state_table.viewed_under) %}
+        {{ return(false) }}
+    {% endif %}
+    {% set wanted = dedup_merge._each(state_table.copies(layout), '{name} {type}') %}
+    {% for column in dedup_merge._state_columns(run, suffix)
+        if not column.name.startswith(state_table.prefix) and column.name ~ ' ' ~ column.type not in wanted %}
+        {{ return(false) }}
+    {% endfor %}
+    {{ return(true) }}
+{% endmacro %}
+
+
+{#- A table that must stay is emptied, as is one that only its owner could drop. Where a drop could not be rolled
     back, the table is only set aside until the run is logged as applied. -#}
-{% macro _retire_state(run, suffix, must_stay) %}
-    {% if must_stay or suffix in run.found.not_owned %}
+{% macro _retire_state(run, layout, suffix) %}
+    {% if suffix in run.found.not_owned or dedup_merge._must_stay(run, layout, suffix) %}
         {% do dedup_merge._forget(run, [suffix], 'is not null') %}
     {% elif run.dialect.commits_as_one %}
         {% do dedup_merge._drop_state(run, suffix) %}

@@ -1,6 +1,6 @@
 {#- Writes the state, then the table. Where the two do not commit as one, an open log row lets the next run tell
     whether the state belongs to a write that happened. -#}
-{% macro _apply(run, layout, batch, stored, changes, verdict) %}
+{% macro _apply(run, layout, batch, stored, changes, history, verdict) %}
     {% do dedup_merge._enter(run, 'apply') %}
     {% do dedup_merge._announce(run, 'writing') %}
     {% set planned = dedup_merge._planned_entry(stored, changes, verdict.totals) %}
@@ -12,18 +12,18 @@
         {% do dedup_merge._prepare_table(run, layout, stored.repair, alters, planned) %}
     {% endif %}
 
-    {% set outcome = dedup_merge._outcome_of(run, layout, batch, stored, changes) %}
+    {% set outcome = dedup_merge._outcome_of(run, layout, batch, stored, changes, history) %}
     {% if outcome.has_log_row %}
         {% do dedup_merge._open_log_row(run, layout, stored, changes, verdict, outcome) %}
     {% endif %}
-    {% do dedup_merge._write_state(run, layout, batch, changes, verdict, outcome) %}
+    {% do dedup_merge._write_state(run, layout, batch, changes, history, verdict, outcome) %}
 
     {#- A row that this run has rewritten is no longer at the address at which it was read. -#}
     {% set is_retyped = layout.columns | selectattr('old_type') | list %}
     {% set have_moved = run.is_fresh or is_retyped or stored.repair and layout.filled %}
     {% set edit = dedup_merge._edit_of(layout, changes, by_address=not have_moved) %}
     {% if run.is_chunked %}
-        {% do dedup_merge._write_in_chunks(run, layout, changes, edit, planned) %}
+        {% do dedup_merge._write_in_chunks(run, layout, changes, history, edit, planned) %}
     {% elif run.is_fresh %}
         {% set findings = dedup_merge._seam('_replace_table')(run, layout, changes, verdict.replacement) %}
         {% do dedup_merge._refuse_on(run, findings, planned) %}
@@ -37,10 +37,10 @@
 {% endmacro %}
 
 
-{% macro _outcome_of(run, layout, batch, stored, changes) %}
+{% macro _outcome_of(run, layout, batch, stored, changes, history) %}
     {% set loses_meaning = layout.dropped or layout.resettled %}
     {% set changed = true if run.is_fresh or dedup_merge._rows_to(changes.actions) or changes.remembers
-        or batch.new_extracts or stored.repair or loses_meaning else false %}
+        or batch.new_extracts or history.size or stored.repair or loses_meaning else false %}
     {% set can_be_undone = run.kind == 'first_load'
         or not (run.is_fresh or loses_meaning or 'extracts' in layout.outdated) %}
     {{ return(dedup_merge._new_outcome(
@@ -94,11 +94,13 @@
 {% endmacro %}
 
 
-{% macro _write_state(run, layout, batch, changes, verdict, outcome) %}
+{% macro _write_state(run, layout, batch, changes, history, verdict, outcome) %}
     {% for suffix in layout.outdated %}
-        {% set must_stay = suffix == 'changes' and dedup_merge._change_log_must_stay(run, layout) %}
-        {% do dedup_merge._retire_state(run, suffix, must_stay) %}
+        {% do dedup_merge._retire_state(run, layout, suffix) %}
     {% endfor %}
+    {% if history.rows %}
+        {% do dedup_merge._keep_planned_events(run, layout, history) %}
+    {% endif %}
     {% if changes.remembers and not run.is_chunked %}
         {% do dedup_merge._remember_deletes(run, layout, changes.rows) %}
     {% endif %}

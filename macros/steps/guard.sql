@@ -1,14 +1,15 @@
 {#- All that can be said against the change set before it is written. A refusal ends the run, unless it is dry. -#}
-{% macro _guard(run, layout, batch, stored, changes) %}
+{% macro _guard(run, layout, batch, stored, changes, history) %}
     {% do dedup_merge._enter(run, 'guard') %}
     {% set settings = run.settings %}
     {% set replacement = dedup_merge._seam('_plan_replacement')(run, layout, changes) if run.is_fresh and run.found.kind
         else dedup_merge._new_replacement() %}
-    {% set findings = layout.findings + batch.findings + stored.findings + changes.findings + replacement.findings %}
+    {% set findings = layout.findings + batch.findings + stored.findings + changes.findings
+        + history.findings + replacement.findings %}
     {% if changes.ties %}
         {% do findings.append(dedup_merge._tie_finding(run, layout, changes.ties, changes.rows, 'the batch')) %}
     {% endif %}
-    {% if changes.causes.absence and not settings.force %}
+    {% if changes.causes.absence and not settings.force and not history.is_stacked %}
         {% do findings.extend(dedup_merge._check_brake(run, layout, stored, changes)) %}
     {% endif %}
     {% set has_checks = settings.row_checks or settings.limits or layout.groups or settings.control_totals %}

@@ -19,6 +19,10 @@
         else dedup_merge._changed_columns(run, described[1], offered, contract) %}
     {% set layout = dedup_merge._with_roles(run, layout, sources) %}
     {% do dedup_merge._reject_unfit_roles(run, layout) %}
+    {% set layout = dedup_merge._with_valid_from(run, layout) if run.settings.history else layout %}
+    {% if 'history' in run.session.state %}
+        {% do dedup_merge._protect_history(run) %}
+    {% endif %}
     {% set findings = layout.findings + dedup_merge._judge_role_types(run, layout) %}
     {% do dedup_merge._seam('_check_width')(run, layout.columns) %}
     {% set layout = dedup_merge._with_shape(run, layout) %}

@@ -79,7 +79,7 @@
     {% set newest = dedup_merge._subset('newest', extracts, 'age = 1') %}
     {% set unapplied = dedup_merge._subset('unapplied', extracts, 'is_new') %}
     {% set pages = dedup_merge._rows_with_keys('pages', match, batch.rows, unapplied) %}
-    {% set may_be_pages = counted.new_extracts and counted.skipped_extracts %}
+    {% set may_skip_new = counted.new_extracts and counted.skipped_extracts %}
     {#- Old extracts alone say nothing of what is absent today, whether they were read or left out by new_since. -#}
     {% set is_only_old = not counted.read_rows and (batch.size or dedup_merge._extract_watermark_label() in sql) %}
     {{ return(dict(
@@ -87,9 +87,11 @@
         rows=dedup_merge._rows_with_keys('current', match, batch.rows, newest),
         size=counted.read_rows,
         old_rows=batch.size - counted.read_rows,
+        extracts=newest,
         new_extracts=dedup_merge._subset('new_extracts', newest, 'is_new') if counted.new_extracts else none,
+        passed_over=batch.rows if may_skip_new else none,
         shows_absence=batch.shows_absence and not is_only_old,
-        findings=dedup_merge._check_pages(run, layout, pages) if may_be_pages else []
+        findings=dedup_merge._check_pages(run, layout, pages) if may_skip_new else []
     )) }}
 {% endmacro %}
 

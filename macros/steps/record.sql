@@ -1,7 +1,10 @@
 {#- Logs the run as applied, and lets go of the scratch tables and of the state that no undo can need any more.
     In a transaction the tidying goes out with the log row. Without one, nothing may delay that row. -#}
-{% macro _record(run, layout, stored, changes, totals, outcome) %}
+{% macro _record(run, layout, stored, changes, history, totals, outcome) %}
     {% do dedup_merge._enter(run, 'record') %}
+    {% if history.size and run.is_atomic %}
+        {% do dedup_merge._keep_written_events(run, layout, history, history.rows, outcome.match) %}
+    {% endif %}
     {% if outcome.keeps_changes and run.is_atomic %}
         {#- Read back, so that defaults and triggers are in the picture. -#}
         {% set rows = dedup_merge._table_rows(run, layout.columns) %}

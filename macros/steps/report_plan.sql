@@ -1,5 +1,5 @@
 {#- The dry run's output, and its end. -#}
-{% macro _report_plan(run, layout, stored, changes, verdict) %}
+{% macro _report_plan(run, layout, stored, changes, history, verdict) %}
     {% do dedup_merge._enter(run, 'report') %}
     {% set live = 'live rows: %d -> %d' % (stored.live, changes.live_after) %}
     {% set lines = [dedup_merge._counts_line(changes.counts), live] %}
@@ -14,6 +14,9 @@
         {% do lines.extend(dedup_merge._each(new, 'Column {name} would be added as {type}.')) %}
         {% do lines.extend(dedup_merge._each(widened, 'Column {name} would be widened from {old_type} to {type}.')) %}
         {% do lines.extend(dedup_merge._each(layout.dropped, 'Column {name} would be dropped.')) %}
+    {% endif %}
+    {% if history.rows %}
+        {% do lines.append('Versions and removals that the history would gain: ' ~ history.size) %}
     {% endif %}
     {% for name, figure in verdict.totals.items() %}
         {% do lines.append('total ' ~ name ~ ': ' ~ figure) %}

@@ -35,7 +35,8 @@
     {% set settings, live = run.settings, run.past.last.live_after %}
     {% set is_plain = not (settings.absence_scope or settings.extracted_at or settings.delete_when
         or settings.expire_when or settings.fill_nulls or settings.unsent_values) %}
-    {{ return(run.dialect.sifts_unstaged and run.judges_absence and is_plain
+    {% set needs_every_row = settings.history and (settings.recency or settings.valid_from) %}
+    {{ return(run.dialect.sifts_unstaged and run.judges_absence and is_plain and not needs_every_row
         and live is not none and live >= run.thresholds.stream_from_rows) }}
 {% endmacro %}
 
@@ -150,6 +151,14 @@
 {% macro _counts_with_changes(run, batch) %}
     {{ return(run.dialect.has_temporary_tables and not run.expire_when
         and batch.table_counts is not none and batch.size < run.thresholds.small_run_below_rows) }}
+{% endmacro %}
+
+
+{#- A history outgrows its table, so the events of the batch's keys are looked up in its index, if all are there. -#}
+{% macro _probes_history(run, history, match) %}
+    {% set is_retyped = match.columns | selectattr('old_type') | list %}
+    {% set can_probe = match.nullable | length <= run.thresholds.probe_up_to_nullable and not is_retyped %}
+    {{ return(can_probe and not history.mends) }}
 {% endmacro %}
 
 

@@ -45,8 +45,7 @@
 
 
 {#- Collations and generated columns show only in the table's CREATE statement, which takes a scan of the
-    whole catalog. A default or a collation in the plan says when that is worth it.
-    While a model compiles, a transaction opened here would take in its outside hooks. -#}
+    whole catalog. A default or a collation in the plan says when that is worth it. -#}
 {% macro duckdb___described_columns(run, tables) %}
     {% set select %}
         {% for table in tables %}
@@ -60,7 +59,7 @@
         from (describe {{ table }})
         {% endfor %}
     {% endset %}
-    {% set all_rows = dedup_merge._query(run, 'describe', select, auto_begin=false) %}
+    {% set all_rows = dedup_merge._query(run, 'describe', select) %}
     {% set described = [] %}
     {% for table in tables %}
         {% set rows = all_rows | selectattr(3, 'equalto', loop.index) | list %}
@@ -79,7 +78,7 @@
         where lower({{ dedup_merge._literal(table.replace('"', '')) }})
             in (lower(table_name), lower(concat_ws('.', database_name, schema_name, table_name)))
     {% endset %}
-    {% set statement = dedup_merge._query(run, 'read the definition', select, auto_begin=false)[0][0] %}
+    {% set statement = dedup_merge._query(run, 'read the definition', select)[0][0] %}
     {% set in_parentheses = modules.re.sub('(?s)^(?:"[^"]*"|[^("])*\\((.*)\\);$', '\\1', statement) %}
     {% set definitions = dedup_merge._split_names(in_parentheses) %}
     {% set defined = [] %}

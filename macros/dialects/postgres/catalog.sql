@@ -95,7 +95,10 @@
         inner join pg_rewrite on pg_depend.classid = 'pg_rewrite'::regclass and pg_depend.objid = pg_rewrite.oid
         inner join pg_attribute
             on pg_depend.refobjid = pg_attribute.attrelid and pg_depend.refobjsubid = pg_attribute.attnum
-        where pg_attribute.attrelid = {{ dedup_merge._postgres_oid(run.target) }}
+        where pg_attribute.attrelid in (
+                {{ dedup_merge._postgres_oid(run.target) }},
+                {{ dedup_merge._postgres_oid(dedup_merge._state(run, 'history')) }}
+            )
             and pg_attribute.attname = {{ dedup_merge._literal(column.name) }}
         order by 1
     {% endset %}

@@ -79,3 +79,10 @@
 {% macro postgres___inlining_hint() %}
     {{ return('not materialized ') }}
 {% endmacro %}
+
+
+{#- Before release 16 a subquery must have an alias. A join in parentheses may, and the planner sees through it. -#}
+{% macro postgres___relation_sql(select, name) %}
+    {% set alias = 'dedup_' ~ name ~ '_' ~ local_md5(select)[:8] %}
+    {{ return('((\n' ~ select ~ '\n) as ' ~ alias ~ ' cross join (select) as ' ~ alias ~ '_once)') }}
+{% endmacro %}

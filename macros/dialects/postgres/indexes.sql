@@ -53,8 +53,8 @@
 {% endmacro %}
 
 
-{% macro postgres___index_scratch(run, table, name) %}
-    {% do dedup_merge._execute(run, 'index scratch', 'create index on ' ~ table ~ ' (' ~ name ~ ')') %}
+{% macro postgres___index_side_table(run, table, names) %}
+    {% do dedup_merge._execute(run, 'index', 'create index on ' ~ table ~ ' (' ~ names ~ ')') %}
 {% endmacro %}
 
 

@@ -19,7 +19,7 @@
         {{ return(dedup_merge._new_turns()) }}
     {% endif %}
 
-    {% do dedup_merge.postgres___index_scratch(run, waits, 'holder') %}
+    {% do dedup_merge.postgres___index_side_table(run, waits, 'holder') %}
     {% set ordering %}
         select changes.*, case when turns.taker is null then 0 else turns.turn end as {{ name }}
         from {{ edit.rows }} as changes
@@ -36,7 +36,7 @@
             ]
         )])) }}
     {% endif %}
-    {% do dedup_merge.postgres___index_scratch(run, ordered, name) %}
+    {% do dedup_merge.postgres___index_side_table(run, ordered, name) %}
     {{ return(dedup_merge._new_turns(ordered)) }}
 {% endmacro %}
 

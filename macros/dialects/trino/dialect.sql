@@ -8,6 +8,7 @@
         accepts_commit=false,
         sifts_unstaged=true,
         double='double',
+        timestamp='timestamp(6)',
         timestamptz='timestamp(6) with time zone'
     )) }}
 {% endmacro %}

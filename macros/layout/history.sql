@@ -1,0 +1,89 @@
+{#- Returns the layout with the column that dates its versions. -#}
+{% macro _with_valid_from(run, layout) %}
+    {% set column = layout.valid_from or dedup_merge._default_valid_from(run, layout) %}
+    {% if column and not dedup_merge._is_time(column.base) %}
+        {% set naming = "dedup_valid_from names '" ~ column.name ~ "', which is " %}
+        {% do dedup_merge._fail(run.name, naming ~ column.type ~ ', and not a date or a timestamp.',
+            ['Cast it in the model.']) %}
+    {% endif %}
+    {% for column in layout.columns if column.folded in dedup_merge._history_names() %}
+        {% set problem = "the history keeps the name '" ~ column.name ~ "' for a column of its own." %}
+        {% do dedup_merge._fail(run.name, problem, ['Rename the column in the model.']) %}
+    {% endfor %}
+    {{ return(dict(layout, valid_from=column)) }}
+{% endmacro %}
+
+
+{#- None stands for the run's time. -#}
+{% macro _default_valid_from(run, layout) %}
+    {% for column in layout.recency[:1] + [layout.extracted_at] if column and dedup_merge._is_time(column.base) %}
+        {{ return(column) }}
+    {% endfor %}
+    {% if layout.recency %}
+        {% set first = layout.recency[0] %}
+        {% set cause = 'dedup_recency starts with ' ~ first.name ~ ', which is ' ~ first.type ~ ' and not a time.' %}
+        {% do dedup_merge._fail(run.name, 'dedup_history needs dedup_valid_from, since ' ~ cause,
+            ['Name the date or timestamp column that says from when a version holds.']) %}
+    {% endif %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{#- A column that the batch no longer brings stays as compared or uncompared as it was. -#}
+{% macro _timeline_of(run, layout) %}
+    {% set goes_on = not run.is_fresh and 'history' in run.session.state %}
+    {% set timeline = goes_on and run.past.shape.timeline or dedup_merge._new_timeline() %}
+    {% set compared = dedup_merge._without(layout.compared, layout.recency + [layout.valid_from] | select | list) %}
+    {% set uncompared = dedup_merge._without(layout.sent + layout.columns | selectattr('generated') | list, compared) %}
+    {% set former = timeline.uncompared | reject('in', dedup_merge._names(layout.sent)) | list %}
+    {{ return(dedup_merge._new_timeline(
+        uncompared=(dedup_merge._names(uncompared) + former) | unique(case_sensitive=true) | list,
+        imported=none if 'history' in layout.outdated else timeline.imported
+    )) }}
+{% endmacro %}
+
+
+{#- Refuses a run that would lose a stored history, unless it is forced. -#}
+{% macro _protect_history(run) %}
+    {% set force = 'run once with ' ~ dedup_merge._force_hint(run) ~ ', which drops the history for good.' %}
+    {% set table = dedup_merge._state(run, 'history') %}
+    {% if run.settings.force or run.settings.history and not run.is_fresh
+        or not dedup_merge._has_rows(run, 'look for history', table) %}
+        {#- Nothing is lost, or the loss is meant. -#}
+    {% elif not run.settings.history %}
+        {% do dedup_merge._refuse(run, 'the model has a history, but dedup_history is no longer set.',
+            ['Set dedup_history: true again, or ' ~ force]) %}
+    {% else %}
+        {% do dedup_merge._refuse(run, 'the table is gone, but its history is still in ' ~ table.identifier ~ '.', [
+            'To go on with it, restore the table, or create it from the open intervals of dedup_merge.history().',
+            'Otherwise ' ~ force
+        ]) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- The history can be carried over to a key that tells the same rows apart, or more. -#}
+{% macro _key_keeps_history(run, layout) %}
+    {% set names = layout.key | map(attribute='folded') | list %}
+    {{ return(not run.past.shape.key | map('trim') | map('lower') | reject('in', names) | list) }}
+{% endmacro %}
+
+
+{#- A dropped column keeps its values in the history, so one that comes back must be able to hold them.
+    Returns those that come back. -#}
+{% macro _returning_columns(run, layout) %}
+    {% set new = dedup_merge._history_copies(layout) | selectattr('is_new') | list %}
+    {% set held = dedup_merge._state_columns(run, 'history') if new else [] %}
+    {% set returning = [] %}
+    {% for column in new if dedup_merge._column_named(column.name, held) %}
+        {% set kept = dedup_merge._column_named(column.name, held) %}
+        {% if column.name != kept.name or not (dedup_merge._keeps_every_value(kept.type, column.type)
+            or dedup_merge._values_fit(run, dedup_merge._state(run, 'history'), kept, column.type)) %}
+            {% set problem = 'the new column ' ~ column.name ~ ' (' ~ column.type ~ ') clashes with the dropped column '
+                ~ kept.name ~ ' (' ~ kept.type ~ '), whose values the history keeps.' %}
+            {% do dedup_merge._refuse(run, problem, ['Give it that name and type again, or a name of its own.']) %}
+        {% endif %}
+        {% do returning.append(column) %}
+    {% endfor %}
+    {{ return(returning) }}
+{% endmacro %}

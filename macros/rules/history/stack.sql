@@ -1,0 +1,122 @@
+{#- Several extracts in one batch, read as if each had had a run of its own, in the order of their dates. -#}
+
+{#- Why that cannot be done for this model, in words, or none. -#}
+{% macro _stacking_obstacle(run, layout) %}
+    {% set settings = run.settings %}
+    {% for holds, obstacle in [
+        [settings.is_partial, 'the batch is cut down by --empty or --sample'],
+        [settings.on_absence == 'ignore', 'dedup_on_absence is ignore'],
+        [layout.recency, 'the model has dedup_recency'],
+        [settings.absence_where, 'the model has dedup_absence_where'],
+        [settings.delete_when, 'the model has dedup_delete_when'],
+        [settings.expire_when, 'the model has dedup_expire_when'],
+        [layout.filled, 'the model fills values that were not sent'],
+        [dedup_merge._without(dedup_merge._history_columns(layout), layout.key + layout.updatable),
+            'the table has columns that an update does not write']
+    ] if holds %}
+        {{ return(obstacle) }}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{#- The batch's `rows` of the `pending` extracts, each with its `extract_date` and the `next_extract` of its scope. -#}
+{% macro _stacked_rows(layout, rows, pending) %}
+    {% set dated = layout.extracted_at %}
+    {% set match = dedup_merge._new_match(layout.scope + [dated], layout.scope) %}
+    {% set select %}
+        select
+            {{ dedup_merge._list(dedup_merge._carried(layout), 'sent.{slot}') }},
+            sent.{{ dated.slot }} as extract_date,
+            pending.next_extract
+        from {{ rows }} as sent
+        inner join {{ pending }} as pending
+            on {{ dedup_merge._same_key(match, 'sent', 'pending') }}
+    {% endset %}
+    {{ return(dedup_merge._cte('stacked', select)) }}
+{% endmacro %}
+
+
+{#- The columns in which two of those rows are the same key in the same extract. -#}
+{% macro _key_in_extract(layout) %}
+    {{ return(layout.key + [dict(layout.extracted_at, slot='extract_date')]) }}
+{% endmacro %}
+
+
+{#- The winners among the rows that repeat there, with `is_tied`. -#}
+{% macro _stacked_winners_sql(layout, stacked) %}
+    {% set key = dedup_merge._key_in_extract(layout) %}
+    {% set match = dedup_merge._new_match(key, layout.key) %}
+    {% set copies = dedup_merge._rows_with_keys('copies', match, stacked, dedup_merge._repeated_keys(key, stacked)) %}
+    {% set others = dedup_merge._uncompared(dedup_merge._carried(layout), layout.key, layout.compared) %}
+    {% set ranking = dedup_merge._ranked_sql(key, [], layout.compared, others, copies) %}
+        select ranked.*, true as found
+        from {{ dedup_merge._cte('ranked', ranking) }} as ranked
+        where place = 1
+{% endmacro %}
+
+
+{#- Each key's sightings in order: its live stored row, which has no date, and then its row in each extract.
+    A sighting `is_judged` by the next extract of its scope, unless the key turns up in another scope first,
+    and `is_lost` if that extract lacks it. -#}
+{% macro _sightings_sql(run, layout, history, stacked, winners, pending, stored) %}
+    {% set match = dedup_merge._new_match(dedup_merge._key_in_extract(layout), layout.key) %}
+    {% set slots, own_time = dedup_merge._list(layout.sent), dedup_merge._own_time_sql(run, layout, history, '') %}
+    {% set single = dedup_merge._rows_without_keys('single', match, stacked, winners) if winners else stacked %}
+    {% set listing %}
+        {% for rows in [single, winners] if rows %}
+        {{ 'union all' if not loop.first }}
+        select {{ slots }}, {{ own_time }} as happened_at, extract_date, next_extract
+        from {{ rows }}
+        {% endfor %}
+        {% if stored.rows %}
+        union all
+        select {{ dedup_merge._list(layout.sent, 'stored.{slot}') }}, null, null, pending.{{ layout.extracted_at.slot }}
+        from {{ dedup_merge._subset('live', stored.rows, dedup_merge._is_live(layout)) }} as stored
+        left join {{ dedup_merge._subset('first_extracts', pending, 'is_first') }} as pending
+            on {{ dedup_merge._same_key(dedup_merge._new_match(layout.scope), 'stored', 'pending') or 'true' }}
+        {% endif %}
+    {% endset %}
+    {% set previous = {} %}
+    {% for column in layout.compared %}
+        {% do previous.update({column.slot: '(lag(sighting.' ~ column.slot ~ ') over sightings)'}) %}
+    {% endfor %}
+        select
+            sighting.*,
+            row_number() over sightings = 1
+                or coalesce(lag(next_extract) over sightings < extract_date, false) as is_return,
+            {{ dedup_merge._differs(layout.compared, 'sighting', 'sighting', previous) }} as is_changed,
+            coalesce(lead(extract_date) over sightings >= next_extract, next_extract is not null) as is_judged,
+            coalesce(lead(extract_date) over sightings > next_extract, next_extract is not null) as is_lost
+        from {{ dedup_merge._cte('sightings', listing) }} as sighting
+        window sightings as (
+            {{ dedup_merge._partition_by(layout.key, 'sighting.{slot}') }}
+            order by extract_date asc nulls first
+        )
+{% endmacro %}
+
+
+{#- What those runs would have brought to the history, in the columns that history/brought.sql describes. -#}
+{% macro _brought_by_stack_sql(run, layout, history, sightings) %}
+    {% set slots = dedup_merge._list(layout.sent) %}
+    {% set listing %}
+        select {{ slots }}, 'version' as kind, happened_at, extract_date, is_return
+        from {{ sightings }}
+        where extract_date is not null and (is_return or is_changed)
+        union all
+        select {{ slots }}, 'absence', null, next_extract, false
+        from {{ sightings }}
+        where is_lost
+    {% endset %}
+    {% set date = dedup_merge._extract_time(layout) and 'extract_date' %}
+    {% set seen_at = dedup_merge._first_time_sql(history, [date], dedup_merge._now_sql(run, history.time_type)) %}
+        select
+            {{ dedup_merge._lines(dedup_merge._event_values(history, 'news', layout.sent)) }},
+            kind,
+            coalesce(happened_at, {{ seen_at }}) as happened_at,
+            {{ seen_at }} as seen_at,
+            row_number() over ({{ dedup_merge._partition_by(layout.key) }} order by extract_date) as step,
+            false as is_written,
+            is_return
+        from {{ dedup_merge._cte('news', listing) }} as news
+{% endmacro %}

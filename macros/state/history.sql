@@ -1,0 +1,134 @@
+{#- The table of events that a history is read from. rules/history/events.sql says what its own columns mean. -#}
+
+{#- The names that a model's columns cannot have: those of that table, and those that `history()` adds. -#}
+{% macro _history_names() %}
+    {% set names = ['_valid_from', '_valid_to', '_ended_by', '_dedup_format_version', '_dedup_run_at'] %}
+    {% for field in dedup_merge._event_fields() %}
+        {% do names.append('_dedup_' ~ field) %}
+    {% endfor %}
+    {{ return(names) }}
+{% endmacro %}
+
+
+{% macro _history_copies(layout) %}
+    {{ return(dedup_merge._without_domains(dedup_merge._history_columns(layout))) }}
+{% endmacro %}
+
+
+{#- A removal holds NULLs, which a domain may forbid. -#}
+{% macro _without_domains(columns) %}
+    {% set plain = [] %}
+    {% for column in columns %}
+        {% set is_domain = column.type != column.base %}
+        {% do plain.append(dict(column, **dedup_merge._of_type(column.base)) if is_domain else column) %}
+    {% endfor %}
+    {{ return(plain) }}
+{% endmacro %}
+
+
+{#- Under another key or recency the events would be read in another order, so they are written anew. -#}
+{% macro _history_is_outdated(run, layout) %}
+    {{ return(not run.settings.history or 'key' in layout.resettled or 'recency' in layout.resettled) }}
+{% endmacro %}
+
+
+{#- The history as its table holds it. Its columns are the layout's, then those that the model once had. -#}
+{% macro _open_history(run, layout) %}
+    {% set held = dedup_merge._state_columns(run, 'history') %}
+    {% set columns = dedup_merge._history_columns(layout) %}
+    {% for column in held | rejectattr('folded', 'in', dedup_merge._history_names())
+        if not dedup_merge._column_named(column.name, columns) %}
+        {% do columns.append(dict(column, slot='h' ~ column.slot)) %}
+    {% endfor %}
+    {% set select %}
+        select
+            {{ dedup_merge._kept_values_sql(dedup_merge._without_domains(columns), held) }},
+            {% for field in dedup_merge._event_fields() %}
+            _dedup_{{ field }} as {{ field }}{{ ',' if not loop.last }}
+            {% endfor %}
+        from {{ dedup_merge._state(run, 'history') }}
+    {% endset %}
+    {{ return(dedup_merge._new_history(
+        columns=columns,
+        time_type=dedup_merge._column_named('_dedup_happened_at', held).type,
+        held=dedup_merge._cte('held_events', select)
+    )) }}
+{% endmacro %}
+
+
+{#- The intervals of the history as it is held. -#}
+{% macro _held_intervals(layout, history) %}
+    {{ return(dedup_merge._intervals(layout, history, dedup_merge._counting_events(layout, history))) }}
+{% endmacro %}
+
+
+{#- An import counts once the log has it, so one that was cut off leaves nothing to be seen. -#}
+{% macro _counting_events(layout, history) %}
+    {{ return(history.held if layout.shape.timeline.imported else dedup_merge._own_events(history)) }}
+{% endmacro %}
+
+
+{% macro _own_events(history) %}
+    {{ return(history.held and dedup_merge._subset('own_events', history.held, 'life > 0')) }}
+{% endmacro %}
+
+
+{#- Adds events to the table. One that closes a life needs no values beyond its key and its version. -#}
+{% macro _keep_events(run, layout, history, events) %}
+    {% set needed = dedup_merge._names(layout.key + layout.recency) %}
+    {% set select %}
+        select
+            {% for column in history.columns %}
+            {% if column.name in needed %}
+            {{ column.slot }},
+            {% else %}
+            case when not {{ dedup_merge._closes_life('events') }} then {{ column.slot }} end as {{ column.slot }},
+            {% endif %}
+            {% endfor %}
+            {{ dedup_merge._event_fields() | join(', ') }}
+        from {{ events }} as events
+    {% endset %}
+    {% set is_new, fields = 'history' not in run.session.state, dedup_merge._event_fields() %}
+    {% set columns, kept = dedup_merge._without_domains(history.columns), dedup_merge._cte('kept', select) %}
+    {% do dedup_merge._append_state(run, 'history', columns, kept, dict(zip(fields, fields))) %}
+    {% if is_new %}
+        {% set names = dedup_merge._list(layout.key, '{quoted}') %}
+        {% do dedup_merge._seam('_index_side_table')(run, dedup_merge._state(run, 'history'), names) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- All that can be kept ahead of the write. In a transaction or in chunks, the batch's events follow their rows. -#}
+{% macro _keep_planned_events(run, layout, history) %}
+    {% set are_due = history.size and not run.is_atomic and not run.is_chunked %}
+    {% set events = dedup_merge._all_events(history, [history.mends, are_due and history.rows]) %}
+    {% set has_columns = history.held and not layout.columns | selectattr('is_new') | list %}
+    {% if events or not (has_columns or history.size and run.is_atomic) %}
+        {#- With no events it still gets its columns, for the models that read it. -#}
+        {% set no_events = dedup_merge._subset('no_events', history.rows, 'false') %}
+        {% do dedup_merge._keep_events(run, layout, history, events or no_events) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Keeps the events of a batch after the table has taken its rows. The values that the database has made up
+    for them, as defaults and generated columns are, are read back. -#}
+{% macro _keep_written_events(run, layout, history, events, match) %}
+    {% set made_up = dedup_merge._without(dedup_merge._history_columns(layout), dedup_merge._insertable(layout.sent)) %}
+    {% set select %}
+        select
+            {% for column in history.columns %}
+            {% if column in made_up %}
+            case when events.is_written then stored.{{ column.slot }} else events.{{ column.slot }} end
+                as {{ column.slot }},
+            {% else %}
+            events.{{ column.slot }},
+            {% endif %}
+            {% endfor %}
+            events.{{ dedup_merge._event_fields() | join(', events.') }}
+        from {{ events }} as events
+        {{ dedup_merge._lookup_join(match, dedup_merge._table_rows(run, layout.columns), 'stored', 'events') }}
+    {% endset %}
+    {% set written = dedup_merge._cte('read_back', select) if made_up else events %}
+    {% do dedup_merge._keep_events(run, layout, history, written) %}
+{% endmacro %}

@@ -1,0 +1,54 @@
+{#- Works out the events that the run adds to the history. Nothing is written yet. -#}
+{% macro _trace(run, layout, batch, stored, suspects, changes) %}
+    {{ return(dedup_merge._traced_history(run, layout, batch, stored, suspects, changes) if run.settings.history
+        else dedup_merge._new_history()) }}
+{% endmacro %}
+
+
+{% macro _traced_history(run, layout, batch, stored, suspects, changes) %}
+    {% do dedup_merge._enter(run, 'trace') %}
+    {% do dedup_merge._announce(run, 'tracing the history') %}
+    {% set history = dedup_merge._history_so_far(run, layout, stored) %}
+    {% set pending = batch.passed_over and dedup_merge._extracts_to_stack(run, layout, batch) %}
+    {% if pending %}
+        {% set history = dedup_merge._with_stack(run, layout, batch, stored, changes, history, pending) %}
+    {% else %}
+        {% set brought = dedup_merge._brought_sql(run, layout, batch, suspects, changes, history) %}
+        {% set history = dict(history, rows=dedup_merge._place_events(run, layout, history, brought, changes.match)) %}
+    {% endif %}
+    {{ return(dict(history, size=dedup_merge._count(run, 'events', history.rows))) }}
+{% endmacro %}
+
+
+{% macro _brought_sql(run, layout, batch, suspects, changes, history) %}
+    {% set has_unwritten = changes.counts.duplicates or changes.actions.stale
+        or run.settings.delete_when or run.expire_when %}
+        {{ dedup_merge._brought_by_changes_sql(run, layout, history, batch, changes) }}
+        {% if layout.recency and has_unwritten %}
+        union all
+        {{ dedup_merge._brought_unwritten_sql(run, layout, history, suspects, changes) }}
+        {% endif %}
+{% endmacro %}
+
+
+{#- Returns a table of the events that come of what the batch brought. -#}
+{% macro _place_events(run, layout, history, select, match) %}
+    {% set joined = dict(match, probes=false) %}
+    {% set events = dedup_merge._all_events(history, [dedup_merge._own_events(history), history.mends]) %}
+    {% if not events %}
+        {% set brought = dedup_merge._cte('brought', select) %}
+        {% set placing = dedup_merge._events_in_turn_sql(run, layout, history, brought, joined) %}
+        {{ return(dedup_merge._scratch(run, 'events', placing)) }}
+    {% endif %}
+    {% set brought = dedup_merge._scratch(run, 'brought', select) %}
+    {% set lookup = dict(match, probes=dedup_merge._probes_history(run, history, match)) %}
+    {% set meeting %}
+        select events.*
+        from {{ dedup_merge._keys_of('brought_keys', layout.key, brought) }} as brought
+        {{ dedup_merge._lookup_join(lookup, events, 'events', 'brought') }}
+        where events.life is not null
+    {% endset %}
+    {% set met = dedup_merge._scratch(run, 'met', meeting) if layout.recency else dedup_merge._cte('met', meeting) %}
+    {% set place = dedup_merge._events_by_version_sql if layout.recency else dedup_merge._events_in_turn_sql %}
+    {{ return(dedup_merge._scratch(run, 'events', place(run, layout, history, brought, joined, met))) }}
+{% endmacro %}

@@ -1,0 +1,45 @@
+{#- A part of `trace`, for a batch with extracts that the table passes over although they were never applied. -#}
+
+{#- Returns a table of the extracts that the history is to take one by one, or none. -#}
+{% macro _extracts_to_stack(run, layout, batch) %}
+    {% set listing = dedup_merge._pending_extracts_sql(run, layout, batch.passed_over) %}
+    {% set pending = dedup_merge._scratch(run, 'pending', listing) %}
+    {% set earlier = dedup_merge._count(run, 'earlier extracts', pending, 'next_extract is not null') %}
+    {% set obstacle = dedup_merge._stacking_obstacle(run, layout) %}
+    {% if earlier and obstacle %}
+        {% set passed = dedup_merge._counted(earlier, 'earlier extract') %}
+        {% do dedup_merge._say(run.name, 'the history takes the newest extract alone, since ' ~ obstacle ~ '.',
+            ['That passes over ' ~ passed ~ '. To have each in the history, load them one run at a time.']) %}
+    {% endif %}
+    {{ return(pending if earlier and not obstacle else none) }}
+{% endmacro %}
+
+
+{% macro _with_stack(run, layout, batch, stored, changes, history, pending) %}
+    {% set stacked = dedup_merge._stacked_rows(layout, batch.passed_over, pending) %}
+    {% set winners = dedup_merge._scratch(run, 'stacked_winners', dedup_merge._stacked_winners_sql(layout, stacked)) %}
+    {% set repeats = dedup_merge._count(run, 'repeated keys', winners) %}
+    {% set findings = dedup_merge._check_stacked_ties(run, layout, winners) if repeats else [] %}
+    {% set select = dedup_merge._sightings_sql(run, layout, history, stacked, repeats and winners, pending, stored) %}
+    {% set sightings = dedup_merge._scratch(run, 'sightings', select) %}
+    {% do findings.extend([] if run.settings.force else dedup_merge._check_stacked_brake(run, layout, sightings)) %}
+    {% set brought = dedup_merge._brought_by_stack_sql(run, layout, history, sightings) %}
+    {% set rows = dedup_merge._place_events(run, layout, history, brought, dedup_merge._new_match(layout.key)) %}
+    {% if layout.scope or dedup_merge._without(layout.updatable, layout.compared) %}
+        {% do dedup_merge._end_stack_on_the_table(run, layout, batch, stored, changes, dict(history, rows=rows)) %}
+    {% endif %}
+    {{ return(dict(history, rows=rows, is_stacked=true, findings=findings)) }}
+{% endmacro %}
+
+
+{#- The table takes only the newest extracts, so it may hold other values in the columns that are not compared,
+    or keep a key that left through another scope. The open intervals follow the table. -#}
+{% macro _end_stack_on_the_table(run, layout, batch, stored, changes, history) %}
+    {% set events = dedup_merge._all_events(history, [dedup_merge._own_events(history), history.mends, history.rows]) %}
+    {% set planned = dedup_merge._planned_rows(layout, changes, stored.rows) %}
+    {% set number = run.past.number | string %}
+    {% set select = dedup_merge._mending_events_sql(run, layout, history, events, planned, batch.extracts, number) %}
+    {% set unwritten = 'select mends.*, false from ' ~ dedup_merge._cte('mends', select) ~ ' as mends' %}
+    {% set insert = 'insert into ' ~ history.rows ~ '\n' ~ dedup_merge._readable(unwritten) %}
+    {% do dedup_merge._execute(run, 'last values', insert) %}
+{% endmacro %}
