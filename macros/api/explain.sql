@@ -4,15 +4,16 @@
     {% set is_key = dedup_merge._is_key_sql(run, layout.key, values) %}
     {% set keeps_changes = 'changes' in run.session.state %}
     {% set row = dedup_merge._explain_row(run, layout, is_key) %}
-    {% set history = dedup_merge._explain_changes(run, layout, is_key) if keeps_changes else [] %}
+    {% set changed = dedup_merge._explain_changes(run, layout, is_key) if keeps_changes else [] %}
     {% set delete = dedup_merge._explain_delete(run, layout, is_key) %}
-    {% set memory = delete + dedup_merge._explain_repairs(run, layout, is_key) %}
+    {% set timeline = dedup_merge._explain_timeline(run, layout, is_key) if dedup_merge._has_history(run) else [] %}
+    {% set memory = delete + dedup_merge._explain_repairs(run, layout, is_key) + timeline %}
 
-    {% set no_row = 'No row is stored for this key.' if history or memory
+    {% set no_row = 'No row is stored for this key.' if changed or memory
         else 'No row is stored for this key, and nothing is remembered of it.' %}
-    {% set no_history = 'No kept run changed it.' if keeps_changes
+    {% set no_changes = 'No kept run changed it.' if keeps_changes
         else 'No changes are kept: set dedup_change_log_runs to see what each run did to a row.' %}
-    {% set lines = (row or [no_row]) + (history or [no_history]) + memory %}
+    {% set lines = (row or [no_row]) + (changed or [no_changes]) + memory %}
     {% do dedup_merge._say(run.name, dedup_merge._show_key(layout.key, values), lines) %}
 {% endmacro %}
 
@@ -103,4 +104,33 @@
     {% set count = dedup_merge._count(run, 'repaired rows', rows, is_key) %}
     {% set removed = 'A repair removed ' ~ dedup_merge._counted(count, 'other row') %}
     {{ return([removed ~ ' of this key, kept in dedup_merge.repaired().'] if count else []) }}
+{% endmacro %}
+
+
+{#- The key's latest intervals, with the columns that differ among them. -#}
+{% macro _explain_timeline(run, layout, is_key) %}
+    {% set history = dedup_merge._open_history(run, layout) %}
+    {% set columns = dedup_merge._without(history.columns, layout.key) %}
+    {% set time = 'substr(cast({} as ' ~ run.dialect.varchar ~ '), 1, 19)' %}
+    {% set own = ['count(*) over ()', time.format('valid_from'), time.format('valid_to'), 'ended_by'] %}
+    {% set source = dedup_merge._held_intervals(layout, history) ~ ' as intervals where ' ~ is_key %}
+    {% set shown = own + dedup_merge._shown_sql(columns, 'intervals') %}
+    {% set rows = dedup_merge._sample(run, shown, source, ['position_in_key desc'], 40) | reverse | list %}
+    {% if not rows %}
+        {{ return([]) }}
+    {% endif %}
+    {% set table = [[' ', 'from', 'to', 'ended by']] %}
+    {% for row in rows %}
+        {% do table.append([' ', row[1], row[2] or '', row[3] or '']) %}
+    {% endfor %}
+    {% for column in columns %}
+        {% set values = rows | map(attribute=loop.index0 + own | length) | list %}
+        {% for cells, value in zip(table, [column.name] + values) if values | reject('equalto', values[0]) | list
+            or rows | length == 1 %}
+            {% do cells.append(dedup_merge._show_value(value)) %}
+        {% endfor %}
+    {% endfor %}
+    {% set total = rows[0][0] | int %}
+    {% set part = ', the last %d of %d intervals' % (rows | length, total) if total > rows | length else '' %}
+    {{ return(['History' ~ part ~ ':'] + dedup_merge._aligned(table)) }}
 {% endmacro %}

@@ -1,6 +1,10 @@
-{% macro purge(model=none, older_than_days=none) %}
+{% macro purge(model=none, older_than_days=none, history=false) %}
+    {% set purges_history = dedup_merge._read_boolean('dedup_merge.purge', 'history', history) %}
     {% set days = dedup_merge._read_number('dedup_merge.purge', 'older_than_days', older_than_days, 0, 365000) %}
     {% set run, layout = dedup_merge._open_model('purge', model, writes=true) %}
+    {% if purges_history %}
+        {% do dedup_merge._require_history(run) %}
+    {% endif %}
     {% set cutoff = dedup_merge._time_literal(dedup_merge._utc_now() - modules.datetime.timedelta(days), run.dialect) %}
 
     {% set is_old = layout.deleted_at and layout.deleted_at.quoted ~ ' < ' ~ cutoff %}
@@ -12,6 +16,9 @@
             {% do purged.append([state_table.purged_as, 0]) %}
         {% endif %}
     {% endfor %}
+    {% if purges_history %}
+        {% do purged.append(['history rows', dedup_merge._purge_history(run, layout, cutoff)]) %}
+    {% endif %}
     {% do dedup_merge._commit(run) %}
     {% set age = dedup_merge._counted(days, 'day') %}
     {% do dedup_merge._say(run.name, 'purged what was older than ' ~ age ~ '.', dedup_merge._aligned(purged)) %}
