@@ -40,6 +40,23 @@ macros:
     arguments:
       - {name: relation, type: relation, description: The model's ref.}
 
+  - name: history
+    description: A model's history, as a relation with one row for each interval in which a key had the same values.
+    arguments:
+      - {name: relation, type: relation, description: The model's ref.}
+
+  - name: as_of
+    description: The rows that a model's history has for one moment, as a relation.
+    arguments:
+      - {name: relation, type: relation, description: The model's ref.}
+      - {name: time, type: any, description: "SQL for the moment, or a time in ISO form."}
+
+  - name: import_snapshot
+    description: An operation that puts a dbt snapshot's intervals before those of a model's history.
+    arguments:
+      - {name: model, type: string, description: The model's name.}
+      - {name: snapshot, type: string, description: The snapshot's name.}
+
   - name: explain
     description: An operation that prints why a row is what it is.
     arguments:
@@ -56,3 +73,4 @@ macros:
     arguments:
       - {name: model, type: string, description: The model's name.}
       - {name: older_than_days, type: any, description: The age beyond which they are dropped.}
+      - {name: history, type: boolean, description: Also drop the intervals of the history that ended before then.}
