@@ -35,7 +35,8 @@ class Arena(DbtProject):
 
     @contextmanager
     def cleared(self) -> Iterator[None]:
-        shutil.rmtree(self.folder / "models", ignore_errors=True)
+        for folder in ("models", "snapshots"):
+            shutil.rmtree(self.folder / folder, ignore_errors=True)
         self.engine.query("create schema bench")
         yield
         self.engine.query("drop schema bench cascade")
@@ -47,10 +48,10 @@ class Arena(DbtProject):
             for statement in [*indexes, "vacuum analyze {}"]:
                 self.engine.query(statement.format(f"bench.{table}"))
 
-    def run(self, *arguments: str, **variables: Any) -> Invocation:
+    def run(self, *arguments: str, command: str = "run", **variables: Any) -> Invocation:
         if self.engine.name != "trino":
             self.engine.query("checkpoint")
-        invocation = self.dbt("run", *arguments, variables=variables)
+        invocation = self.dbt(command, *arguments, variables=variables)
         if not invocation.success:
             raise SystemExit(invocation.output)
         self.routes |= invocation.routes

@@ -59,6 +59,7 @@ def model_sql(contender: str, is_extract: bool, detour: Mapping[str, float] | No
             "dedup_on_absence": "delete" if is_extract else "ignore",
             "dedup_rebuild_indexes": contender == "ours_rebuild",
             **({"thresholds": detour} if contender == "ours_detour" else {}),
+            **config.get("meta", {}),
         }
         config |= {"materialized": "dedup_merge", "meta": meta}
     elif contender in STOCK:

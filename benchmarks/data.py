@@ -69,3 +69,14 @@ class Orders:
 
     def newcomers(self, size: int) -> str:
         return f"{self._select(self.rows, self.rows + size)} order by customer_id"
+
+    def nightly(self, nights: int) -> str:
+        """The whole table for each night. From one to the next, 2% change, 0.5% go and 0.5% come back."""
+        values = [
+            f"amount + night - (night + order_id) % 50 as {name}" if name == "amount" else name for name in VALUES
+        ]
+        return f"""
+            select {", ".join([*KEY, *values])}, date '2025-01-01' + cast(night as integer) as night
+            from ({self.stored()}) as orders cross join generate_series(1, {nights}) as nights (night)
+            where (night + order_id) % 200 <> 0
+        """

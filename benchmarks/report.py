@@ -101,6 +101,8 @@ COMPARISONS = [
     Comparison(
         "Indexed insert with `dedup_rebuild_indexes`", "indexed_insert", "ours_rebuild", "stock", {"postgres": 2}
     ),
+    Comparison("Full extract with history, against `dbt snapshot`", "history", "ours", "snapshotted", _both(1.5)),
+    Comparison("365 stacked extracts, against 36", "stacked", "ours_365", "ours_36", _both(12), True),
     Comparison("100 tiny models, against stock", "tiny_models", "ours", "stock", _both(2), True),
     Comparison("Full extract, against a tenth of the rows", "scaling", "ours", "ours_tenth", _both(12), True),
     Comparison(

@@ -11,6 +11,7 @@ from pathlib import Path
 from benchmarks.arena import KEY_INDEX, REPEATS, Arena, Contest, Figures, compete, medians
 from benchmarks.contenders import STOCK, model_sql
 from benchmarks.data import COLUMNS, Orders
+from benchmarks.history import history, stacked
 from tools import REPOSITORY
 from tools.dbt_project import THRESHOLDS_FROM_META
 from tools.environments import environment_with
@@ -183,5 +184,7 @@ WORKLOADS: dict[Callable[[Arena, Orders], Figures], tuple[str, ...]] = {
     scaling: LOCAL,
     memory_limit: ("duckdb",),
     changed_share: LOCAL,
+    history: LOCAL,
+    stacked: LOCAL,
     routes: (*LOCAL, "trino"),
 }
