@@ -9,9 +9,10 @@ from tools import REPOSITORY
 from tools.dbt_project import DbtProject
 from tools.engines import duckdb_engine
 
+LATE_DAY = {"day": 2}
 DAYS = [
     ({"day": 1}, "Day 1: north 1 comes twice, and order 3 has no shop."),
-    ({"day": 2}, "Day 2: north 2 is a late row, south 2 has vanished, and order 3 is paid."),
+    (LATE_DAY, "Day 2: north 2 is a late row, south 2 has vanished, and order 3 is paid."),
     ({"day": 3}, "Day 3: the file is cut off after one row."),
     ({"day": 4, "dedup_plan": True}, "Day 4, as a dry run."),
     ({"day": 4}, "Day 4: south 2 is back."),
@@ -38,6 +39,9 @@ def main() -> None:
             print(*invocation.notes if is_dry else [message.split("\n  \n")[0]], sep="\n")
             with project.engine.connect() as connection:
                 connection.sql(TABLE).show(max_width=120)
+            if variables == LATE_DAY:
+                print("The history has slotted the late row in.\n$ dbt show -s timeline")
+                project.dbt("show", "-s", "timeline").nodes["timeline"].agate_table.print_table()
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+from datetime import date
 from pathlib import Path
 
 import jinja2
@@ -33,10 +34,8 @@ def files(page):
 
 def write_page(project, page):
     project.configure(flags={"require_generic_test_arguments_property": True})
-    project.write(
-        "models/sources.yml",
-        {"sources": [{"name": "erp", "schema": project.schema, "tables": [{"name": "orders_extract"}]}]},
-    )
+    tables = [{"name": "orders_extract"}, {"name": "payments"}]
+    project.write("models/sources.yml", {"sources": [{"name": "erp", "schema": project.schema, "tables": tables}]})
     models = {path: text for path, text in files(page).items() if path.startswith("models/")}
     for path, text in models.items():
         project.write(path, text)
@@ -68,9 +67,35 @@ def test_the_examples_of_a_page_run(project, page):
         keys = project.sql("select order_key from $schema.recent_orders")
         assert (hashlib.md5(hashed.encode()).hexdigest(),) in keys
 
+    run_commands(project, page)
+
+
+def run_commands(project, page):
     for command in "".join(blocks(page, "sh")).splitlines():
         if command.startswith("dbt ") and command != "dbt deps":
             project.passes(*shlex.split(command)[1:], parse="--target" in command or "report" in command)
+
+
+@only("duckdb", "postgres")
+def test_the_history_page_leads_from_a_snapshot_to_a_point_in_time_join(project):
+    write_page(project, "history.md")
+    project.write("snapshots/orders_snapshot.yml", files("history.md")["snapshots/orders_snapshot.yml"])
+    year = date.today().year  # The page's purge must find nothing that old.
+    payments = [(number, "north", 1, f"{year}-{number:02}-15") for number in (1, 2, 4)]
+    columns = "payment_id, shop varchar, order_id, paid_at timestamp(6)"
+    project.sql(f"create table $schema.payments as {rows_sql(columns, payments)}")
+
+    def send(status, month):
+        rows = [("north", 1, status, 10, f"{year}-{month:02}-01"), ("north", 2, "new", 10, "2026-03-01")]
+        project.sql(f"create or replace view $schema.orders_extract as {rows_sql(COLUMNS, rows)}")
+
+    send("new", 2)
+    project.passes("snapshot")
+    send("paid", 4)
+    run_commands(project, "history.md")
+    assert project.sql("select * from $schema.payments_with_status order by 1") == [(1, None), (2, "new"), (4, "paid")]
+    assert project.sql("select count(*) from $schema.orders_history") == [(3,)]
+    assert ("north", 2, "new") in project.sql("select * from $schema.orders_at_month_end")
 
 
 @only("duckdb", "postgres")

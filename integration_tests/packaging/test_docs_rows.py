@@ -2,6 +2,7 @@
 
 An example is a paragraph `Config:`, a table of rows under the labels Before, Batch (or Source) and After, and a
 paragraph `Result:` with an outcome for each batch. docs/rules.md shows the form. The table's last column is for notes.
+A table of the model's history may follow.
 """
 
 import re
@@ -13,7 +14,8 @@ import yaml
 from harness import assert_says, in_order, rows_sql, transactional
 from tools import REPOSITORY
 
-EXAMPLE = re.compile(r"(?m)^Config: ((?:.+\n)+)\n((?:\|.*\n)+)\nResult: ((?:.+\n)+)")
+INTERVALS = r"(?:\n(\|.*_valid_from.*\n(?:\|.*\n)+))?"
+EXAMPLE = re.compile(r"(?m)^Config: ((?:.+\n)+)\n((?:\|.*\n)+)\nResult: ((?:.+\n)+)" + INTERVALS)
 TYPES = {int: "integer", float: "double precision", date: "date", str: "varchar"}
 
 
@@ -48,7 +50,7 @@ def parse_table(table):
 class Example:
     """Step 0 makes the table of Before: by a first load or, on the page about migrating, without the package."""
 
-    def __init__(self, project, name, config, table, result):
+    def __init__(self, project, name, config, table, result, intervals):
         groups = parse_table(table)
         assert re.fullmatch(r"Before( (Batch|Source) After)+", " ".join(group.label for group in groups)), table
         self.tables, self.outcomes = groups[::2], [None, *" ".join(result.split()).split(", then ")]
@@ -63,7 +65,10 @@ class Example:
             config={"meta": options},
         )
         batch_only = dict.fromkeys(filter(None, [options.get("dedup_batch_only_columns")]))
-        first = [{k: v for k, v in row.items() if k != "_deleted_at"} | batch_only for row in groups[0].rows]
+        first = [{k: v for k, v in row.items() if k != "_deleted_at"} for row in groups[0].rows]
+        first = [row | batch_only | row for row in first]
+        groups[0].rows = [{k: v for k, v in row.items() if k not in batch_only} for row in groups[0].rows]
+        self.intervals = [[cell.strip() for cell in line.split("|")[1:-1]] for line in intervals.splitlines()]
         self.batches = [Rows("Batch", first), *groups[1::2]]
         self.story = f"{name}\n{table}"
         self.steps = range(len(self.batches))
@@ -93,6 +98,12 @@ class Example:
         assert list(self.model.types()) == list(shown.rows[0]), story
         assert repr(in_order(stored)) == repr(in_order(shown.values())), story  # As text, where 5 is not 5.0.
 
+    def check_intervals(self, relation):
+        names, _, *shown = self.intervals
+        rows = self.model.project.sql(f"select {', '.join(names)} from {relation} order by id, _valid_from, _valid_to")
+        cells = [["NULL" if value is None else str(value).removesuffix(" 00:00:00") for value in row] for row in rows]
+        assert cells == shown, self.story
+
 
 @transactional
 def test_the_rows_before_and_after(project):
@@ -111,6 +122,11 @@ def test_the_rows_before_and_after(project):
         invocation = project.dbt("run", "-s", *(example.model.name for example in playing))
         for example in playing:
             example.check(step, invocation)
+    with_history = [example for example in examples if example.intervals]
+    assert len(with_history) == 4
+    relations = project.histories(example.model for example in with_history)
+    for example, relation in zip(with_history, relations, strict=True):
+        example.check_intervals(relation)
 
 
 # What is messy, the key, the stored rows and the batch. A row is a status and the hour of its `updated_at`.

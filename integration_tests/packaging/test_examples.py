@@ -78,6 +78,7 @@ def test_the_demo(engine):
         [
             "inserted=5 updated=0 restored=0 deleted=0 unchanged=0 stale=0 duplicates=1",
             "inserted=1 updated=1 restored=0 deleted=1 unchanged=2 stale=1 duplicates=0",
+            "| packed | 2026-03-01 10:00:00 | 2026-03-01 12:00:00 | | shipped | 2026-03-01 12:00:00 | |",
             "4 of 5 live keys (80%) are missing from the batch",
             "dry run; nothing was written",
             "status paid -> shipped",

@@ -5,7 +5,8 @@
         'dedup_recency': 'updated_at',
         'dedup_on_absence': 'tombstone',
         'dedup_absent_allowance': 1,
-        'dedup_change_log_runs': 5
+        'dedup_change_log_runs': 5,
+        'dedup_history': true
     }
 ) }}
 
