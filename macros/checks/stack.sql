@@ -32,12 +32,12 @@
 {% endmacro %}
 
 
-{#- The newest extracts are the table's, and their ties are found with its own. -#}
+{#- Names the earliest extract that has ties. -#}
 {% macro _check_stacked_ties(run, layout, winners) %}
-    {% set tied = dedup_merge._subset('tied', winners, 'is_tied and next_extract is not null') %}
-    {% set is_earliest = 'extract_date = (select min(extract_date) from ' ~ tied ~ ')' %}
+    {% set tied = dedup_merge._subset('tied', winners, 'is_tied') %}
+    {% set is_earliest = '{0} = (select min({0}) from {1})'.format(layout.extracted_at.slot, tied) %}
     {% set earliest = dedup_merge._subset('earliest', tied, is_earliest) %}
-    {% set shown = dedup_merge._shown_sql(dedup_merge._key_in_extract(layout)[-1:], 'tied') + ['count(*) over ()'] %}
+    {% set shown = dedup_merge._shown_sql([layout.extracted_at], 'tied') + ['count(*) over ()'] %}
     {% for date, ties in dedup_merge._sample(run, shown, earliest ~ ' as tied', [], 1) %}
         {{ return([dedup_merge._tie_finding(run, layout, ties | int, earliest, 'the extract of ' ~ date)]) }}
     {% endfor %}

@@ -71,3 +71,8 @@
     {% set columns = [layout.valid_from, layout.extracted_at] if layout.shape.timeline else [] %}
     {{ return(columns | select | unique(attribute='slot') | list) }}
 {% endmacro %}
+
+
+{% macro _same_extract(layout) %}
+    {{ return(dedup_merge._new_match(layout.scope + [layout.extracted_at], layout.scope)) }}
+{% endmacro %}

@@ -75,7 +75,7 @@
         from {{ extracts }}
     {% endset %}
     {% set counted = dedup_merge._figures(run, 'count extracts', counting) %}
-    {% set match = dedup_merge._new_match(layout.scope + [dated], layout.scope) %}
+    {% set match = dedup_merge._same_extract(layout) %}
     {% set newest = dedup_merge._subset('newest', extracts, 'age = 1') %}
     {% set unapplied = dedup_merge._subset('unapplied', extracts, 'is_new') %}
     {% set pages = dedup_merge._rows_with_keys('pages', match, batch.rows, unapplied) %}

@@ -20,58 +20,56 @@
 {% endmacro %}
 
 
-{#- The batch's `rows` of the `pending` extracts, each with its `extract_date` and the `next_extract` of its scope. -#}
-{% macro _stacked_rows(layout, rows, pending) %}
-    {% set dated = layout.extracted_at %}
-    {% set match = dedup_merge._new_match(layout.scope + [dated], layout.scope) %}
-    {% set select %}
-        select
-            {{ dedup_merge._list(dedup_merge._carried(layout), 'sent.{slot}') }},
-            sent.{{ dated.slot }} as extract_date,
-            pending.next_extract
-        from {{ rows }} as sent
-        inner join {{ pending }} as pending
-            on {{ dedup_merge._same_key(match, 'sent', 'pending') }}
-    {% endset %}
-    {{ return(dedup_merge._cte('stacked', select)) }}
+{% macro _same_key_and_date(layout) %}
+    {% set columns = (layout.key + [layout.extracted_at]) | unique(attribute='slot') | list %}
+    {{ return(dedup_merge._new_match(columns, layout.key)) }}
 {% endmacro %}
 
 
-{#- The columns in which two of those rows are the same key in the same extract. -#}
-{% macro _key_in_extract(layout) %}
-    {{ return(layout.key + [dict(layout.extracted_at, slot='extract_date')]) }}
-{% endmacro %}
-
-
-{#- The winners among the rows that repeat there, with `is_tied`. -#}
+{#- The winner of each key that has several of the `stacked` rows on one date, with `is_tied`. -#}
 {% macro _stacked_winners_sql(layout, stacked) %}
-    {% set key = dedup_merge._key_in_extract(layout) %}
-    {% set match = dedup_merge._new_match(key, layout.key) %}
-    {% set copies = dedup_merge._rows_with_keys('copies', match, stacked, dedup_merge._repeated_keys(key, stacked)) %}
+    {% set match = dedup_merge._same_key_and_date(layout) %}
+    {% set repeated = dedup_merge._repeated_keys(match.columns, stacked) %}
+    {% set copies = dedup_merge._rows_with_keys('copies', match, stacked, repeated) %}
     {% set others = dedup_merge._uncompared(dedup_merge._carried(layout), layout.key, layout.compared) %}
-    {% set ranking = dedup_merge._ranked_sql(key, [], layout.compared, others, copies) %}
+    {% set ranking = dedup_merge._ranked_sql(match.columns, [], layout.compared, others, copies) %}
         select ranked.*, true as found
         from {{ dedup_merge._cte('ranked', ranking) }} as ranked
         where place = 1
 {% endmacro %}
 
 
-{#- Each key's sightings in order: its live stored row, which has no date, and then its row in each extract.
+{#- The `stacked` rows, less those that lose to these `winners`. -#}
+{% macro _without_stacked_losers(layout, stacked, winners) %}
+    {% set slots = dedup_merge._list(dedup_merge._carried(layout)) %}
+    {% set select %}
+        select {{ slots }}
+        from {{ dedup_merge._rows_without_keys('single', dedup_merge._same_key_and_date(layout), stacked, winners) }}
+        union all
+        select {{ slots }}
+        from {{ winners }}
+    {% endset %}
+    {{ return(dedup_merge._cte('winning', select)) }}
+{% endmacro %}
+
+
+{#- Each key's sightings in order: its live stored row, which has no date, and then its row in each `pending` extract.
     A sighting `is_judged` by the next extract of its scope, unless the key turns up in another scope first,
     and `is_lost` if that extract lacks it. -#}
-{% macro _sightings_sql(run, layout, history, stacked, winners, pending, stored) %}
-    {% set match = dedup_merge._new_match(dedup_merge._key_in_extract(layout), layout.key) %}
-    {% set slots, own_time = dedup_merge._list(layout.sent), dedup_merge._own_time_sql(run, layout, history, '') %}
-    {% set single = dedup_merge._rows_without_keys('single', match, stacked, winners) if winners else stacked %}
+{% macro _sightings_sql(run, layout, history, rows, pending, stored) %}
+    {% set date = layout.extracted_at.slot %}
     {% set listing %}
-        {% for rows in [single, winners] if rows %}
-        {{ 'union all' if not loop.first }}
-        select {{ slots }}, {{ own_time }} as happened_at, extract_date, next_extract
-        from {{ rows }}
-        {% endfor %}
+        select
+            {{ dedup_merge._list(layout.sent, 'sent.{slot}') }},
+            {{ dedup_merge._own_time_sql(run, layout, history, 'sent.') }} as happened_at,
+            sent.{{ date }} as extract_date,
+            pending.next_extract
+        from {{ rows }} as sent
+        inner join {{ pending }} as pending
+            on {{ dedup_merge._same_key(dedup_merge._same_extract(layout), 'sent', 'pending') }}
         {% if stored.rows %}
         union all
-        select {{ dedup_merge._list(layout.sent, 'stored.{slot}') }}, null, null, pending.{{ layout.extracted_at.slot }}
+        select {{ dedup_merge._list(layout.sent, 'stored.{slot}') }}, null, null, pending.{{ date }}
         from {{ dedup_merge._subset('live', stored.rows, dedup_merge._is_live(layout)) }} as stored
         left join {{ dedup_merge._subset('first_extracts', pending, 'is_first') }} as pending
             on {{ dedup_merge._same_key(dedup_merge._new_match(layout.scope), 'stored', 'pending') or 'true' }}
