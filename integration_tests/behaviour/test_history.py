@@ -163,6 +163,18 @@ def test_a_run_whose_past_is_purged_is_not_undone(project):
 
 
 @transactional
+def test_a_history_outlasts_its_run_log(project):
+    orders = feed(project, change_log_runs=1)
+    orders.load(sent((1, 1, "a")))
+    orders.load(sent((1, 2, "b")))
+    project.sql("drop table $schema.orders__dedup_runs; drop table $schema.orders__dedup_changes")
+    orders.load(sent((1, 2, "corrected")))
+    assert timeline(orders) == [(1, "a", 1, 2, "change"), (1, "corrected", 2, None, None)]
+    orders.operate("undo")
+    assert timeline(orders) == [(1, "a", 1, 2, "change"), (1, "b", 2, None, None)]
+
+
+@transactional
 def test_the_soundness_test_finds_edits_and_a_forced_run_follows_them(project):
     orders = feed(project)
     orders.describe(data_tests=SOUND)

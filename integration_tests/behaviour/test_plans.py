@@ -179,3 +179,15 @@ def test_one_keys_history_is_read_through_an_index(project):
     orders.configure(config={"post_hook": "select * from no_such_table"})
     orders.send(rows.format(1, 1, 20))
     assert ways(postgres_plans(project, orders)) - {"ModifyTable"} in ({"Index Scan"}, {"Bitmap Heap Scan"})
+
+
+@only("postgres")
+def test_a_history_that_has_lost_its_index_is_not_probed_and_gets_another(project):
+    orders = project.model(history=True)
+    orders.load([(1, 1, "a")])
+    project.sql("drop index $schema.orders__dedup_history_id_idx")
+    probes = []
+    for version in (2, 3):
+        orders.load([(1, version, "a")])
+        probes += ["lateral" in statement for statement in orders.last.labelled("events")]
+    assert probes == [False, True]

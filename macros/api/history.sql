@@ -56,7 +56,7 @@
         {{ return((none, none, none)) }}
     {% endif %}
     {% for node in dedup_merge._models() if [node.schema, node.alias] == [relation.schema, relation.identifier]
-        and not (node.config.materialized == 'dedup_merge' and dedup_merge._read_options(node).history) %}
+        and not dedup_merge._keeps_history(node) %}
         {% do dedup_merge._fail(node.name, 'dedup_merge.' ~ macro ~ ' reads a history, and this model keeps none.',
             ['Materialize it as dedup_merge, with dedup_history: true under meta.']) %}
     {% endfor %}

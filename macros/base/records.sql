@@ -278,14 +278,14 @@
 {#- A model's history, as relations of the events of rules/history/events.sql. Without the option it has no columns.
     columns      the model's, and those that it once had
     time_type    the type of its times
-    held         the events in its state table
+    held         the events in its state table; it `has_key_types` if no key column is cast to read them
     mends        those that bring it in line with the table as it was before the run
-    rows, size   those that the batch adds, and their number
+    rows, size   those that the batch adds, or none, and their number
     is_stacked   whether they come from several extracts, which it has put to the brake one by one -#}
 {% macro _new_history() %}
     {{ return(dict({
-        'columns': [], 'time_type': none, 'held': none, 'mends': none, 'rows': none, 'size': 0, 'is_stacked': false,
-        'findings': []
+        'columns': [], 'time_type': none, 'held': none, 'has_key_types': false, 'mends': none, 'rows': none, 'size': 0,
+        'is_stacked': false, 'findings': []
     }, **kwargs)) }}
 {% endmacro %}
 

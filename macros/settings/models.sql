@@ -21,6 +21,11 @@
 {% endmacro %}
 
 
+{% macro _keeps_history(node) %}
+    {{ return(node.config.materialized == 'dedup_merge' and dedup_merge._read_options(node).history) }}
+{% endmacro %}
+
+
 {% macro _find_model(subject, typed) %}
     {% set ours = dedup_merge._models() | selectattr('config.materialized', 'equalto', 'dedup_merge') | list %}
     {% if not typed %}

@@ -1,7 +1,8 @@
 {#- Whether this dbt invocation builds the relation again after the model, with one of these materializations. -#}
 {% macro _is_rebuilt(schema, identifier, materializations) %}
     {% for node in dedup_merge._models() if node.config.materialized in materializations
-        and [node.schema | lower, node.alias | lower] == [schema | lower, identifier | lower] %}
+        and [node.schema | lower, node.alias | lower] == [schema | lower, identifier | lower]
+        and not dedup_merge._keeps_history(node) %}
         {% set lineage = dedup_merge._lineage(node) %}
         {% if model.unique_id in lineage | map(attribute='unique_id')
             and (node.unique_id in selected_resources if selected_resources else dedup_merge._is_retried(lineage)) %}

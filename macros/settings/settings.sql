@@ -30,11 +30,8 @@
 
 {#- Like a snapshot, a model with history passes over a full refresh, unless it is forced. -#}
 {% macro _wants_full_refresh() %}
-    {% if not should_full_refresh() %}
-        {{ return(false) }}
-    {% endif %}
-    {% set has_history = model.config.materialized == 'dedup_merge' and dedup_merge._read_options(model).history %}
-    {{ return(not has_history or dedup_merge._is_named_by_var('dedup_force')) }}
+    {{ return(should_full_refresh()
+        and (not dedup_merge._keeps_history(model) or dedup_merge._is_named_by_var('dedup_force'))) }}
 {% endmacro %}
 
 

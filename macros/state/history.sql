@@ -26,9 +26,11 @@
 {% endmacro %}
 
 
-{#- Under another key or recency the events would be read in another order, so they are written anew. -#}
+{#- Under another key or recency the events would be read in another order, so they are written anew.
+    So are those whose run log is gone, since its run numbers will be given out again. -#}
 {% macro _history_is_outdated(run, layout) %}
-    {{ return(not run.settings.history or 'key' in layout.resettled or 'recency' in layout.resettled) }}
+    {% set is_reordered = 'key' in layout.resettled or 'recency' in layout.resettled %}
+    {{ return(not run.settings.history or is_reordered or not run.past.shape.key) }}
 {% endmacro %}
 
 
@@ -48,10 +50,12 @@
             {% endfor %}
         from {{ dedup_merge._state(run, 'history') }}
     {% endset %}
+    {% set key_types = dedup_merge._each(layout.key, '{name} {base}{collate}') %}
     {{ return(dedup_merge._new_history(
         columns=columns,
         time_type=dedup_merge._column_named('_dedup_happened_at', held).type,
-        held=dedup_merge._cte('held_events', select)
+        held=dedup_merge._cte('held_events', select),
+        has_key_types=not key_types | reject('in', dedup_merge._each(held, '{name} {type}{collate}')) | list
     )) }}
 {% endmacro %}
 
@@ -88,13 +92,9 @@
             {{ dedup_merge._event_fields() | join(', ') }}
         from {{ events }} as events
     {% endset %}
-    {% set is_new, fields = 'history' not in run.session.state, dedup_merge._event_fields() %}
+    {% set fields = dedup_merge._event_fields() %}
     {% set columns, kept = dedup_merge._without_domains(history.columns), dedup_merge._cte('kept', select) %}
     {% do dedup_merge._append_state(run, 'history', columns, kept, dict(zip(fields, fields))) %}
-    {% if is_new %}
-        {% set names = dedup_merge._list(layout.key, '{quoted}') %}
-        {% do dedup_merge._seam('_index_side_table')(run, dedup_merge._state(run, 'history'), names) %}
-    {% endif %}
 {% endmacro %}
 
 
@@ -105,7 +105,7 @@
     {% set has_columns = history.held and not layout.columns | selectattr('is_new') | list %}
     {% if events or not (has_columns or history.size and run.is_atomic) %}
         {#- With no events it still gets its columns, for the models that read it. -#}
-        {% set no_events = dedup_merge._subset('no_events', history.rows, 'false') %}
+        {% set no_events = dedup_merge._subset('no_events', history.rows or history.held, 'false') %}
         {% do dedup_merge._keep_events(run, layout, history, events or no_events) %}
     {% endif %}
 {% endmacro %}
@@ -131,4 +131,19 @@
     {% endset %}
     {% set written = dedup_merge._cte('read_back', select) if made_up else events %}
     {% do dedup_merge._keep_events(run, layout, history, written) %}
+{% endmacro %}
+
+
+{% macro _history_has_index(run, layout) %}
+    {% set over_history = dict(run, target=dedup_merge._state(run, 'history')) %}
+    {{ return(dedup_merge._seam('_key_index')(over_history, layout.key).can_probe) }}
+{% endmacro %}
+
+
+{#- Each run looks, since a table that was copied has lost its index. -#}
+{% macro _index_history(run, layout) %}
+    {% if 'history' not in run.found.not_owned and not dedup_merge._history_has_index(run, layout) %}
+        {% set names = dedup_merge._list(layout.key, '{quoted}') %}
+        {% do dedup_merge._seam('_index_side_table')(run, dedup_merge._state(run, 'history'), names) %}
+    {% endif %}
 {% endmacro %}

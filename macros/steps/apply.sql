@@ -98,7 +98,7 @@
     {% for suffix in layout.outdated %}
         {% do dedup_merge._retire_state(run, layout, suffix) %}
     {% endfor %}
-    {% if history.rows %}
+    {% if run.settings.history %}
         {% do dedup_merge._keep_planned_events(run, layout, history) %}
     {% endif %}
     {% if changes.remembers and not run.is_chunked %}

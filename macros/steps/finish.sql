@@ -15,6 +15,9 @@
         {% do dedup_merge._note(run, 'persist_docs') %}
         {% do persist_docs(run.target, model) %}
     {% endif %}
+    {% if run.settings.history %}
+        {% do dedup_merge._index_history(run, layout) %}
+    {% endif %}
     {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=true) %}
     {#- After the hooks, which may add a primary key. -#}
     {% if dedup_merge._may_lack_key_index(run, layout, outcome) %}

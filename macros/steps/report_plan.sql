@@ -15,7 +15,7 @@
         {% do lines.extend(dedup_merge._each(widened, 'Column {name} would be widened from {old_type} to {type}.')) %}
         {% do lines.extend(dedup_merge._each(layout.dropped, 'Column {name} would be dropped.')) %}
     {% endif %}
-    {% if history.rows %}
+    {% if run.settings.history %}
         {% do lines.append('Versions and removals that the history would gain: ' ~ history.size) %}
     {% endif %}
     {% for name, figure in verdict.totals.items() %}

@@ -155,10 +155,10 @@
 
 
 {#- A history outgrows its table, so the events of the batch's keys are looked up in its index, if all are there. -#}
-{% macro _probes_history(run, history, match) %}
-    {% set is_retyped = match.columns | selectattr('old_type') | list %}
-    {% set can_probe = match.nullable | length <= run.thresholds.probe_up_to_nullable and not is_retyped %}
-    {{ return(can_probe and not history.mends) }}
+{% macro _probes_history(run, layout, history, match) %}
+    {{ return(history.has_key_types and not history.mends
+        and match.nullable | length <= run.thresholds.probe_up_to_nullable
+        and dedup_merge._history_has_index(run, layout)) }}
 {% endmacro %}
 
 

@@ -10,24 +10,26 @@
     {% do dedup_merge._announce(run, 'tracing the history') %}
     {% set history = dedup_merge._history_so_far(run, layout, stored) %}
     {% set pending = batch.passed_over and dedup_merge._extracts_to_stack(run, layout, batch) %}
-    {% if pending %}
-        {% set history = dedup_merge._with_stack(run, layout, batch, stored, changes, history, pending) %}
-    {% else %}
-        {% set brought = dedup_merge._brought_sql(run, layout, batch, suspects, changes, history) %}
-        {% set history = dict(history, rows=dedup_merge._place_events(run, layout, history, brought, changes.match)) %}
-    {% endif %}
-    {{ return(dict(history, size=dedup_merge._count(run, 'events', history.rows))) }}
+    {% set history = dedup_merge._with_stack(run, layout, batch, stored, changes, history, pending) if pending
+        else dedup_merge._with_batch(run, layout, batch, suspects, changes, history) %}
+    {{ return(dict(history, size=dedup_merge._count(run, 'events', history.rows)) if history.rows else history) }}
 {% endmacro %}
 
 
-{% macro _brought_sql(run, layout, batch, suspects, changes, history) %}
-    {% set has_unwritten = changes.counts.duplicates or changes.actions.stale
-        or run.settings.delete_when or run.expire_when %}
+{% macro _with_batch(run, layout, batch, suspects, changes, history) %}
+    {% set has_unwritten = layout.recency
+        and (changes.counts.duplicates or changes.actions.stale or run.settings.delete_when or run.expire_when) %}
+    {% if history.held and not has_unwritten and not dedup_merge._rows_to(changes.actions) %}
+        {{ return(history) }}
+    {% endif %}
+    {% set brought %}
         {{ dedup_merge._brought_by_changes_sql(run, layout, history, batch, changes) }}
-        {% if layout.recency and has_unwritten %}
+        {% if has_unwritten %}
         union all
         {{ dedup_merge._brought_unwritten_sql(run, layout, history, suspects, changes) }}
         {% endif %}
+    {% endset %}
+    {{ return(dict(history, rows=dedup_merge._place_events(run, layout, history, brought, changes.match))) }}
 {% endmacro %}
 
 
@@ -41,7 +43,7 @@
         {{ return(dedup_merge._scratch(run, 'events', placing)) }}
     {% endif %}
     {% set brought = dedup_merge._scratch(run, 'brought', select) %}
-    {% set lookup = dict(match, probes=dedup_merge._probes_history(run, history, match)) %}
+    {% set lookup = dict(match, probes=dedup_merge._probes_history(run, layout, history, match)) %}
     {% set meeting %}
         select events.*
         from {{ dedup_merge._keys_of('brought_keys', layout.key, brought) }} as brought

@@ -39,7 +39,7 @@
 
 {#- The intervals under the former key and recency, as events that need neither for their order. -#}
 {% macro _rewritten(run, layout, history) %}
-    {% set shape = dict(run.past.shape, timeline=run.past.shape.timeline or layout.shape.timeline) %}
+    {% set shape = run.past.shape if run.past.shape.timeline else layout.shape %}
     {% set former = dict(layout, shape=shape, **dedup_merge._logged_roles(run, shape, history.columns)) %}
     {% set intervals = dedup_merge._held_intervals(former, history) %}
     {% set select = dedup_merge._events_of_intervals_sql(run, layout, history, intervals) %}
@@ -55,7 +55,7 @@
     {% set count = dedup_merge._count(run, 'mends', mends) %}
     {% if count and history.held %}
         {% set keys = dedup_merge._counted(count, 'key') %}
-        {% do dedup_merge._say(run.name, 'the history follows the table in ' ~ keys ~ ' that changed outside a run.') %}
+        {% do dedup_merge._say(run.name, 'the history follows the table in ' ~ keys ~ ' where the two differed.') %}
     {% endif %}
     {{ return(dict(history, mends=dedup_merge._all_events(history, [history.mends, count and mends]))) }}
 {% endmacro %}
