@@ -173,6 +173,8 @@ def test_every_type_as_payload_key_and_recency(project, engine, path):
         # One row per column, in which that column alone differs.
         varied = [(*first[:n], values[1], *first[n + 1 :]) for n, values in enumerate(chosen.values())]
         named = {role or "on_tie": [name for name, _ in columns] if role else "warn"}
+        if path == "sifted":
+            options |= {"history": True, "valid_from": f"c{list(chosen).index('date')}"}
         return project.model([("id", "integer"), *columns], name, path=path, **named, **options), first, varied
 
     payload, first, varied = model("payload", "", change_log_runs=1)
@@ -198,6 +200,11 @@ def test_every_type_as_payload_key_and_recency(project, engine, path):
         {"stale": len(newer)},
         {"deleted": 2, "unchanged": len(other_keys), "duplicates": len(other_keys)},
     ]
+    if path == "sifted":
+        # The payload's date is its time, and a change in that alone starts no interval.
+        sizes = [project.sql(f"select count(*) from {sql}") for sql in project.histories([payload, versions, keys])]
+        assert sizes == [[(len(varied) * 2 - 1,)], [(len(newer),)], [(len(other_keys) + 2,)]]
+        assert_says(keys.operate("purge", older_than_days=0, history=True), "history rows 4")
     payload.operate("undo")
     payload.load([(n, *values) for n, row in enumerate(varied) for values in (first, row)])
     assert_says(payload.last.warnings[0], f"{len(varied)} keys have no single winner")
@@ -212,27 +219,31 @@ def test_collated_text(project, engine):
             "create collation $schema.nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
         )
     collation = "$schema.nocase" if engine == "postgres" else "nocase"
-    select = f"select k collate {collation} as k, v, s collate {collation} as s from $batch"
-    orders = project.model("k varchar, v, s varchar", key="k", recency="v", select=select)
+    dated = "date '2020-01-01' + v as day from $batch"
+    select = f"select k collate {collation} as k, v, s collate {collation} as s, {dated}"
+    history = {"history": True, "valid_from": "day", "batch_only_columns": "day"}
+    orders = project.model("k varchar, v, s varchar", key="k", recency="v", select=select, **history)
     assert orders.load([("a", 1, "x"), ("A", 2, "x")]) == {"inserted": 1, "duplicates": 1}
     assert orders.load([("a", 2, "X")]) == {"updated": 1}
-    orders.configure(select="select * from $batch")
-    assert orders.load([("a", 2, "X"), ("b", 1, "x"), ("B", 2, "x")]) == {
+    orders.configure(select=f"select *, {dated}")
+    assert orders.load([("a", 2, "X"), ("a", 1, "X"), ("B", 0, "X"), ("b", 1, "x"), ("B", 2, "x")]) == {
         "inserted": 1,
         "unchanged": 1,
-        "duplicates": 1,
+        "duplicates": 3,
     }
     assert orders.rows() == [("A", 2, "X"), ("B", 2, "x")]
+    [relation] = project.histories([orders])
+    assert project.sql(f"select v, s from {relation} order by k, v") == [(2, "X"), (0, "X"), (2, "x")]
 
 
 @only("duckdb")
 def test_a_collation_inside_a_list_hides_no_change(project):
-    orders = project.model(
-        "id, s varchar", select="select id, [s collate nocase] as s, {'a': s collate nocase} as t from $batch"
-    )
+    select = "select id, [s collate nocase] as s, {'a': s collate nocase} as t from $batch"
+    orders = project.model("id, s varchar", select=select, history=True)
     orders.load([(1, "a")])
     assert orders.load([(1, "A")]) == {"updated": 1}
     assert orders.rows("s, t.a") == [(["A"], "A")]
+    assert [row[0] for row in orders.intervals("s")] == [["a"], ["A"]]
 
 
 @only("postgres")
@@ -266,3 +277,16 @@ def test_text_recency_draws_a_warning(project):
 @only("postgres")
 def test_a_type_without_equality_is_no_key(project):
     project.model("id json").refuses([("{}",)], saying="whose type json cannot be compared")
+
+
+@only("postgres")
+def test_a_history_of_over_half_the_columns_that_a_row_may_have(project):
+    def version(number, last):
+        return f"select *, date '2020-01-0{number}' as day from ({wide(840, last)}) as wide"
+
+    orders = project.model(recency="day", history=True)
+    orders.describe(data_tests=["dedup_merge.history_is_sound"])
+    orders.load(version(3, last=1))
+    orders.load(f"{version(1, last=2)} union all {version(4, last=3)}")
+    assert [row[0] for row in orders.intervals("c839")] == [2, 1, 3]
+    project.passes("test")

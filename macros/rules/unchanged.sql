@@ -32,3 +32,14 @@
     {% set line = '\n' ~ ' ' * 16 %}
     {{ return('(' ~ line ~ '    ' ~ conditions | join(line ~ '    or ') ~ line ~ ')' if conditions else 'false') }}
 {% endmacro %}
+
+
+{#- Whether the row called `alias` differs from the one before it in a named `window`. The columns are looked back at
+    as one value: with each of them twice, the widest table that PostgreSQL allows would be halved. -#}
+{% macro _differs_from_previous(columns, alias, window) %}
+    {% set conditions = [] %}
+    {% for value in dedup_merge._seam('_value_order_sql')(columns, alias) %}
+        {% do conditions.append('(lag(' ~ value ~ ') over ' ~ window ~ ') is distinct from ' ~ value) %}
+    {% endfor %}
+    {{ return('(' ~ conditions | join('\n' ~ ' ' * 16 ~ 'or ') ~ ')' if conditions else 'false') }}
+{% endmacro %}

@@ -13,27 +13,23 @@
         {{ return(0) }}
     {% endif %}
     {% do dedup_merge._update_log(run, 'changes_kept = false', 'changes_kept and run_number <= ' ~ counted.last_run) %}
-    {% set table = dedup_merge._state(run, 'history') %}
-    {% set held = table.include(database=false, schema=false) | string %}
-    {% set identity = dedup_merge._new_match((layout.key + layout.recency) | unique(attribute='slot') | list) %}
-    {% set is_old %}
-        exists (
-            select 1
-            from {{ behind }} as behind
-            where behind.is_old
-                and {{ dedup_merge._same_key(identity, held, 'behind', 'quoted') }}
-                and {{ held }}._dedup_life = behind.life
-                and {{ held }}._dedup_kind = behind.kind
-        )
-    {% endset %}
-    {{ return(dedup_merge._purge_where(run, table, dedup_merge._readable(is_old), counted.old_events)) }}
+    {% set versioned = dedup_merge._key_and_version(layout) %}
+    {% set listing = 'select distinct %s, life, kind from %s where is_old' % (dedup_merge._list(versioned), behind) %}
+    {% set is_listed = dedup_merge._all([
+        dedup_merge._same_key(dedup_merge._new_match(versioned), 'held', 'listed', 'quoted'),
+        'held._dedup_life = listed.life',
+        'held._dedup_kind = listed.kind'
+    ]) %}
+    {% set delete = dedup_merge._seam('_delete_listed_sql')(dedup_merge._state(run, 'history'), listing, is_listed) %}
+    {% do dedup_merge._execute(run, 'drop old rows', delete) %}
+    {{ return(counted.old_events) }}
 {% endmacro %}
 
 
 {#- The events of each key up to its cut. All but the cut itself are old, unless they are remembered deletes. -#}
 {% macro _events_behind_sql(run, layout, history, cutoff) %}
     {% set events = dedup_merge._counting_events(layout, history) %}
-    {% set versioned = (layout.key + layout.recency) | unique(attribute='slot') | list %}
+    {% set versioned = dedup_merge._key_and_version(layout) %}
     {% set has_deletes = dedup_merge._meets_remembered_deletes(run, layout) %}
     {% set is_closing, cut_is_closing = dedup_merge._closes_life('events'), dedup_merge._closes_life('cuts') %}
     {% set comparing %}

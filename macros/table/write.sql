@@ -99,3 +99,9 @@
     {% set head = 'merge into ' ~ run.target ~ ' as held\nusing (' %}
     {{ return([head, dedup_merge._readable(source, indent=4), dedup_merge._readable(clauses)] | join('\n')) }}
 {% endmacro %}
+
+
+{#- Returns a statement that deletes each row of a table (`held`) that meets a row of a SELECT (`listed`). -#}
+{% macro default___delete_listed_sql(table, select, condition) %}
+    {{ return('delete from %s as held\nusing (%s) as listed\nwhere %s' % (table, select, condition)) }}
+{% endmacro %}

@@ -6,6 +6,13 @@
 {% endmacro %}
 
 
+{#- Its DELETE has no USING, and takes no subquery that compares nested values. -#}
+{% macro trino___delete_listed_sql(table, select, condition) %}
+    {% set merge = 'merge into %s as held\nusing (%s) as listed\n    on %s\nwhen matched then delete' %}
+    {{ return(merge % (table, select, condition)) }}
+{% endmacro %}
+
+
 {% macro _trino_is_undisturbed_sql(run) -%}
     {%- set problem = ': the table was changed by another writer during the run. Nothing was written. Run again.' -%}
         if(

@@ -39,7 +39,7 @@
     {% set compared = dedup_merge._without(layout.compared, layout.recency) %}
     {% set others = dedup_merge._uncompared(layout.sent, layout.key, layout.recency + compared) %}
     {% set by_value = value_order(compared, 'candidate') + value_order(others, 'candidate') %}
-    {% set by_version = (layout.key + layout.recency) | unique(attribute='slot') | list %}
+    {% set by_version = dedup_merge._key_and_version(layout) %}
     {% set ranking %}
         select
             candidate.*,

@@ -17,6 +17,11 @@
 {% endmacro %}
 
 
+{% macro _key_and_version(layout) %}
+    {{ return((layout.key + layout.recency) | unique(attribute='slot') | list) }}
+{% endmacro %}
+
+
 {#- The select items of an event. `values` are those of the history's columns, and `fields` has SQL for the rest. -#}
 {% macro _event_items(run, history, values, fields) %}
     {% set types = {'kind': run.dialect.varchar, 'life': run.dialect.bigint, 'run_number': run.dialect.bigint} %}

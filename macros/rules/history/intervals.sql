@@ -50,10 +50,6 @@
 {% macro _timeline(layout, history, events) %}
     {% set window = dedup_merge._timeline_window(layout) %}
     {% set compared = history.columns | rejectattr('name', 'in', layout.shape.timeline.uncompared) | list %}
-    {% set previous = {} %}
-    {% for column in compared %}
-        {% do previous.update({column.slot: '(lag(events.' ~ column.slot ~ ') over timeline)'}) %}
-    {% endfor %}
     {% set dated = dedup_merge._dated_events(layout, history, events) %}
     {% set select %}
         select
@@ -68,7 +64,7 @@
             ) as starts_at,
             events.kind <> 'version'
                 or lag(events.kind) over timeline is distinct from 'version'
-                or {{ dedup_merge._differs(compared, 'events', 'events', previous) }} as is_start
+                or {{ dedup_merge._differs_from_previous(compared, 'events', 'timeline') }} as is_start
         from {{ dedup_merge._after_handover(layout, history, dated) }} as events
         window timeline as ({{ window }})
     {% endset %}
@@ -96,7 +92,7 @@
 
 
 {% macro _corrected_events(layout, events) %}
-    {% set by_version = (layout.key + layout.recency) | unique(attribute='slot') | list %}
+    {% set by_version = dedup_merge._key_and_version(layout) %}
     {% set ranking %}
         select
             events.*,

@@ -59,15 +59,18 @@
 {#- Each row beside what the history says of its key and of its version. A correction keeps the time of the version
     that it replaces, unless it corrects that time. -#}
 {% macro _situated_rows(run, layout, history, brought, match, met) %}
-    {% set by_version = dedup_merge._new_match(
-        (layout.key + layout.recency) | unique(attribute='slot') | list, match.nullable + layout.recency
-    ) %}
+    {% set by_version = dedup_merge._new_match(dedup_merge._key_and_version(layout), match.nullable + layout.recency) %}
+    {% set known = dedup_merge._known_versions(layout, by_version, met) %}
     {% set values, items = dedup_merge._corrected_values(layout, history), [] %}
     {% for column in history.columns %}
         {% do items.append(values[column.slot] ~ ' as ' ~ column.slot if column.slot in values
             else 'brought.' ~ column.slot) %}
     {% endfor %}
-    {% set differs = dedup_merge._differs(layout.compared, 'brought', 'known', values) %}
+    {% set filled = layout.filled | select('in', layout.compared) | list %}
+    {% set differences = [dedup_merge._differs(filled, 'brought', 'known', values)] if filled else [] %}
+    {% for value in dedup_merge._packed_values(layout, 'brought') %}
+        {% do differences.append('known.values_' ~ loop.index ~ ' is distinct from ' ~ value) %}
+    {% endfor %}
     {% set is_retimed = dedup_merge._differs([layout.valid_from] | select('in', layout.compared), 'brought', 'known') %}
     {% set is_closed = 'coalesce(' ~ dedup_merge._closes_life('last_event') ~ ', false)' %}
     {% set extends_life = dedup_merge._extends_life(run, layout, 'brought') %}
@@ -93,14 +96,16 @@
             lives.life as life_at_its_time,
             known.life as known_life,
             known.returned_at as known_return,
-            known.kind = 'version' and (brought.kind = 'marker' or {{ differs }}) as is_correction,
+            known.kind = 'version' and (
+                {{ (["brought.kind = 'marker'"] + differences) | join('\n                or ') }}
+            ) as is_correction,
             case
                 when brought.kind = 'marker' or {{ is_retimed }} then brought.happened_at
                 else known.happened_at
             end as corrected_time
         from {{ brought }} as brought
         {{ dedup_merge._lookup_join(match, dedup_merge._last_events(layout, met), 'last_event', 'brought') }}
-        {{ dedup_merge._lookup_join(by_version, dedup_merge._known_versions(by_version, met), 'known', 'brought') }}
+        {{ dedup_merge._lookup_join(by_version, known, 'known', 'brought') }}
             and not {{ dedup_merge._closes_life('brought') }}
         {{ dedup_merge._lookup_join(match, dedup_merge._life_spans(layout, met), 'lives', 'brought') }}
             and brought.happened_at <= lives.ends_at
@@ -123,11 +128,21 @@
 {% endmacro %}
 
 
+{#- The compared columns that are always sent, packed into as few values as the engine can: a join with both sides of
+    each would halve the widest table that PostgreSQL allows. -#}
+{% macro _packed_values(layout, alias) %}
+    {{ return(dedup_merge._seam('_value_order_sql')(dedup_merge._without(layout.compared, layout.filled), alias)) }}
+{% endmacro %}
+
+
 {#- The event that counts for each version, in the last life that has it. -#}
-{% macro _known_versions(match, met) %}
+{% macro _known_versions(layout, match, met) %}
     {% set ageing %}
         select
             events.*,
+            {% for value in dedup_merge._packed_values(layout, 'events') %}
+            {{ value }} as values_{{ loop.index }},
+            {% endfor %}
             row_number() over (
                 {{ dedup_merge._partition_by(match.columns, 'events.{slot}') }}
                 {{ dedup_merge._order_by(['events.life desc'] + dedup_merge._correction_order('events')) }}

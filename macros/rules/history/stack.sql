@@ -75,15 +75,11 @@
             on {{ dedup_merge._same_key(dedup_merge._new_match(layout.scope), 'stored', 'pending') or 'true' }}
         {% endif %}
     {% endset %}
-    {% set previous = {} %}
-    {% for column in layout.compared %}
-        {% do previous.update({column.slot: '(lag(sighting.' ~ column.slot ~ ') over sightings)'}) %}
-    {% endfor %}
         select
             sighting.*,
             row_number() over sightings = 1
                 or coalesce(lag(next_extract) over sightings < extract_date, false) as is_return,
-            {{ dedup_merge._differs(layout.compared, 'sighting', 'sighting', previous) }} as is_changed,
+            {{ dedup_merge._differs_from_previous(layout.compared, 'sighting', 'sightings') }} as is_changed,
             coalesce(lead(extract_date) over sightings >= next_extract, next_extract is not null) as is_judged,
             coalesce(lead(extract_date) over sightings > next_extract, next_extract is not null) as is_lost
         from {{ dedup_merge._cte('sightings', listing) }} as sighting
