@@ -43,7 +43,7 @@
                 when cuts.ends_key then true
                 when events.life <> cuts.life then events.life < cuts.life
                 when {{ is_closing }} or {{ cut_is_closing }} then not {{ is_closing }}
-                else {{ dedup_merge._is_newer(run, layout, 'cuts', 'events') if layout.recency else 'false' }}
+                else ({{ dedup_merge._is_newer(run, layout, 'cuts', 'events') if layout.recency else 'false' }})
             end as is_old,
             events.life = cuts.life and events.kind = cuts.kind
                 and not {{ dedup_merge._differs(layout.recency, 'events', 'cuts') }} as is_cut

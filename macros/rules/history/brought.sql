@@ -73,8 +73,8 @@
     takes before its marker was written too, and so has the values that the change set gives it. -#}
 {% macro _unwritten_rows(run, layout, history, suspects, changes) %}
     {% set is_behind = dedup_merge._is_newer(run, layout, 'winner', 'sent') %}
-    {% set is_last_values = "winner.action = 'tombstoned' and winner.cause = 'marker' and not sent.is_marker and not "
-        ~ is_behind %}
+    {% set is_last_values = "winner.action = 'tombstoned' and winner.cause = 'marker' and not sent.is_marker"
+        ~ ' and not (' ~ is_behind ~ ')' %}
     {% set differing = dedup_merge._without(layout.sent, layout.key + layout.updatable) + layout.filled
         if layout.deleted_at and run.settings.delete_when else [] %}
     {% set select %}

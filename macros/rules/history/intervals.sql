@@ -62,9 +62,11 @@
                 {{ window }}
                 rows unbounded preceding
             ) as starts_at,
-            events.kind <> 'version'
-                or lag(events.kind) over timeline is distinct from 'version'
-                or {{ dedup_merge._differs_from_previous(compared, 'events', 'timeline') }} as is_start
+            (
+                events.kind <> 'version'
+                or (lag(events.kind) over timeline) is distinct from 'version'
+                or {{ dedup_merge._differs_from_previous(compared, 'events', 'timeline') }}
+            ) as is_start
         from {{ dedup_merge._after_handover(layout, history, dated) }} as events
         window timeline as ({{ window }})
     {% endset %}

@@ -87,7 +87,7 @@
                 when last_event.found is null then 1
                 when brought.is_written and {{ extends_life }} then last_event.life
                 when brought.is_written and last_event.kind = 'version'
-                    and not {{ dedup_merge._is_newer(run, layout, 'last_event', 'brought') }} then last_event.life
+                    and not ({{ dedup_merge._is_newer(run, layout, 'last_event', 'brought') }}) then last_event.life
                 when brought.is_written then last_event.life + 1
                 when {{ is_closed }} and known.life is null and brought.happened_at > last_event.latest_time
                     then last_event.life + 1
