@@ -87,7 +87,10 @@ def test_history_is_not_lost_by_accident(project):
     for flags in ([], ["--full-refresh"]):
         orders.refuses(sent((1, 6, "d")), *flags, saying="dedup_history is no longer set")
     project.fails("run", "-s", "published", saying="orders: dedup_merge.history reads a history, and this model keeps")
+    orders.run(dedup_force="orders", dedup_plan=True)
+    assert_says(orders.last.output, "The history so far would be dropped.")
     orders.run(dedup_force="orders")
+    assert_says(orders.last.output, "the forced run has dropped the history so far")
     assert "orders__dedup_history" not in project.relations()
 
 

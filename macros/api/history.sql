@@ -1,7 +1,7 @@
 {% macro history(relation) %}
     {% set run, layout, history = dedup_merge._history_of('history', relation) %}
     {% if not history %}
-        {{ return(dedup_merge._side_table(relation, 'history')) }}
+        {{ return(dedup_merge._history_stand_in(relation)) }}
     {% endif %}
     {% set select %}
         select
@@ -21,7 +21,7 @@
         {% set expected = "SQL for a time, such as \"timestamp '2026-03-03 12:00:00'\"" %}
         {% do dedup_merge._bad_value('dedup_merge.as_of', 'the time', time, expected) %}
     {% elif not history %}
-        {{ return(dedup_merge._side_table(relation, 'history')) }}
+        {{ return(dedup_merge._history_stand_in(relation)) }}
     {% endif %}
     {% set moment = dedup_merge._cast(dedup_merge._time_sql(run, time), history.time_type) %}
     {% set select %}
@@ -43,13 +43,14 @@
         {{ return(dedup_merge._user_sql('as_of', typed | string)) }}
     {% endif %}
     {% set date, time, zone = iso.groups('') %}
-    {% set text = (date ~ ' ' ~ time ~ (' UTC' if zone in ['Z', 'UTC'] else zone)) | trim %}
+    {% set seconds = ':00' if time.count(':') == 1 else '' %}
+    {% set text = (date ~ ' ' ~ time ~ seconds ~ ('+00:00' if zone in ['Z', 'UTC'] else zone)) | trim %}
     {{ return(dedup_merge._typed_literal(text, run.dialect.timestamptz) if zone else dedup_merge._literal(text)) }}
 {% endmacro %}
 
 
 {#- Returns a run, a layout and the history of the model that `relation` names. They are none while dbt parses,
-    or compiles before the model is built; the state table's name then stands in. -#}
+    or compiles before the model is built. -#}
 {% macro _history_of(macro, relation) %}
     {% do dedup_merge._assert_relation(macro, relation) %}
     {% if not execute %}
@@ -67,6 +68,12 @@
     {% endif %}
     {% set layout = dedup_merge._logged_history_layout(run) %}
     {{ return((run, layout, dedup_merge._open_history(run, layout))) }}
+{% endmacro %}
+
+
+{#- A reader that is run too early then fails on the name of the table that is missing. -#}
+{% macro _history_stand_in(relation) %}
+    {{ return(dedup_merge._side_table(relation, 'history') if execute else relation) }}
 {% endmacro %}
 
 

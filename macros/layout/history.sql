@@ -69,6 +69,12 @@
 {% endmacro %}
 
 
+{% macro _drops_history(run, layout) %}
+    {{ return(run.settings.force and 'history' in layout.outdated
+        and (run.is_fresh or not run.settings.history or not dedup_merge._key_keeps_history(run, layout))) }}
+{% endmacro %}
+
+
 {#- A dropped column keeps its values in the history, so one that comes back must be able to hold them.
     Returns those that come back. -#}
 {% macro _returning_columns(run, layout) %}

@@ -24,5 +24,8 @@
         {% do dedup_merge._seam('_ensure_key_index')(run, layout.key) %}
     {% endif %}
     {% do dedup_merge._commit(run) %}
+    {% if layout.outdated and dedup_merge._drops_history(run, layout) %}
+        {% do dedup_merge._say(run.name, 'the forced run has dropped the history so far.') %}
+    {% endif %}
     {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=false) %}
 {% endmacro %}

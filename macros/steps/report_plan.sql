@@ -15,6 +15,9 @@
         {% do lines.extend(dedup_merge._each(widened, 'Column {name} would be widened from {old_type} to {type}.')) %}
         {% do lines.extend(dedup_merge._each(layout.dropped, 'Column {name} would be dropped.')) %}
     {% endif %}
+    {% if dedup_merge._drops_history(run, layout) %}
+        {% do lines.append('The history so far would be dropped.') %}
+    {% endif %}
     {% if run.settings.history %}
         {% do lines.append('Versions and removals that the history would gain: ' ~ history.size) %}
     {% endif %}

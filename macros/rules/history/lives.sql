@@ -56,8 +56,14 @@
 {% endmacro %}
 
 
-{#- Each row beside what the history says of its key and of its version. A correction keeps the time of the version
-    that it replaces, unless it corrects that time. -#}
+{#- Each row beside what the history says of its key and of its version.
+    last_life          that of the key's last event, or 0; it `is_closed` if that is absence or expiry
+    would_be_last      whether the row would come after that event
+    lead_life          for a winner that is not stale, the life that is the key's last after this run
+    life_at_its_time   the first life that had not ended by the row's time
+    known_life         the last life that has the row's version
+    is_correction      whether the row would replace that version
+    corrected_time     the time that it would then have: the version's, unless the row corrects that too -#}
 {% macro _situated_rows(run, layout, history, brought, match, met) %}
     {% set by_version = dedup_merge._new_match(dedup_merge._key_and_version(layout), match.nullable + layout.recency) %}
     {% set known = dedup_merge._known_versions(layout, by_version, met) %}
@@ -119,8 +125,8 @@
 {% macro _corrected_values(layout, history) %}
     {% set values = {} %}
     {% for column in layout.filled + history.columns | rejectattr('source') | list %}
-        {% set is_given = 'brought.is_written' ~ (' or ' ~ dedup_merge._was_sent_sql(column, 'brought') if column.source
-            else '') %}
+        {% set was_sent = column.source and dedup_merge._was_sent_sql(column, 'brought') %}
+        {% set is_given = ['brought.is_written', was_sent] | select | join(' or ') %}
         {% set pattern = 'case when {1} then brought.{0} else known.{0} end' %}
         {% do values.update({column.slot: pattern.format(column.slot, is_given)}) %}
     {% endfor %}
