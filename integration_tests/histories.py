@@ -13,7 +13,7 @@ from reference_history import RUN_TIME, TableWithHistory
 
 COLUMNS = "shop varchar, id, v, seq, region, amount, note varchar, op varchar, file"
 SEED = int(os.environ.get("DEDUP_SEED", "0"))
-SHARE_PLAYED = float(os.environ.get("DEDUP_HISTORY_SHARE", "0.5"))  # CI plays them all.
+SHARE_PLAYED = float(os.environ.get("DEDUP_HISTORY_SHARE", "0.34"))  # CI plays them all.
 RUNS = 5
 DAY_0 = datetime(2020, 1, 1)
 

@@ -6,6 +6,9 @@ import re
 import pytest
 
 from harness import assert_says, at, only, transactional
+from histories import SHARE_PLAYED
+
+STRIDE = max(1, round(1 / SHARE_PLAYED))
 
 FULL_REFRESH = ("--full-refresh", "--vars", "{dedup_force: orders}")
 HISTORY = {
@@ -53,7 +56,7 @@ def two_batches(project):
 def test_a_kill_at_any_statement_leaves_the_table_as_it_was(project, flags):
     orders = two_batches(project)
     before = (orders.everything(), orders.log(), project.relations())
-    for number in itertools.count(1):
+    for number in itertools.count(1, STRIDE):
         if not project.is_killed("run", *flags, when=lambda kill, number=number: at(number, kill, is_of_the_run)):
             break
         assert (orders.everything(), orders.log(), project.relations()) == before
