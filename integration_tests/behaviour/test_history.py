@@ -238,9 +238,7 @@ def test_a_view_on_the_history_keeps_a_column_from_being_widened(project):
 def test_times_of_each_type_are_kept(project):
     zoned = {"trino": "timestamp(6) with time zone"}.get(project.engine.name, "timestamptz")
     fine = {"duckdb": "timestamp_ns"}.get(project.engine.name, "timestamp(6)")
-    times = {"date": "2020-01-02", zoned: "2020-01-02 03:00:00.123456+02:00", fine: "2020-01-02 03:00:00.123456789"}
-    if project.engine.name != "duckdb":
-        times[fine] = times[fine][:-3]
+    times = {"date": "2020-01-02", zoned: "2020-01-02 03:00:00.123456+02:00", fine: "2020-01-02 03:00:00.123456"}
     models = [feed(project, name=f"m{n}", on_absence="delete") for n in range(len(times))]
     for rows in ([1, 2], [1]):
         for model, (kind, time) in zip(models, times.items(), strict=True):

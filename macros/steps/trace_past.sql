@@ -17,12 +17,10 @@
 
 {#- Times have a zone unless the model's own have none. They can always hold the run's time. -#}
 {% macro _blank_history(run, layout) %}
-    {% set own = layout.valid_from.base if layout.valid_from else run.dialect.timestamptz %}
-    {% set has_zone = dedup_merge._type_family(own) == 'timestamptz' %}
-    {% set least = run.dialect.timestamptz if has_zone else run.dialect.timestamp %}
+    {% set has_zone = not layout.valid_from or dedup_merge._type_family(layout.valid_from.base) == 'timestamptz' %}
     {{ return(dedup_merge._new_history(
         columns=dedup_merge._history_columns(layout),
-        time_type=dedup_merge._wider_type(least, own, run.dialect)
+        time_type=run.dialect.timestamptz if has_zone else run.dialect.timestamp
     )) }}
 {% endmacro %}
 
