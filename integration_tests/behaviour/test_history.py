@@ -72,6 +72,7 @@ def test_history_is_not_lost_by_accident(project):
     project.passes("run", "-s", "published")
     assert orders.load(sent((9, 3, "a")), "--full-refresh", "--warn-error") == {"inserted": 1}
     assert_says(orders.last.output, ["passed over the full refresh", "--vars '{dedup_force: [orders]}'"])
+    assert_says(orders.last.output, "leave out the full refresh, or the history is lost")
     assert len(timeline(orders)) == 3
 
     project.sql("alter table $schema.orders rename to orders_aside")

@@ -34,6 +34,7 @@ def test_the_brake_judges_each_extract_and_not_their_sum(project):
         stack(*files[:2], ids(4, 6), files[3]),
         saying=["8 of 10 live keys (80%) are missing from the extract of 2020-01-03", "For example: (id=2), (id=3)"],
     )
+    assert_says(orders.last.output, "removes from the table all keys that the newest one lacks")
     assert orders.load(stack(*files)) == {"inserted": 6, "deleted": 6, "unchanged": 4, "stale": 30}
     ends = {id_: end and end.day for id_, _, end, _ in orders.intervals("id", "id < 7")}
     assert ends == {0: 2, 1: 2, 2: 3, 3: 3, 4: 4, 5: 4, 6: None}

@@ -26,7 +26,8 @@
         dedup_merge._too_many_missing(run, share, 'the extract of ' ~ rows[0][0]),
         [dedup_merge._example_keys(run, layout.key, sightings, is_lost)] + others + [
             'If that extract is incomplete, leave it out in the model. If the keys were gone from the source, '
-                ~ 'run once with ' ~ dedup_merge._force_hint(run) ~ ', which ends their intervals there.'
+                ~ 'run once with ' ~ dedup_merge._force_hint(run) ~ ', which ends their intervals there.',
+            'That lifts the brake for every extract, and removes from the table all keys that the newest one lacks.'
         ]
     )]) }}
 {% endmacro %}

@@ -22,7 +22,8 @@
     {% endif %}
     {% if options.history and should_full_refresh() and not settings.force and load_cached_relation(this) %}
         {% do dedup_merge._say(model.name, 'passed over the full refresh, which would drop the history.',
-            ['To rebuild the table and its history from the batch, add ' ~ dedup_merge._force_hint(settings) ~ '.']) %}
+            ['To rebuild the table and its history from the batch, add ' ~ dedup_merge._force_hint(settings) ~ '.',
+                'To force the run for any other reason, leave out the full refresh, or the history is lost.']) %}
     {% endif %}
     {{ return(settings) }}
 {% endmacro %}

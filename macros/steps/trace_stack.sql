@@ -8,7 +8,7 @@
     {% if earlier and obstacle %}
         {% set passed = dedup_merge._counted(earlier, 'earlier extract') %}
         {% do dedup_merge._say(run.name, 'the history takes the newest extract alone, since ' ~ obstacle ~ '.',
-            ['That passes over ' ~ passed ~ '. To have each in the history, load them one run at a time.']) %}
+            ['That passes over ' ~ passed ~ '. None is read once a newer one is applied, so load them in turn.']) %}
     {% endif %}
     {{ return(pending if earlier and not obstacle else none) }}
 {% endmacro %}
