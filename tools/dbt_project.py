@@ -19,7 +19,7 @@ from tools import REPOSITORY
 from tools.engines import Engine
 
 COUNTS = ("inserted", "updated", "restored", "deleted", "unchanged", "stale", "duplicates")
-RESULT_LINE = re.compile(" ".join(rf"{name}=(\d+)" for name in COUNTS) + "$")
+RESULT_LINE = re.compile(" ".join(rf"{name}=\d+" for name in COUNTS) + r"( quarantined=\d+)?( missing=\d+)?$")
 LABEL = re.compile(r"/\* dedup_merge: (?P<model>[^\n]*?), (?P<step>[\w ]+): (?P<purpose>[^\n]*?) \*/\n")
 ROUTE_LINE = re.compile(r"(\S+): route (.*)")
 QUIET = ("--no-use-colors", "--no-send-anonymous-usage-stats")
@@ -38,7 +38,7 @@ def parse_counts(message: str) -> dict[str, int]:
     match = RESULT_LINE.search(message)
     if not match:
         raise ValueError(f"no counts in: {message}")
-    return {name: int(count) for name, count in zip(COUNTS, match.groups(), strict=True) if int(count)}
+    return {name: int(count) for name, count in re.findall(r"(\w+)=(\d+)", match[0]) if int(count)}
 
 
 def _invoke(runner: Any, command: list[str]) -> Any:

@@ -7,7 +7,8 @@
     {% set changed = dedup_merge._explain_changes(run, layout, is_key) if keeps_changes else [] %}
     {% set delete = dedup_merge._explain_delete(run, layout, is_key) %}
     {% set timeline = dedup_merge._explain_timeline(run, layout, is_key) if dedup_merge._has_history(run) else [] %}
-    {% set memory = delete + dedup_merge._explain_repairs(run, layout, is_key) + timeline %}
+    {% set withheld = dedup_merge._explain_withheld(run, layout, values, is_key) %}
+    {% set memory = withheld + delete + dedup_merge._explain_repairs(run, layout, is_key) + timeline %}
 
     {% set no_row = 'No row is stored for this key.' if changed or memory
         else 'No row is stored for this key, and nothing is remembered of it.' %}
@@ -40,7 +41,7 @@
 {% macro _explain_changes(run, layout, is_key) %}
     {% set values = dedup_merge._without(layout.columns, layout.key) %}
     {% set columns = values | rejectattr('name', 'equalto', layout.shape.changed_at) | list %}
-    {% set time = 'substr(' ~ dedup_merge._cast('_dedup_run_at', run.dialect.varchar) ~ ', 1, 19)' %}
+    {% set time = dedup_merge._shown_time_sql(run, '_dedup_run_at') %}
     {% set own = ['_dedup_run_number', time, '_dedup_action', '_dedup_cause', '_dedup_image'] %}
     {% set source = dedup_merge._kept_images(run, layout) ~ ' as images where ' ~ is_key %}
     {% set shown = own + dedup_merge._shown_sql(columns, 'images') %}
@@ -111,8 +112,8 @@
 {% macro _explain_timeline(run, layout, is_key) %}
     {% set history = dedup_merge._open_history(run, layout) %}
     {% set columns = dedup_merge._without(history.columns, layout.key) %}
-    {% set time = 'substr(cast({} as ' ~ run.dialect.varchar ~ '), 1, 19)' %}
-    {% set own = ['count(*) over ()', time.format('valid_from'), time.format('valid_to'), 'ended_by'] %}
+    {% set time = dedup_merge._shown_time_sql %}
+    {% set own = ['count(*) over ()', time(run, 'valid_from'), time(run, 'valid_to'), 'ended_by'] %}
     {% set source = dedup_merge._held_intervals(layout, history) ~ ' as intervals where ' ~ is_key %}
     {% set shown = own + dedup_merge._shown_sql(columns, 'intervals') %}
     {% set rows = dedup_merge._sample(run, shown, source, ['position_in_key desc'], 40) | reverse | list %}

@@ -20,6 +20,7 @@
     {% set history = dedup_merge._open_history(run, layout) %}
     {% set rows, notes = dedup_merge._read_snapshot(run, layout, history, node) %}
     {% set intervals = dedup_merge._subset('snapshot_intervals', rows, 'not is_deletion') %}
+    {% set intervals = dedup_merge._unerased(run, layout, intervals) %}
     {% do dedup_merge._reject_overlaps(run, layout, node, intervals) %}
     {% set latest = 'max(coalesce(valid_to, valid_from))' %}
     {% set finding_end = 'select ' ~ dedup_merge._cast(latest, run.dialect.varchar) ~ ' from ' ~ rows %}

@@ -40,6 +40,11 @@ macros:
     arguments:
       - {name: relation, type: relation, description: The model's ref.}
 
+  - name: quarantine
+    description: The rows that a model holds back, each with the rules that it breaks, as a relation.
+    arguments:
+      - {name: relation, type: relation, description: The model's ref.}
+
   - name: history
     description: A model's history, as a relation with one row for each interval in which a key had the same values.
     arguments:
@@ -67,6 +72,14 @@ macros:
     description: An operation that reverts the last applied run that changed something.
     arguments:
       - {name: model, type: string, description: The model's name.}
+
+  - name: erase
+    description: An operation that removes keys from a model's table and from all of its state, and keeps them out.
+    arguments:
+      - {name: model, type: string, description: The model's name.}
+      - {name: key, type: any, description: The value of each key column.}
+      - {name: keys, type: any, description: A list of such keys.}
+      - {name: allow_again, type: boolean, description: Let later rows of these erased keys in again.}
 
   - name: purge
     description: An operation that drops old tombstones, remembered deletes, repaired rows and log rows.

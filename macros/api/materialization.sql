@@ -8,13 +8,15 @@
     {% set stored = dedup_merge._survey(run, layout, batch) %}
     {% set route = dedup_merge._choose_route(run, layout, batch, stored) %}
     {% set suspects = dedup_merge._narrow(run, layout, batch, stored, route) %}
+    {% set suspects = dedup_merge._hold(run, layout, batch, suspects) %}
     {% set winners = dedup_merge._rank(run, layout, batch, suspects) %}
     {% set changes = dedup_merge._classify(run, layout, batch, stored, suspects, winners) %}
+    {% set changes = dedup_merge._enlist(run, layout, batch, stored, suspects, changes) %}
     {% set history = dedup_merge._trace(run, layout, batch, stored, suspects, changes) %}
     {% set verdict = dedup_merge._guard(run, layout, batch, stored, changes, history) %}
 
     {% if run.is_dry %}
-        {% do dedup_merge._report_plan(run, layout, stored, changes, history, verdict) %}
+        {% do dedup_merge._report_plan(run, layout, batch, stored, suspects, changes, history, verdict) %}
     {% else %}
         {% set outcome = dedup_merge._apply(run, layout, batch, stored, changes, history, verdict) %}
         {% set totals = dedup_merge._verify(run, layout, stored, changes, verdict) %}

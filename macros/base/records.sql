@@ -175,31 +175,43 @@
     valid_from   the one that dates a version in the history; none stands for the run's time
     resettled    the parts of the shape that changed under dedup_force
     outdated     the suffixes of the state that no longer describes the table
-    is_staged    whether the staged table holds the batch's rows -#}
+    is_staged    whether the staged table holds the batch's rows
+    quarantine   none unless the model has rules for one, or still holds rows -#}
 {% macro _new_layout() %}
     {{ return(dict({
         'columns': [], 'located': [], 'sent': [], 'passing': [], 'dropped': [], 'retired': [],
         'added': [], 'changed_at': none, 'deleted_at': none, 'key': [], 'recency': [], 'filled': [], 'unsent': [],
         'scope': [], 'extracted_at': none, 'updatable': [], 'compared': [], 'groups': [], 'valid_from': none,
-        'shape': none, 'resettled': [], 'outdated': [], 'is_staged': true, 'findings': []
+        'shape': none, 'resettled': [], 'outdated': [], 'is_staged': true, 'quarantine': none, 'findings': []
     }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- A quarantine's `columns`, and the `rows` that it holds or none. It `has_columns` if its table has all of them. -#}
+{% macro _new_quarantine(columns, rows, has_columns) %}
+    {{ return({'columns': columns, 'rows': rows, 'has_columns': has_columns}) }}
 {% endmacro %}
 
 
 {#- The rows that count as in the batch, in the table's types and with `is_marker`.
     size            with `nullable`, the key columns that hold NULL, none until an unstaged batch is read
     undated         how many have no extract date
-    old_rows        how many were left out as part of an old extract
+    stale_rows      how many were left out as part of an old extract, or for an erased key
+    erased          those keys, or none
     extracts        the date of each scope's extract that is read, or none
     new_extracts    those of them that were not applied before, or none
-    passed_over     the rows of all extracts, if some that are left out may never have been applied
+    all_extracts    the rows of all extracts, if some are left out
+    passed_over     the same, if some of those may never have been applied
+    held_before     the rows in quarantine with their `broken_rules` as of now, or none
+    released        how many of them join the batch; the `outranked` lose to a later batch's row, and are not in `rows`
     shows_absence   whether a key that it lacks is absent
     is_unique       whether it is known to have no key twice
     table_counts    the table's `live` rows and key `repeats`, if they were counted along with it -#}
 {% macro _new_batch() %}
     {{ return(dict({
-        'rows': none, 'size': none, 'nullable': none, 'undated': 0, 'old_rows': 0,
-        'extracts': none, 'new_extracts': none, 'passed_over': none,
+        'rows': none, 'size': none, 'nullable': none, 'undated': 0, 'stale_rows': 0, 'erased': none,
+        'extracts': none, 'new_extracts': none, 'all_extracts': none, 'passed_over': none,
+        'held_before': none, 'released': 0, 'outranked': 0,
         'shows_absence': false, 'is_unique': false, 'table_counts': none, 'findings': []
     }, **kwargs)) }}
 {% endmacro %}
@@ -242,11 +254,12 @@
     settled       how many keys were set aside as unchanged
     stored_rows   the stored rows that they can meet, or none if they meet none
     sifted        the same, where a sift has copied them out of the table
-    remembered    the newest remembered delete of each of their keys, or none -#}
+    remembered    the newest remembered delete of each of their keys, or none
+    with_held     the rows and those that are held back, of which there are `held`; none without a quarantine -#}
 {% macro _new_suspects() %}
     {{ return(dict({
         'route': none, 'rows': none, 'size': none, 'batch_size': none, 'settled': 0, 'match': none,
-        'stored_rows': none, 'sifted': none, 'remembered': none
+        'stored_rows': none, 'sifted': none, 'remembered': none, 'with_held': none, 'held': 0
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -266,12 +279,20 @@
 
 {#- The change set: a row for each winner and each stored row to remove, with its `action`, the `cause` of a removal,
     and its values afterwards. `actions`, `causes` and `counts` say how many there are of each.
-    `remembers` counts the markers to remember. -#}
+    `remembers` counts the markers to remember. Under a grace, `absences` has the absent rows, due or not.
+    `rosters` are those to be replaced. -#}
 {% macro _new_changes() %}
     {{ return(dict({
         'rows': none, 'match': none, 'scopes': none, 'sifted': none, 'actions': {}, 'causes': {}, 'counts': {},
-        'ties': 0, 'remembers': 0, 'batch_size': 0, 'live_after': 0, 'findings': []
+        'ties': 0, 'remembers': 0, 'batch_size': 0, 'live_after': 0, 'absences': none, 'rosters': [], 'findings': []
     }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- The next edition of a roster: `rows` with these of the model's `columns` and of the roster's `own`.
+    It `is_changed` if an entry comes or goes. -#}
+{% macro _new_roster() %}
+    {{ return(dict({'suffix': none, 'columns': [], 'own': [], 'rows': none, 'is_changed': true}, **kwargs)) }}
 {% endmacro %}
 
 
@@ -332,15 +353,18 @@
     copies               a macro that lists the layout's columns as the table holds them, if their types must follow
     is_outdated          a macro that says whether a run's layout makes its rows meaningless
     viewed_under         the option that keeps it, if users build views on it
+    is_roster            whether each run's rows replace those before, as state/rosters.sql describes
     is_private           whether it holds row values, and so is no more readable than the model
     is_undone            whether undo deletes the undone run's rows
     is_taken_back        whether the mending after a crash deletes the unfinished run's rows
     purge, purged_as     a macro that drops its old rows and counts them, and what the report calls them
-    is_always_reported   whether purge names it even if it does not exist -#}
+    is_always_reported   whether purge names it even if it does not exist
+    erases               a macro that finds the rows to erase with a key; by default they are those that have it -#}
 {% macro _new_state_table() %}
     {{ return(dict({
-        'prefix': '', 'copies': none, 'is_outdated': none, 'viewed_under': none, 'is_private': true,
-        'is_undone': true, 'is_taken_back': true, 'purge': none, 'purged_as': none, 'is_always_reported': false
+        'prefix': '', 'copies': none, 'is_outdated': none, 'viewed_under': none, 'is_roster': false,
+        'is_private': true, 'is_undone': true, 'is_taken_back': true, 'purge': none, 'purged_as': none,
+        'is_always_reported': false, 'erases': none
     }, **kwargs)) }}
 {% endmacro %}
 

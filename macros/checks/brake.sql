@@ -1,6 +1,9 @@
-{% macro _check_brake(run, layout, stored, changes) %}
-    {% set settings, absent, is_empty = run.settings, changes.causes.absence, not changes.batch_size %}
-    {% if settings.max_absent_fraction == 1 or not is_empty and absent <= settings.absent_allowance %}
+{#- `rows` are those of the `absent` keys: under a grace, of the newly missing ones. -#}
+{% macro _check_brake(run, layout, stored, changes, rows, absent) %}
+    {% set settings = run.settings %}
+    {% set is_empty = not (changes.batch_size or changes.counts.stale or changes.counts.get('quarantined')) %}
+    {% set is_lifted = settings.force or settings.max_absent_fraction == 1 %}
+    {% if is_lifted or absent <= (0 if is_empty else settings.absent_allowance) %}
         {{ return([]) }}
     {% endif %}
     {% set is_scoped = layout.scope or settings.absence_where %}
@@ -13,9 +16,10 @@
     {% set problem = 'the batch is empty, so ' ~ share ~ ' are missing from it.' if is_empty
         else dedup_merge._too_many_missing(run, share, 'the batch') %}
     {{ return([dedup_merge._new_finding(problem, [
-        dedup_merge._example_keys(run, layout.key, changes.rows, "cause = 'absence'"),
+        dedup_merge._example_keys(run, layout.key, rows),
         'If they are gone from the source, run once with ' ~ dedup_merge._force_hint(run) ~ ', which '
-            ~ settings.on_absence ~ 's all ' ~ absent ~ ' of them.',
+            ~ settings.on_absence ~ 's all ' ~ absent ~ ' of them'
+            ~ (' once their grace is over.' if settings.absence_grace_hours else '.'),
         'Do not force a SELECT that filters its source, as by a date: all that it leaves out looks absent. '
             ~ 'For that, set dedup_on_absence: ignore and say which rows must go in dedup_expire_when.'
     ])]) }}

@@ -17,7 +17,7 @@
 {% macro _check_limits(run, layout, stored, changes) %}
     {% set findings = [] %}
     {% for name, bounds in run.settings.limits.items() %}
-        {% set count = changes.counts[name] %}
+        {% set count = changes.counts.get(name, 0) %}
         {% set breach = dedup_merge._breach(count, bounds, stored.live) %}
         {% if breach %}
             {% set is_counted = dedup_merge._is_action(dedup_merge._actions('count', [name])) %}

@@ -12,8 +12,12 @@
     {% set policy = run.settings.on_absence %}
     {% set advice = 'To leave them unloaded, filter them out in the model.' if policy == 'ignore'
         else 'Do not filter them out in the model: their keys would be absent, and be ' ~ policy ~ 'd.' %}
+    {% set holding = [] if layout.filled else [
+        'To hold such rows back and load the others, name them in dedup_quarantine_when: not (' ~ predicate ~ ')'
+    ] %}
+    {% set remedies = ['Correct the rows at the source. ' ~ advice] + holding %}
     {{ return([dedup_merge._new_finding(
         option ~ ' is false for ' ~ dedup_merge._counted(count, 'row') ~ ' to be written.',
-        [predicate, dedup_merge._example_keys(run, shown, offenders), 'Correct the rows at the source. ' ~ advice]
+        [predicate, dedup_merge._example_keys(run, shown, offenders)] + remedies
     )]) }}
 {% endmacro %}

@@ -13,6 +13,12 @@
 {% endmacro %}
 
 
+{#- To the second. -#}
+{% macro _shown_time_sql(run, value) %}
+    {{ return('substr(' ~ dedup_merge._cast(value, run.dialect.varchar) ~ ', 1, 19)') }}
+{% endmacro %}
+
+
 {#- Rows of the expressions' values. `source` is all between FROM and ORDER BY. -#}
 {% macro _sample(run, expressions, source, order, limit) %}
     {% set select %}

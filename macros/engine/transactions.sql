@@ -45,6 +45,11 @@
 {% endmacro %}
 
 
+{#- Runs before and after a statement with a user's subquery in its select list, which must not be run for each row. -#}
+{% macro default___make_room_for_lookups(run, is_needed) %}
+{% endmacro %}
+
+
 {#- Returns a number that grows with each write to the table. An engine that does not commit as one must have it. -#}
 {% macro default___table_version(run) %}
     {{ return(none) }}

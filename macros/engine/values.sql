@@ -6,6 +6,12 @@
 {% endmacro %}
 
 
+{#- Returns a date or a timestamp as text in ISO form, with a space before the time. One that `has_zone` is in UTC. -#}
+{% macro default___iso_text_sql(value, has_zone) %}
+    {{ return('cast(' ~ value ~ (" at time zone 'UTC'" if has_zone else '') ~ ' as varchar)') }}
+{% endmacro %}
+
+
 {#- Returns a text's MD5, in lower-case hex. -#}
 {% macro default___md5_sql(text) %}
     {{ return('md5(' ~ text ~ ')') }}

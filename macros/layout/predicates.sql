@@ -2,15 +2,18 @@
 {% macro _check_user_sql(run, layout) %}
     {% set settings = run.settings %}
     {% set of_table = "It sees the table's columns, and the row as dedup_row." %}
+    {% set of_batch = "It sees the batch's columns, and the row as dedup_row." %}
     {% set predicates = [
-        ['dedup_delete_when', settings.delete_when, layout.sent + layout.passing,
-            "It sees the batch's columns, and the row as dedup_row."],
+        ['dedup_delete_when', settings.delete_when, layout.sent + layout.passing, of_batch],
         ['dedup_absence_where', settings.absence_where, layout.columns, of_table],
         ['dedup_expire_when', settings.expire_when, settings.expire_when and dedup_merge._expiry_columns(layout),
             'It may use only key columns and compared columns that are not filled, and sees the row as dedup_row.']
     ] %}
     {% for name, predicate in settings.row_checks.items() %}
         {% do predicates.append(['dedup_row_checks.' ~ name, predicate, layout.columns, of_table]) %}
+    {% endfor %}
+    {% for name, predicate in settings.quarantine_when.items() %}
+        {% do predicates.append(['dedup_quarantine_when.' ~ name, predicate, layout.sent + layout.passing, of_batch]) %}
     {% endfor %}
     {% for option, text, columns, hint in predicates if text %}
         {#- Without parentheses around it, a predicate with unbalanced ones cannot pass. -#}

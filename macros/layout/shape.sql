@@ -93,3 +93,18 @@
     {% endfor %}
     {{ return(roles) }}
 {% endmacro %}
+
+
+{#- Under another key the digests would keep nothing out, so neither force nor a full refresh lifts this. -#}
+{% macro _protect_digests(run, layout) %}
+    {% set digested = dedup_merge._outgrown_key(run, layout) %}
+    {% if digested %}
+        {% set was, now = digested.items() | map('join', ' '), dedup_merge._key_families(layout).items() %}
+        {% set change = '(' ~ was | join(', ') ~ ') to (' ~ now | map('join', ' ') | join(', ') ~ ')' %}
+        {% do dedup_merge._refuse(run, 'the key cannot change from ' ~ change ~ ' while keys are erased.', [
+            'Only their digests are kept, which would not be known under the new key.',
+            'Keep the key. Or call dedup_merge.erase with allow_again: true for each of them, change the key, '
+                ~ 'and erase them again under it.'
+        ]) %}
+    {% endif %}
+{% endmacro %}

@@ -30,9 +30,10 @@
 
 {% macro _marked_sql(run, layout, rows) %}
     {% set flags = dedup_merge._unsent_flags(layout) %}
+    {% set columns = layout.sent + layout.passing if layout.quarantine else dedup_merge._carried(layout) %}
     {% set predicate = dedup_merge._user_sql('dedup_delete_when', run.settings.delete_when) %}
         select
-            {{ dedup_merge._list(dedup_merge._carried(layout) + flags, 'dedup_row.{quoted} as {slot}') }},
+            {{ dedup_merge._list(columns + flags, 'dedup_row.{quoted} as {slot}') }},
             case when {{ predicate }} then true else false end as is_marker
         from {{ dedup_merge._as_dedup_row(layout.sent + layout.passing + flags, rows) }}
 {% endmacro %}

@@ -45,13 +45,11 @@
 {% endmacro %}
 
 
-{#- The live rows in scope whose key no row of the batch has. The suspects stand for the batch: a key that was set
+{#- The `rows` whose key no row of the batch has, held or not. The suspects stand for the batch: a key that was set
     aside took its stored row with it. -#}
-{% macro _absences_sql(run, layout, suspects, scopes) %}
-    {% set rows = dedup_merge._rows_in_scope(run, layout, suspects.stored_rows, scopes) %}
-    {% set keys = dedup_merge._keys_of('batch_keys', layout.key, suspects.rows, distinct=false) %}
-    {% set absent = dedup_merge._rows_without_keys('absent', suspects.match, rows, keys) %}
-    {{ return(dedup_merge._removals_sql(run, layout, absent, run.settings.on_absence, 'absence')) }}
+{% macro _unsent_rows(layout, suspects, rows) %}
+    {% set keys = dedup_merge._keys_of('batch_keys', layout.key, suspects.with_held or suspects.rows, distinct=false) %}
+    {{ return(dedup_merge._rows_without_keys('absent', suspects.match, rows, keys)) }}
 {% endmacro %}
 
 

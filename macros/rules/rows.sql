@@ -18,6 +18,18 @@
 {% endmacro %}
 
 
+{#- Select items for these columns, from rows called `alias` that have the `given` ones. -#}
+{% macro _values_or_nulls(columns, alias, given) %}
+    {% set slots = given | map(attribute='slot') | list %}
+    {% set values = [] %}
+    {% for column in columns %}
+        {% set missing = dedup_merge._cast('null', column.base or column.type) ~ column.collate ~ ' as ' %}
+        {% do values.append((alias ~ '.' if column.slot in slots else missing) ~ column.slot) %}
+    {% endfor %}
+    {{ return(values) }}
+{% endmacro %}
+
+
 {#- None where the table has no tombstones. -#}
 {% macro _is_live(layout, alias=none) %}
     {{ return(layout.deleted_at and (alias ~ '.' if alias else '') ~ layout.deleted_at.slot ~ ' is null') }}

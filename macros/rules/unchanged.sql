@@ -17,7 +17,9 @@
 {% macro _is_unsettled(layout) %}
     {% set is_tombstone = layout.deleted_at and 'not (' ~ dedup_merge._is_live(layout, 'stored') ~ ')' %}
     {% set differs = dedup_merge._differs(dedup_merge._settling_columns(layout), 'sent', 'stored') %}
-    {{ return('(' ~ ['stored.found is null', 'sent.is_marker', is_tombstone, differs] | select | join(' or ') ~ ')') }}
+    {% set is_judged = layout.quarantine and 'sent.broken_rules is not null' %}
+    {% set reasons = ['stored.found is null', 'sent.is_marker', is_judged, is_tombstone, differs] %}
+    {{ return('(' ~ reasons | select | join(' or ') ~ ')') }}
 {% endmacro %}
 
 

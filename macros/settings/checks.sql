@@ -5,9 +5,14 @@
 {% endmacro %}
 
 
-{% macro _read_row_checks(subject, option, value) %}
+{#- With the counts that a result line has only under the option that they belong to. -#}
+{% macro _all_count_names() %}
+    {{ return(dedup_merge._count_names() + ['quarantined', 'missing']) }}
+{% endmacro %}
+
+
+{% macro _read_predicates(subject, option, value, example) %}
     {% set checks = {} %}
-    {% set example = "{amount_positive: 'amount >= 0'}" %}
     {% for name, predicate in dedup_merge._read_mapping(subject, option, value, example).items() %}
         {% do checks.update({name: dedup_merge._read_sql(subject, option ~ '.' ~ name, predicate)}) %}
     {% endfor %}
@@ -31,7 +36,7 @@
 
 {% macro _read_limits(subject, option, value) %}
     {% set limits = {} %}
-    {% set counts, kinds = dedup_merge._count_names(), ['min', 'max', 'max_fraction'] %}
+    {% set counts, kinds = dedup_merge._all_count_names(), ['min', 'max', 'max_fraction'] %}
     {% for count, given in dedup_merge._read_mapping(subject, option, value, '{deleted: {max: 500}}', counts).items() %}
         {% set label = option ~ '.' ~ count %}
         {% set bounds = dedup_merge._read_mapping(subject, label, given, '{max: 500}', kinds) %}

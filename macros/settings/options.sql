@@ -15,6 +15,7 @@
         'extracted_at': [none, dedup_merge._read_name],
         'max_absent_fraction': [0.2, dedup_merge._read_number, 0, 1],
         'absent_allowance': [10, dedup_merge._read_number, 0, none, true],
+        'absence_grace_hours': [none, dedup_merge._read_number, 0, 876000],
         'remove_as': [none, dedup_merge._read_choice, ['delete', 'tombstone']],
         'deleted_at_column': ['_deleted_at', dedup_merge._read_name],
         'limits': [{}, dedup_merge._read_limits],
@@ -35,7 +36,8 @@
         'absence_where': [none, dedup_merge._read_sql],
         'delete_when': [none, dedup_merge._read_sql],
         'expire_when': [none, dedup_merge._read_sql],
-        'row_checks': [{}, dedup_merge._read_row_checks],
+        'row_checks': [{}, dedup_merge._read_predicates, "{amount_positive: 'amount >= 0'}"],
+        'quarantine_when': [{}, dedup_merge._read_predicates, "{negative_amount: 'amount < 0'}"],
         'control_totals': [{}, dedup_merge._read_control_totals]
     }) }}
 {% endmacro %}
@@ -83,6 +85,7 @@
         deleted_at_column=options.deleted_at_column if tombstones else none,
         valid_from=options.valid_from if options.history else none,
         absence_where=options.absence_where if judges_absence else none,
+        absence_grace_hours=options.absence_grace_hours if judges_absence else none,
         absence_scope=options.absence_scope if judges_absence or options.extracted_at else []
     )) }}
 {% endmacro %}

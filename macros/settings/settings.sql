@@ -61,6 +61,9 @@
             'A later delete could never win. Remove one of them.'],
         [options.winner == 'earliest' and options.history, 'dedup_winner earliest contradicts dedup_history.',
             'A history ends in the latest version, which the table would not hold. Remove one of them.'],
+        [options.quarantine_when and (options.fill_nulls or options.unsent_values),
+            'dedup_quarantine_when contradicts dedup_' ~ ('fill_nulls.' if options.fill_nulls else 'unsent_values.'),
+            'A held row may have the only copy of a value that later rows do not send. Use dedup_row_checks instead.'],
         [options.merge_update_columns and options.merge_exclude_columns,
             'merge_update_columns contradicts merge_exclude_columns.', 'Keep one of them.'],
         [options.chunk_size and options.rebuild_indexes, 'dedup_chunk_size contradicts dedup_rebuild_indexes.',
@@ -73,18 +76,20 @@
 
 {#- A total also keeps a hash of its SQL `as_written`, which a var in it does not change. -#}
 {% macro _with_rendered_sql(options) %}
-    {% set predicates, checks, totals = {}, {}, {} %}
+    {% set predicates, totals = {'row_checks': {}, 'quarantine_when': {}}, {} %}
+    {% for option, rendered in predicates.items() %}
+        {% for name, predicate in options[option].items() %}
+            {% do rendered.update({name: dedup_merge._rendered('dedup_' ~ option ~ '.' ~ name, predicate)}) %}
+        {% endfor %}
+    {% endfor %}
     {% for name in dedup_merge._sql_option_table() if options[name] is string %}
         {% do predicates.update({name: dedup_merge._rendered('dedup_' ~ name, options[name])}) %}
-    {% endfor %}
-    {% for name, predicate in options.row_checks.items() %}
-        {% do checks.update({name: dedup_merge._rendered('dedup_row_checks.' ~ name, predicate)}) %}
     {% endfor %}
     {% for name, total in options.control_totals.items() %}
         {% set rendered = dedup_merge._rendered('dedup_control_totals.' ~ name, total.sql) %}
         {% do totals.update({name: dict(total, sql=rendered, as_written=local_md5(total.sql))}) %}
     {% endfor %}
-    {{ return(dict(options, row_checks=checks, control_totals=totals, **predicates)) }}
+    {{ return(dict(options, control_totals=totals, **predicates)) }}
 {% endmacro %}
 
 

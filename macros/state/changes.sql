@@ -73,11 +73,18 @@
 {% endmacro %}
 
 
+{#- The numbers of the runs that can be undone, newest first. -#}
+{% macro _kept_runs(run) %}
+    {% set log, stands = dedup_merge._state(run, 'runs'), dedup_merge._stands() %}
+    {% set listing = 'select run_number from ' ~ log ~ ' where changes_kept and ' ~ stands ~ ' order by 1 desc' %}
+    {{ return(dedup_merge._query(run, 'list kept runs', listing) | map('first') | map('int') | list) }}
+{% endmacro %}
+
+
 {#- Lets go of the changes and the planned groups that no undo can need any more. -#}
 {% macro _prune_changes(run, layout) %}
     {% set log, stands = dedup_merge._state(run, 'runs'), dedup_merge._stands() %}
-    {% set listing = 'select run_number from ' ~ log ~ ' where changes_kept and ' ~ stands ~ ' order by 1 desc' %}
-    {% set kept = dedup_merge._query(run, 'list kept runs', listing) | map('first') | map('int') | list %}
+    {% set kept = dedup_merge._kept_runs(run) %}
     {% set wanted = [] if 'changes' in layout.outdated else kept[:run.settings.change_log_runs] %}
     {% set oldest = (wanted + [run.past.number]) | min %}
     {% if kept and kept | min < oldest %}

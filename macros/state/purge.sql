@@ -27,8 +27,7 @@
 {% macro _purge_where(run, table, is_old, count=none) %}
     {% set count = dedup_merge._count(run, 'old rows', table, is_old) if count is none else count %}
     {% if count %}
-        {% set where = dedup_merge._where(is_old, run.holds_lock) %}
-        {% do dedup_merge._execute(run, 'drop old rows', 'delete from ' ~ table ~ ' ' ~ where) %}
+        {% do dedup_merge._delete_rows(run, 'drop old rows', table, is_old) %}
     {% endif %}
     {{ return(count) }}
 {% endmacro %}

@@ -1,6 +1,7 @@
 {#- A model's state tables, by suffix; docs/operating.md gives their format. Finding, outdating, retyping, restricting,
-    undoing, purging and mending all walk this list, in this order. The run log is last, since its row is what brings
-    the next run back to unfinished work. A repair is made before that row, and stands. -#}
+    undoing, purging, erasing and mending all walk this list. The run log is last, since its row is what brings the
+    next run back to unfinished work. A repair is made before that row, and stands. The log has no key to erase:
+    a refusal's reason is its problem without the examples. -#}
 {% macro _state_tables() %}
     {% set state_table = dedup_merge._new_state_table() %}
     {{ return({
@@ -9,7 +10,8 @@
             purge=dedup_merge._purge_old_rows, purged_as='remembered deletes', is_always_reported=true
         ),
         'extracts': dict(
-            state_table, copies=dedup_merge._extract_columns, is_outdated=dedup_merge._extracts_are_outdated
+            state_table, copies=dedup_merge._extract_columns, is_outdated=dedup_merge._extracts_are_outdated,
+            erases=dedup_merge._scopes_of_keys
         ),
         'changes': dict(
             state_table, prefix='_dedup_', viewed_under='change_log_runs',
@@ -20,13 +22,28 @@
             state_table, prefix='_dedup_', viewed_under='history',
             copies=dedup_merge._history_copies, is_outdated=dedup_merge._history_is_outdated
         ),
-        'groups': dict(state_table, copies=dedup_merge._group_columns, is_outdated=dedup_merge._groups_are_outdated),
+        'quarantine': dict(
+            state_table, prefix='_dedup_', viewed_under='quarantine_when', is_roster=true,
+            copies=dedup_merge._quarantine_copies, is_outdated=dedup_merge._quarantine_is_outdated,
+            purge=dedup_merge._prune_roster, purged_as='earlier quarantine rows'
+        ),
+        'missing': dict(
+            state_table, is_roster=true,
+            copies=dedup_merge._missing_columns, is_outdated=dedup_merge._missing_is_outdated,
+            purge=dedup_merge._prune_roster, purged_as='earlier missing keys'
+        ),
+        'groups': dict(
+            state_table, copies=dedup_merge._group_columns, is_outdated=dedup_merge._groups_are_outdated,
+            erases=dedup_merge._groups_of_keys
+        ),
         'repaired': dict(
             state_table, prefix='_dedup_', is_undone=false, is_taken_back=false,
             purge=dedup_merge._purge_old_rows, purged_as='repaired rows'
         ),
+        'erased': dict(state_table, is_undone=false, is_taken_back=false, erases=dedup_merge._no_rows_of_keys),
         'runs': dict(
-            state_table, is_private=false, is_undone=false, purge=dedup_merge._purge_log, purged_as='run log rows'
+            state_table, is_private=false, is_undone=false, purge=dedup_merge._purge_log, purged_as='run log rows',
+            erases=dedup_merge._no_rows_of_keys
         )
     }) }}
 {% endmacro %}

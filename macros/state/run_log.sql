@@ -10,7 +10,7 @@
         deleted_by_marker=count, deleted_by_expiry=count, deleted_by_absence=count, ties=count,
         live_before=count, live_after=count, totals=text, seconds=dialect.double,
         is_partial=flag, changed=flag, changes_kept=flag, is_reverted=flag,
-        shape=text, open_write=text, removed_by_repair=count, table_version=count
+        shape=text, open_write=text, removed_by_repair=count, table_version=count, quarantined=count, missing=count
     ) %}
     {{ return(columns) }}
 {% endmacro %}

@@ -42,6 +42,12 @@
 {% endmacro %}
 
 
+{% macro _delete_rows(run, purpose, table, condition) %}
+    {% set where = dedup_merge._where(condition, run.holds_lock) %}
+    {% do dedup_merge._execute(run, purpose, 'delete from ' ~ table ~ ' ' ~ where) %}
+{% endmacro %}
+
+
 {#- Deletes the rows whose run number meets a `comparison`, such as '< 7'. -#}
 {% macro _forget(run, suffixes, comparison) %}
     {% for suffix, state_table in dedup_merge._state_tables().items()

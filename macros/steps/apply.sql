@@ -24,6 +24,8 @@
     {% set edit = dedup_merge._edit_of(layout, changes, by_address=not have_moved) %}
     {% if run.is_chunked %}
         {% do dedup_merge._write_in_chunks(run, layout, changes, history, edit, planned) %}
+        {#- A row that leaves the quarantine must be in the table first. -#}
+        {% do dedup_merge._replace_rosters(run, changes.rosters) %}
     {% elif run.is_fresh %}
         {% set findings = dedup_merge._seam('_replace_table')(run, layout, changes, verdict.replacement) %}
         {% do dedup_merge._refuse_on(run, findings, planned) %}
@@ -40,13 +42,14 @@
 {% macro _outcome_of(run, layout, batch, stored, changes, history) %}
     {% set loses_meaning = layout.dropped or layout.resettled %}
     {% set changed = true if run.is_fresh or dedup_merge._rows_to(changes.actions) or changes.remembers
-        or batch.new_extracts or history.size or stored.repair or loses_meaning else false %}
+        or batch.new_extracts or history.size or stored.repair or loses_meaning
+        or changes.rosters | selectattr('is_changed') | list else false %}
     {% set can_be_undone = run.kind == 'first_load'
         or not (run.is_fresh or loses_meaning or 'extracts' in layout.outdated) %}
     {{ return(dedup_merge._new_outcome(
         changed=changed,
         keeps_changes=changed and can_be_undone and run.settings.change_log_runs > 0,
-        has_log_row=not run.is_atomic and (changed or layout.outdated or layout.groups),
+        has_log_row=not run.is_atomic and (changed or layout.outdated or layout.groups or changes.rosters),
         match=changes.match
     )) }}
 {% endmacro %}
@@ -103,6 +106,9 @@
     {% endif %}
     {% if changes.remembers and not run.is_chunked %}
         {% do dedup_merge._remember_deletes(run, layout, changes.rows) %}
+    {% endif %}
+    {% if changes.rosters and not run.is_chunked %}
+        {% do dedup_merge._replace_rosters(run, changes.rosters) %}
     {% endif %}
     {% if batch.new_extracts %}
         {% do dedup_merge._append_state(run, 'extracts', dedup_merge._extract_columns(layout), batch.new_extracts) %}

@@ -23,14 +23,10 @@
 
 
 {% macro _unstored_changes(run, layout, batch, suspects, decisions) %}
-    {% set select %}
-        {{ decisions }}
-        {% if batch.shows_absence %}
-        union all
-        {{ dedup_merge._absences_sql(run, layout, suspects, scopes=none) }}
-        {% endif %}
-    {% endset %}
-    {{ return(dedup_merge._new_changes(rows=dedup_merge._cte('changes', select), match=suspects.match)) }}
+    {% set removals, absences = dedup_merge._find_absences(run, layout, batch, suspects, scopes=none)
+        if batch.shows_absence else (none, none) %}
+    {% set rows = dedup_merge._cte('changes', [decisions, removals] | select | join('\n        union all\n')) %}
+    {{ return(dedup_merge._new_changes(rows=rows, match=suspects.match, absences=absences)) }}
 {% endmacro %}
 
 
@@ -48,16 +44,41 @@
 {#- Adds the stored rows that the batch has no row for, and that go because they are absent or expired. -#}
 {% macro _changes_with_removals(run, layout, batch, suspects, table) %}
     {% set scopes = dedup_merge._find_scopes(run, layout, table) if batch.shows_absence and layout.scope else none %}
-    {% if batch.shows_absence %}
-        {% set select = dedup_merge._absences_sql(run, layout, suspects, scopes) %}
-        {% set options = ['dedup_absence_where'] if run.settings.absence_where else [] %}
-        {% do dedup_merge._add_removals(run, layout, table, 'absent keys', select, options) %}
+    {% set removals, absences = dedup_merge._find_absences(run, layout, batch, suspects, scopes)
+        if batch.shows_absence else (none, none) %}
+    {% if removals %}
+        {% do dedup_merge._add_removals(run, layout, table, 'absent keys', removals, dedup_merge._scope_options(run)) %}
     {% endif %}
     {% if run.expire_when and suspects.stored_rows %}
         {% set select = dedup_merge._expiries_sql(run, layout, suspects, table) %}
         {% do dedup_merge._add_removals(run, layout, table, 'expired keys', select, ['dedup_expire_when']) %}
     {% endif %}
-    {{ return(dedup_merge._new_changes(rows=table, match=suspects.match, scopes=scopes)) }}
+    {{ return(dedup_merge._new_changes(rows=table, match=suspects.match, scopes=scopes, absences=absences)) }}
+{% endmacro %}
+
+
+{#- Returns the SELECT of the removals for absence and, under a grace, a table of all absent rows, due or not. -#}
+{% macro _find_absences(run, layout, batch, suspects, scopes) %}
+    {% set in_scope = dedup_merge._rows_in_scope(run, layout, suspects.stored_rows, scopes) %}
+    {% set absent = dedup_merge._unsent_rows(layout, suspects, in_scope) %}
+    {% set absences = dedup_merge._time_absences(run, layout, batch, absent) if run.settings.absence_grace_hours
+        else none %}
+    {% set due = dedup_merge._subset('due', absences, 'is_due') if absences else absent %}
+    {{ return((dedup_merge._removals_sql(run, layout, due, run.settings.on_absence, 'absence'), absences)) }}
+{% endmacro %}
+
+
+{% macro _time_absences(run, layout, batch, absent) %}
+    {% set before = dedup_merge._has_state(run, layout, 'missing') and dedup_merge._waiting_keys(run, layout) %}
+    {% set waiting = before and dedup_merge._unsighted(run, layout, batch, before) %}
+    {% set select = dedup_merge._timed_absences_sql(run, layout, batch, absent, waiting) %}
+    {{ return(dedup_merge._scratch(run, 'absences', select, dedup_merge._scope_options(run))) }}
+{% endmacro %}
+
+
+{#- The options whose SQL a SELECT of the rows in scope holds. -#}
+{% macro _scope_options(run) %}
+    {{ return(['dedup_absence_where'] if run.settings.absence_where else []) }}
 {% endmacro %}
 
 

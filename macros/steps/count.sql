@@ -22,7 +22,7 @@
     {% set batch_keys = suspects.settled + unranked + tally | sum(attribute='winners') | int %}
     {% set counts = dict.fromkeys(dedup_merge._count_names(), 0) %}
     {% set duplicates = suspects.batch_size - batch_keys %}
-    {% do counts.update(unchanged=suspects.settled, stale=batch.old_rows, duplicates=duplicates) %}
+    {% do counts.update(unchanged=suspects.settled, stale=batch.stale_rows, duplicates=duplicates) %}
     {% for action, entry in table.items() %}
         {% do counts.update({entry['count']: counts[entry['count']] + actions[action]}) %}
     {% endfor %}

@@ -9,8 +9,10 @@
     {% if changes.ties %}
         {% do findings.append(dedup_merge._tie_finding(run, layout, changes.ties, changes.rows, 'the batch')) %}
     {% endif %}
-    {% if changes.causes.absence and not settings.force and not history.is_stacked %}
-        {% do findings.extend(dedup_merge._check_brake(run, layout, stored, changes)) %}
+    {#- Keys that had a grace, or went in a stack of extracts, met the brake when they were first missed. -#}
+    {% if changes.causes.absence and not changes.absences and not history.is_stacked %}
+        {% set absent = dedup_merge._subset('absent', changes.rows, "cause = 'absence'") %}
+        {% do findings.extend(dedup_merge._check_brake(run, layout, stored, changes, absent, changes.causes.absence)) %}
     {% endif %}
     {% set has_checks = settings.row_checks or settings.limits or layout.groups or settings.control_totals %}
     {% set verdict = dedup_merge._run_own_checks(run, layout, stored, changes, findings) if has_checks

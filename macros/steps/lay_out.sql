@@ -23,6 +23,9 @@
     {% if 'history' in run.session.state %}
         {% do dedup_merge._protect_history(run) %}
     {% endif %}
+    {% if 'erased' in run.session.state %}
+        {% do dedup_merge._protect_digests(run, layout) %}
+    {% endif %}
     {% set findings = layout.findings + dedup_merge._judge_role_types(run, layout) %}
     {% do dedup_merge._seam('_check_width')(run, layout.columns) %}
     {% set layout = dedup_merge._with_shape(run, layout) %}
@@ -36,7 +39,8 @@
     {% if run.settings.holds_sql %}
         {% do dedup_merge._check_user_sql(run, layout) %}
     {% endif %}
-    {{ return(layout) }}
+    {% set holds_rows = run.settings.quarantine_when or 'quarantine' in run.session.state %}
+    {{ return(dedup_merge._with_quarantine(run, layout) if holds_rows else layout) }}
 {% endmacro %}
 
 

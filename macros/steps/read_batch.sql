@@ -1,18 +1,22 @@
 {#- The one definition of "in the batch": the model's rows in the table's types, with their markers,
-    less blank lines and the rows of old extracts. -#}
+    less blank lines and the rows of old extracts and erased keys. -#}
 {% macro _read_batch(run, staged, layout) %}
     {% do dedup_merge._enter(run, 'read batch') %}
     {% set source = staged.rows if layout.is_staged else dedup_merge._model_sql() %}
     {% set typed = dedup_merge._typed_batch(run, layout, source) %}
-    {% if not layout.is_staged %}
-        {{ return(dedup_merge._new_batch(rows=typed, shows_absence=run.judges_absence)) }}
-    {% endif %}
+    {% set batch = dedup_merge._staged_batch(run, layout, typed) if layout.is_staged
+        else dedup_merge._new_batch(rows=typed, shows_absence=run.judges_absence) %}
+    {{ return(dedup_merge._judged_batch(run, layout, batch) if layout.quarantine else batch) }}
+{% endmacro %}
 
+
+{% macro _staged_batch(run, layout, typed) %}
     {% set batch = dedup_merge._measured_batch(run, layout, typed) %}
     {% if dedup_merge._may_be_keyless(run, layout, batch.nullable) %}
         {% set batch = dedup_merge._without_blank_lines(run, layout, batch) %}
     {% endif %}
     {% set batch = dedup_merge._newest_extracts_only(run, layout, batch) if layout.extracted_at else batch %}
+    {% set batch = dedup_merge._without_erased_keys(run, layout, batch) if 'erased' in run.session.state else batch %}
     {{ return(dedup_merge._with_markers(run, layout, batch) if run.settings.delete_when else batch) }}
 {% endmacro %}
 
@@ -86,9 +90,10 @@
         batch,
         rows=dedup_merge._rows_with_keys('current', match, batch.rows, newest),
         size=counted.read_rows,
-        old_rows=batch.size - counted.read_rows,
+        stale_rows=batch.size - counted.read_rows,
         extracts=newest,
         new_extracts=dedup_merge._subset('new_extracts', newest, 'is_new') if counted.new_extracts else none,
+        all_extracts=batch.rows if counted.read_rows < batch.size else none,
         passed_over=batch.rows if may_skip_new else none,
         shows_absence=batch.shows_absence and not is_only_old,
         findings=dedup_merge._check_pages(run, layout, pages) if may_skip_new else []

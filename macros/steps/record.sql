@@ -23,6 +23,10 @@
     {% if outcome.changed and 'changes' in run.session.state or layout.groups or 'changes' in layout.outdated %}
         {% do dedup_merge._prune_changes(run, layout) %}
     {% endif %}
+    {% set may_be_spare = changes.rosters or outcome.keeps_changes or 'changes' in layout.outdated %}
+    {% for suffix in (dedup_merge._state_that('is_roster') if may_be_spare else []) if suffix in run.session.state %}
+        {% do dedup_merge._prune_roster(run, suffix) %}
+    {% endfor %}
     {% if not run.dialect.commits_as_one %}
         {% do dedup_merge._tidy_session(run) %}
     {% endif %}

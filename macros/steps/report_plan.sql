@@ -1,5 +1,5 @@
 {#- The dry run's output, and its end. -#}
-{% macro _report_plan(run, layout, stored, changes, history, verdict) %}
+{% macro _report_plan(run, layout, batch, stored, suspects, changes, history, verdict) %}
     {% do dedup_merge._enter(run, 'report') %}
     {% set live = 'live rows: %d -> %d' % (stored.live, changes.live_after) %}
     {% set lines = [dedup_merge._counts_line(changes.counts), live] %}
@@ -28,6 +28,7 @@
         {% do lines.append({'advanced': 'newer version only'}.get(action, action) ~ ': ' ~ changes.actions[action]) %}
         {% do lines.extend(dedup_merge._show_planned(run, layout, stored, changes, action)) %}
     {% endfor %}
+    {% do lines.extend(dedup_merge._show_withheld(run, layout, batch, suspects, changes)) %}
     {% for finding in verdict.refusals %}
         {% do lines.append('The run would be refused: ' ~ finding.problem) %}
         {% do lines.extend(finding.details | map('indent', 2, true)) %}
@@ -64,5 +65,29 @@
         {% do lines.append('  ' ~ dedup_merge._show_key(layout.key, new)) %}
         {% do lines.extend(dedup_merge._show_differences(columns, old, new)) %}
     {% endfor %}
+    {{ return(lines) }}
+{% endmacro %}
+
+
+{#- The keys that the run would leave alone, and why. -#}
+{% macro _show_withheld(run, layout, batch, suspects, changes) %}
+    {% set lines = [] %}
+    {% if batch.erased %}
+        {% do lines.append('erased keys, whose rows are stale: ' ~ dedup_merge._count(run, 'keys', batch.erased)) %}
+        {% do lines.append('  ' ~ dedup_merge._example_keys(run, layout.key, batch.erased)) %}
+    {% endif %}
+    {% if suspects.held %}
+        {% set held = dedup_merge._subset('held', suspects.with_held, dedup_merge._is_held()) %}
+        {% do lines.append('held in quarantine: ' ~ suspects.held) %}
+        {% do lines.append('  ' ~ dedup_merge._example_held_rows(run, layout, held, 'broken_rules')) %}
+    {% endif %}
+    {% if changes.counts.get('missing') %}
+        {% set roster = changes.rosters | selectattr('suffix', 'equalto', 'missing') | first %}
+        {% set grace = dedup_merge._counted(run.settings.absence_grace_hours, 'hour') %}
+        {% set first_miss = dict(dedup_merge._column('first missed', 'timestamp', 0), slot='missed_at') %}
+        {% set waiting = roster.rows if roster else dedup_merge._waiting_keys(run, layout) %}
+        {% do lines.append('absent, and waiting out a grace of ' ~ grace ~ ': ' ~ changes.counts.missing) %}
+        {% do lines.append('  ' ~ dedup_merge._example_keys(run, layout.key + [first_miss], waiting)) %}
+    {% endif %}
     {{ return(lines) }}
 {% endmacro %}

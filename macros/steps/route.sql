@@ -34,7 +34,7 @@
 {% macro _may_stream(run) %}
     {% set settings, live = run.settings, run.past.last.live_after %}
     {% set is_plain = not (settings.absence_scope or settings.extracted_at or settings.delete_when
-        or settings.expire_when or settings.fill_nulls or settings.unsent_values) %}
+        or settings.expire_when or settings.fill_nulls or settings.unsent_values or 'erased' in run.session.state) %}
     {% set needs_every_row = settings.history and (settings.recency or settings.valid_from) %}
     {{ return(run.dialect.sifts_unstaged and run.judges_absence and is_plain and not needs_every_row
         and live is not none and live >= run.thresholds.stream_from_rows) }}
@@ -90,10 +90,10 @@
         {{ return('probe') }}
     {% elif run.is_fresh and not run.expire_when and batch.size >= thresholds.new_keys_from_rows %}
         {{ return('new_keys') }}
+    {% elif batch.shows_absence and (stored.live or layout.quarantine) %}
+        {{ return('sift' if dedup_merge._sifts_extract(run, layout, batch) else 'direct') }}
     {% elif run.expire_when or not stored.live %}
         {{ return('direct') }}
-    {% elif batch.shows_absence %}
-        {{ return('sift' if batch.size >= thresholds.sift_from_rows and not layout.scope else 'direct') }}
     {% endif %}
 
     {#- Beside a much larger table, a sample would be a wasted pass. -#}
@@ -105,6 +105,20 @@
         {{ return('direct') }}
     {% endif %}
     {{ return(dedup_merge._route_by_sample(run, layout, batch, stored, may_sift, may_be_new)) }}
+{% endmacro %}
+
+
+{% macro _sifts_extract(run, layout, batch) %}
+    {% set is_large = batch.size >= run.thresholds.sift_from_rows %}
+    {{ return(batch.shows_absence and is_large and not layout.scope and not run.expire_when) }}
+{% endmacro %}
+
+
+{#- A sift stores the rows that it keeps with their verdict, which spares a copy of the whole batch.
+    A rule with a subquery is too dear to be evaluated in each of its passes. -#}
+{% macro _judges_in_sift(run, layout, batch) %}
+    {% set is_cheap = not dedup_merge._has_subquery(run.settings.quarantine_when) %}
+    {{ return(not layout.is_staged or is_cheap and dedup_merge._sifts_extract(run, layout, batch)) }}
 {% endmacro %}
 
 

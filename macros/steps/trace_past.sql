@@ -30,7 +30,7 @@
     {% set has_deletes = dedup_merge._meets_remembered_deletes(run, layout) %}
     {% set deletes = dedup_merge._all_remembered_deletes(run, layout) if has_deletes else none %}
     {% set extracts = dedup_merge._last_applied_extracts(run, layout) %}
-    {% set select = dedup_merge._first_events_sql(run, layout, history, stored.rows, extracts, deletes, '0') %}
+    {% set select = dedup_merge._first_events_sql(run, layout, history, stored.rows, extracts, deletes) %}
     {{ return(dict(history, mends=dedup_merge._scratch(run, 'mends', select))) }}
 {% endmacro %}
 

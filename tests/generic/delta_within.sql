@@ -1,12 +1,13 @@
 {% test delta_within(
-    model, inserted=none, updated=none, restored=none, deleted=none, unchanged=none, stale=none, duplicates=none
+    model, inserted=none, updated=none, restored=none, deleted=none, unchanged=none, stale=none, duplicates=none,
+    quarantined=none, missing=none
 ) %}
     {% if not execute %}
         {{ return('') }}
     {% endif %}
     {% set tested = dedup_merge._tested(model) %}
-    {% set given = [inserted, updated, restored, deleted, unchanged, stale, duplicates] %}
-    {% set by_count = dict(zip(dedup_merge._count_names(), given)) %}
+    {% set given = [inserted, updated, restored, deleted, unchanged, stale, duplicates, quarantined, missing] %}
+    {% set by_count = dict(zip(dedup_merge._all_count_names(), given)) %}
     {% set limits = dedup_merge._read_limits(tested.name, 'delta_within', by_count) %}
     {% if not limits.values() | select | list %}
         {% set problem = 'delta_within has no bound, so it could never fail.' %}
@@ -24,16 +25,17 @@
     {% set select %}
         {% for name, bounds in limits.items() if bounds %}
         {{ 'union all' if not loop.first }}
+        {% set count = name if name in dedup_merge._count_names() else 'coalesce(' ~ name ~ ', 0)' %}
         {% for bound, limit in bounds.items() %}
         {{ 'union all' if not loop.first }}
         select
             run_number,
             {{ dedup_merge._typed_literal(name, run.dialect.varchar) }} as count_name,
-            {{ name }} as actual,
+            {{ count }} as actual,
             {{ dedup_merge._typed_literal(bound ~ ': ' ~ limit, run.dialect.varchar) }} as bound,
             live_before
         from {{ last_run }}
-        where {{ breaches[bound].format(name, limit) }}
+        where {{ breaches[bound].format(count, limit) }}
         {% endfor %}
         {% endfor %}
     {% endset %}

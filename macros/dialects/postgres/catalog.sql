@@ -97,7 +97,8 @@
             on pg_depend.refobjid = pg_attribute.attrelid and pg_depend.refobjsubid = pg_attribute.attnum
         where pg_attribute.attrelid in (
                 {{ dedup_merge._postgres_oid(run.target) }},
-                {{ dedup_merge._postgres_oid(dedup_merge._state(run, 'history')) }}
+                {{ dedup_merge._postgres_oid(dedup_merge._state(run, 'history')) }},
+                {{ dedup_merge._postgres_oid(dedup_merge._state(run, 'quarantine')) }}
             )
             and pg_attribute.attname = {{ dedup_merge._literal(column.name) }}
         order by 1

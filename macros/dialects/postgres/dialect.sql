@@ -35,6 +35,12 @@
 {% endmacro %}
 
 
+{#- Only JSON is written without regard to DateStyle. -#}
+{% macro postgres___iso_text_sql(value, has_zone) %}
+    {{ return('replace(to_json(' ~ value ~ (" at time zone 'UTC'" if has_zone else '') ~ ") #>> '{}', 'T', ' ')") }}
+{% endmacro %}
+
+
 {% macro postgres___rejection(run, query, failure) %}
     {% set statement = dedup_merge._postgres_explaining_sql(query, failure ~ '\n  PostgreSQL says') %}
     {% do dedup_merge._execute(run, 'try the SQL', statement) %}

@@ -94,3 +94,10 @@
 {% macro postgres___end_planning(run) %}
     {% do dedup_merge._send_with_next(run, 'planner settings', dedup_merge._postgres_planning_sql(resets=true)) %}
 {% endmacro %}
+
+
+{#- Outside WHERE, a subquery is hashed only if its rows fit in memory. Otherwise it is run again for each row. -#}
+{% macro postgres___make_room_for_lookups(run, is_needed) %}
+    {% set statement = 'set local hash_mem_multiplier' ~ (' = 256' if is_needed else ' to default') %}
+    {% do dedup_merge._send_with_next(run, 'planner settings', statement) %}
+{% endmacro %}

@@ -19,13 +19,14 @@
     {% endset %}
     {% set counted = dedup_merge._figures(run, 'count suspects', counting) %}
     {% do dedup_merge._note_blank_lines(run, counted.blank_lines) %}
-    {% set fields = dedup_merge._each(dedup_merge._trino_packed(layout, layout.sent), '{slot}') + ['found'] %}
+    {% set judged = dedup_merge._trino_judged_columns(layout) %}
+    {% set fields = dedup_merge._each(dedup_merge._trino_packed(layout, layout.sent + judged), '{slot}') + ['found'] %}
     {% set unpacking %}
-        select {{ dedup_merge._trino_unpacked(layout, layout.sent, 'sent') }}, false as is_marker
+        select {{ dedup_merge._trino_unpacked(layout, layout.sent + judged, 'sent') }}, false as is_marker
         from {{ sifted }} as sifted
         cross join unnest(differing) as sent ({{ fields | join(', ') }})
         union all
-        select {{ dedup_merge._trino_unpacked(layout, layout.sent, 'held') }}, false
+        select {{ dedup_merge._trino_unpacked(layout, layout.sent, 'held') }}{{ ', null' * judged | length }}, false
         from {{ sifted }} as sifted
         where is_resent
     {% endset %}
@@ -47,12 +48,22 @@
 {% endmacro %}
 
 
+{#- What a row that may be held needs beside the stored columns. -#}
+{% macro _trino_judged_columns(layout) %}
+    {% set verdict = dedup_merge._new_column(name='', slot='broken_rules', **dedup_merge._of_type('varchar')) %}
+    {{ return(layout.passing + [verdict] if layout.quarantine else []) }}
+{% endmacro %}
+
+
 {#- Rows older than one that equals the stored row are mere duplicates, so of such a key only the count is kept.
     A live stored row that is not among the unpaired versions was sent exactly once.
     Blank lines make one settled row that adds to no count. Rows with no key are all kept, to be checked. -#}
 {% macro _trino_sifting_sql(run, layout, suspects, match) %}
     {% set key = dedup_merge._list(layout.key, 'sent.{slot}') %}
     {% set is_stale = dedup_merge._is_stale(run, layout, suspects, 'sent') %}
+    {% set is_duplicate = '(' ~ is_stale ~ ') and sent.broken_rules is null' if is_stale and layout.quarantine
+        else is_stale %}
+    {% set columns = layout.sent + dedup_merge._trino_judged_columns(layout) %}
     {% set is_live = dedup_merge._is_live(layout, 'stored') or 'true' %}
     {% set grouping %}
         select
@@ -60,8 +71,8 @@
             sent.is_blank,
             coalesce(sum(if(sent.is_held, sent.copies)), if(bool_or(compared.is_live), 1, 0)) as resent_rows,
             sum(if(sent.is_held, 0, sent.copies)) as differing_rows,
-            bool_and(sent.is_held{{ ' or ' ~ is_stale if is_stale }}) as brings_nothing_newer,
-            array_agg({{ dedup_merge._trino_row_sql(layout, layout.sent, 'sent') }})
+            bool_and(sent.is_held{{ ' or ' ~ is_duplicate if is_duplicate }}) as brings_nothing_newer,
+            array_agg({{ dedup_merge._trino_row_sql(layout, columns, 'sent') }})
                 filter (where not sent.is_held) as differing,
             arbitrary(if(stored.found, {{ dedup_merge._trino_row_sql(layout, layout.columns, 'stored') }})) as held,
             bool_or(compared.is_live) as is_live
@@ -90,14 +101,16 @@
 {#- Every version of a row, sent or live, except those that are held and were sent exactly once. Grouping finds
     them faster than a join does, since Trino keeps a group's values together and a join's column by column. -#}
 {% macro _trino_unpaired(run, layout, suspects) %}
-    {% set telling = (layout.key + dedup_merge._settling_columns(layout)) | unique(attribute='slot') | list %}
-    {% set carried = dedup_merge._list(dedup_merge._without(layout.sent, telling)) %}
-    {% set sent = dedup_merge._list(layout.sent) %}
+    {% set judged = dedup_merge._trino_judged_columns(layout) %}
+    {% set settling = layout.key + dedup_merge._settling_columns(layout) + judged[-1:] %}
+    {% set telling = settling | unique(attribute='slot') | list %}
+    {% set carried = dedup_merge._list(dedup_merge._without(layout.sent + judged, telling)) %}
+    {% set sent = dedup_merge._list(layout.sent + judged) %}
     {% set pooling %}
         select {{ sent }}, {{ dedup_merge._is_blank_sql(run, layout) or 'false' }} as is_blank, true as in_batch
         from {{ suspects.rows }}
         union all
-        select {{ sent }}, false, false
+        select {{ dedup_merge._list(layout.sent) }}{{ ', null' * judged | length }}, false, false
         from {{ suspects.stored_rows }}
         {{ dedup_merge._where(dedup_merge._is_live(layout)) }}
     {% endset %}

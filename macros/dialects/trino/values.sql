@@ -3,6 +3,12 @@
 {% endmacro %}
 
 
+{% macro trino___iso_text_sql(value, has_zone) %}
+    {% set text = dedup_merge.default___iso_text_sql(value, has_zone) %}
+    {{ return('replace(' ~ text ~ ", ' UTC', '')" if has_zone else text) }}
+{% endmacro %}
+
+
 {% macro trino___text_sql(column, value) %}
     {{ return(dedup_merge._trino_text_sql(column.type, value)) }}
 {% endmacro %}

@@ -17,10 +17,13 @@
     {% set dated = dedup_merge._extract_time(layout) %}
     {% set seen_at = dedup_merge._first_time_sql(history, [dated and 'sent_' ~ dated.slot], 'changes.seen_at') %}
         select
-            {{ dedup_merge._lines(dedup_merge._event_values(history, 'changes', layout.columns) + flags) }},
+            {{ dedup_merge._lines(dedup_merge._values_or_nulls(history.columns, 'changes', layout.columns) + flags) }},
             case when cause = '' then 'version' else cause end as kind,
             case
                 when cause in ('', 'marker') then {{ dedup_merge._own_time_sql(run, layout, history, 'sent_') }}
+                {% if changes.absences %}
+                when cause = 'absence' then cast(absences.missed_at as {{ history.time_type }})
+                {% endif %}
                 else {{ seen_at }}
             end as happened_at,
             {{ seen_at }} as seen_at,
@@ -29,7 +32,10 @@
             {{ dedup_merge._is_action(['inserted', 'restored']) }} as is_return,
             cause = '' as is_lead,
             false as is_stale
-        from {{ dedup_merge._with_seen_at(run, layout, history, wanted, batch.extracts) }} as changes
+        from {{ dedup_merge._with_seen_at(run, layout, history.time_type, wanted, batch.extracts) }} as changes
+        {% if changes.absences %}
+        {{ dedup_merge._lookup_join(dict(changes.match, probes=false), changes.absences, 'absences', 'changes') }}
+        {% endif %}
 {% endmacro %}
 
 
@@ -55,7 +61,7 @@
     {% endset %}
     {% set flags = dedup_merge._each(layout.unsent, '{unsent_flag}') %}
         select
-            {{ dedup_merge._lines(dedup_merge._event_values(history, 'unwritten', layout.sent) + flags) }},
+            {{ dedup_merge._lines(dedup_merge._values_or_nulls(history.columns, 'unwritten', layout.sent) + flags) }},
             case when is_marker then 'marker' else 'version' end as kind,
             happened_at,
             happened_at as seen_at,

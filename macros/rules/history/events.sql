@@ -35,18 +35,6 @@
 {% endmacro %}
 
 
-{#- Select items for the history's columns, from rows called `alias` that have the `given` ones. -#}
-{% macro _event_values(history, alias, given) %}
-    {% set slots = given | map(attribute='slot') | list %}
-    {% set values = [] %}
-    {% for column in history.columns %}
-        {% set missing = dedup_merge._cast('null', column.base) ~ column.collate ~ ' as ' ~ column.slot %}
-        {% do values.append(alias ~ '.' ~ column.slot if column.slot in slots else missing) %}
-    {% endfor %}
-    {{ return(values) }}
-{% endmacro %}
-
-
 {#- Relations of events as one, or none if there is none. -#}
 {% macro _all_events(history, relations) %}
     {% set names = dedup_merge._each(history.columns, '{slot}') + dedup_merge._event_fields() %}
@@ -127,31 +115,4 @@
 {% macro _own_time_sql(run, layout, history, prefix) %}
     {% set value = layout.valid_from and prefix ~ layout.valid_from.slot %}
     {{ return(dedup_merge._first_time_sql(history, [value], dedup_merge._now_sql(run, history.time_type))) }}
-{% endmacro %}
-
-
-{#- The column that dates an extract, unless it only numbers them. -#}
-{% macro _extract_time(layout) %}
-    {% set column = layout.extracted_at %}
-    {{ return(column if column and dedup_merge._is_time(column.base) else none) }}
-{% endmacro %}
-
-
-{#- Rows with the table's columns, and `seen_at`: the date of their scope's extract, else the run's time.
-    `extracts` has at most one row for each scope. -#}
-{% macro _with_seen_at(run, layout, history, rows, extracts) %}
-    {% set dated = dedup_merge._extract_time(layout) %}
-    {% set is_dated = extracts and dated and not layout.scope | select('in', layout.passing) | list %}
-    {% set date = is_dated and ('extracts.' ~ dated.slot if layout.scope
-        else '(select max(' ~ dated.slot ~ ') from ' ~ extracts ~ ')') %}
-    {% set select %}
-        select
-            undated.*,
-            {{ dedup_merge._first_time_sql(history, [date], dedup_merge._now_sql(run, history.time_type)) }} as seen_at
-        from {{ rows }} as undated
-        {% if is_dated and layout.scope %}
-        {{ dedup_merge._lookup_join(dedup_merge._new_match(layout.scope), extracts, 'extracts', 'undated') }}
-        {% endif %}
-    {% endset %}
-    {{ return(dedup_merge._cte('seen', select)) }}
 {% endmacro %}

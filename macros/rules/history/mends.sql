@@ -2,18 +2,19 @@
     They take their time from the row, else from the `extracts`, else from the run. -#}
 
 {#- What a history starts from: every stored row, tombstones too, and the remembered `deletes`. -#}
-{% macro _first_events_sql(run, layout, history, rows, extracts, deletes, run_number) %}
+{% macro _first_events_sql(run, layout, history, rows, extracts, deletes) %}
     {% set times = [dedup_merge._stored_time_sql(layout), layout.deleted_at and 'stored.' ~ layout.deleted_at.slot] %}
+    {% set stored_values = dedup_merge._values_or_nulls(history.columns, 'stored', layout.columns) %}
         select
-            {{ dedup_merge._event_items(run, history, dedup_merge._event_values(history, 'stored', layout.columns), {
+            {{ dedup_merge._event_items(run, history, stored_values, {
                 'kind': "'version'",
                 'life': '1',
                 'happened_at': dedup_merge._first_time_sql(history, times, 'stored.seen_at'),
-                'run_number': run_number
+                'run_number': '0'
             }) }}
-        from {{ dedup_merge._with_seen_at(run, layout, history, rows, extracts) }} as stored
+        from {{ dedup_merge._with_seen_at(run, layout, history.time_type, rows, extracts) }} as stored
         {% if deletes %}
-        {% set values = dedup_merge._event_values(history, 'deletes', layout.key + layout.recency) %}
+        {% set values = dedup_merge._values_or_nulls(history.columns, 'deletes', layout.key + layout.recency) %}
         {% set time = layout.valid_from in layout.recency and 'deletes.' ~ layout.valid_from.slot %}
         union all
         select
@@ -23,7 +24,7 @@
                 'happened_at': dedup_merge._first_time_sql(
                     history, [time], dedup_merge._cast('deletes.run_at', history.time_type)
                 ),
-                'run_number': run_number
+                'run_number': '0'
             }) }}
         from {{ deletes }} as deletes
         {% endif %}
@@ -43,8 +44,9 @@
     {% set extends_life = dedup_merge._extends_life(run, layout, 'stored') %}
     {% set deleted_at = layout.deleted_at and 'stored.' ~ layout.deleted_at.slot %}
     {% set stored_keys = dedup_merge._keys_of('stored_keys', layout.key + [layout.deleted_at] | select | list, rows) %}
+    {% set stored_values = dedup_merge._values_or_nulls(history.columns, 'stored', layout.columns) %}
         select
-            {{ dedup_merge._event_items(run, history, dedup_merge._event_values(history, 'stored', layout.columns), {
+            {{ dedup_merge._event_items(run, history, stored_values, {
                 'kind': "'version'",
                 'life': 'case when ' ~ extends_life ~ ' then last_event.life else coalesce(last_event.life, 0) + 1 end',
                 'happened_at': dedup_merge._first_time_sql(
@@ -53,7 +55,7 @@
                 'returned_at': 'case when not ' ~ extends_life ~ ' then stored.seen_at end',
                 'run_number': run_number
             }) }}
-        from {{ dedup_merge._with_seen_at(run, layout, history, live, extracts) }} as stored
+        from {{ dedup_merge._with_seen_at(run, layout, history.time_type, live, extracts) }} as stored
         {{ dedup_merge._lookup_join(match, last_events, 'last_event', 'stored') }}
         where last_event.kind is distinct from 'version' or {{ differs }}
         union all
@@ -64,7 +66,7 @@
                 'happened_at': dedup_merge._first_time_sql(history, [deleted_at], 'last_event.seen_at'),
                 'run_number': run_number
             }) }}
-        from {{ dedup_merge._with_seen_at(run, layout, history, last_events, extracts) }} as last_event
+        from {{ dedup_merge._with_seen_at(run, layout, history.time_type, last_events, extracts) }} as last_event
         {{ dedup_merge._lookup_join(match, stored_keys, 'stored', 'last_event') }}
         where last_event.kind = 'version'
             and (stored.found is null{{ ' or %s is not null' % deleted_at if deleted_at }})

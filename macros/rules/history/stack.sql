@@ -10,6 +10,8 @@
         [settings.absence_where, 'the model has dedup_absence_where'],
         [settings.delete_when, 'the model has dedup_delete_when'],
         [settings.expire_when, 'the model has dedup_expire_when'],
+        [settings.absence_grace_hours, 'the model has dedup_absence_grace_hours'],
+        [layout.quarantine, 'the model has a quarantine'],
         [layout.filled, 'the model fills values that were not sent'],
         [dedup_merge._without(dedup_merge._history_columns(layout), layout.key + layout.updatable),
             'the table has columns that an update does not write']
@@ -105,7 +107,7 @@
     {% set date = dedup_merge._extract_time(layout) and 'extract_date' %}
     {% set seen_at = dedup_merge._first_time_sql(history, [date], dedup_merge._now_sql(run, history.time_type)) %}
         select
-            {{ dedup_merge._lines(dedup_merge._event_values(history, 'news', layout.sent)) }},
+            {{ dedup_merge._lines(dedup_merge._values_or_nulls(history.columns, 'news', layout.sent)) }},
             kind,
             coalesce(happened_at, {{ seen_at }}) as happened_at,
             {{ seen_at }} as seen_at,

@@ -1,0 +1,107 @@
+{% macro erase(model=none, key=none, keys=none, allow_again=false) %}
+    {% set allows = dedup_merge._read_boolean('dedup_merge.erase', 'allow_again', allow_again) %}
+    {% if (key is none) == (keys is none) or keys == [] %}
+        {% do dedup_merge._fail('dedup_merge.erase', 'give either one key, or a list under keys.',
+            ["For example: --args '{model: customers, key: {id: 7}}'"]) %}
+    {% endif %}
+    {% set typed = [key] if keys is none else [keys] if keys is not sequence or keys is string or keys is mapping
+        else keys %}
+    {% set run, layout = dedup_merge._open_model('erase', model, writes=true, has_dry_run=true) %}
+    {% set digests = dedup_merge._digests_of(run, layout, typed) %}
+    {% set news, lines = (dedup_merge._allow_again if allows else dedup_merge._erase)(run, layout, digests) %}
+    {% do (dedup_merge._abandon if run.is_dry else dedup_merge._commit)(run) %}
+    {% do dedup_merge._say(run.name, ('dry run; nothing was written. ' if run.is_dry else '') ~ news, lines) %}
+{% endmacro %}
+
+
+{#- Returns what to say. Where the writes do not commit as one, the digests come first and the table last,
+    so an erase that was cut off keeps new rows out, and is finished by repeating it. -#}
+{% macro _erase(run, layout, digests) %}
+    {% set doomed, notes = dedup_merge._doomed_rows(run, layout, digests) %}
+    {% set keys = dedup_merge._counted(dedup_merge._count(run, 'keys', digests), 'key') %}
+    {% set table = [] %}
+    {% for relation, condition, count in doomed | reverse %}
+        {% do table.append([relation.identifier, count]) %}
+    {% endfor %}
+    {% if run.is_dry %}
+        {{ return(('Erasing ' ~ keys ~ ' would remove these rows:', dedup_merge._aligned(table) + notes)) }}
+    {% endif %}
+    {% set is_erased = doomed[-1][1] %}
+    {% set lowerings = dedup_merge._lowerings(run, layout, is_erased) %}
+    {% do dedup_merge._remember_digests(run, layout, digests) %}
+    {% for relation, condition, count in doomed if count %}
+        {% do dedup_merge._delete_rows(run, 'erase', relation, condition) %}
+    {% endfor %}
+    {% if dedup_merge._has_rows(run, 'look for erased rows', run.target, is_erased) %}
+        {% do dedup_merge._give_up(run, 'the table still has rows of those keys, so the erase has failed.',
+            ['A trigger or row security held them back, or another writer added them. Run it again.']) %}
+    {% endif %}
+    {% do dedup_merge._execute(run, 'lower the figures', lowerings) %}
+    {% set advice = ['Build the models that read this one again, and erase the key at its source too.'] %}
+    {{ return(('erased ' ~ keys ~ ', and removed these rows:', dedup_merge._aligned(table) + notes + advice)) }}
+{% endmacro %}
+
+
+{#- Returns each table that can hold something of the keys, with a condition on those rows and their number; and notes.
+    The model's own is last. Scopes and groups are first, since only the other rows tell whose they are. -#}
+{% macro _doomed_rows(run, layout, digests) %}
+    {% set conditions = [] %}
+    {% for suffix, state_table in dedup_merge._state_tables().items() | sort(attribute='1.prefix')
+        if suffix in run.session.state %}
+        {% set find = state_table.erases or dedup_merge._rows_of_keys %}
+        {% do conditions.append((dedup_merge._state(run, suffix), find(run, layout, suffix, digests))) %}
+    {% endfor %}
+    {% set digest = dedup_merge._digest_sql(run.dialect, dedup_merge._digested_key(layout), 'quoted') %}
+    {% do conditions.append((run.target, dedup_merge._is_among_sql(digest, digests))) %}
+    {% set doomed = [] %}
+    {% for table, condition in conditions if condition %}
+        {% do doomed.append((table, condition, dedup_merge._count(run, 'rows to erase', table, condition))) %}
+    {% endfor %}
+    {% set notes = [] %}
+    {% for table, condition in conditions if condition is none %}
+        {% do notes.append(table.identifier ~ ' was not searched, since nothing ties its rows to the key. Check it.') %}
+    {% endfor %}
+    {{ return((doomed, notes)) }}
+{% endmacro %}
+
+
+{#- The last run's figures go on describing the table: its number of live rows, and the size of each group.
+    Returns the statements that take the erased rows out of them. -#}
+{% macro _lowerings(run, layout, is_erased) %}
+    {% set names = layout.shape.groups if 'groups' in run.session.state else [] %}
+    {% set group = dedup_merge._digest_by_name_sql(run, names, layout.columns) %}
+    {% set counting %}
+        select {{ group }} as digest, count(*) as row_count
+        from {{ run.target }}
+        {{ dedup_merge._where(is_erased, layout.deleted_at and layout.deleted_at.quoted ~ ' is null') }}
+        group by 1
+    {% endset %}
+    {% set sizes = dedup_merge._query(run, 'count live rows', counting) %}
+    {% if not sizes %}
+        {{ return([]) }}
+    {% endif %}
+    {% set update = 'update {0} set {1} = {1} - {2} where run_number = ' ~ run.past.last.number %}
+    {% set statements = [update.format(dedup_merge._state(run, 'runs'), 'live_after', sizes | sum(attribute=1))] %}
+    {% if names %}
+        {% set size %}
+            case {{ dedup_merge._numbered_digest_sql(run, 'groups', 'group', names | length) }}
+                {% for digest, count in sizes %}when '{{ digest }}' then {{ count }} {% endfor %}else 0
+            end
+        {% endset %}
+        {% do statements.append(update.format(dedup_merge._state(run, 'groups'), 'live_rows', size | trim)) %}
+    {% endif %}
+    {{ return(statements) }}
+{% endmacro %}
+
+
+{% macro _allow_again(run, layout, digests) %}
+    {% set keys = dedup_merge._count(run, 'keys', digests) %}
+    {% set is_erased = 'erased' in run.session.state and dedup_merge._is_erased_sql(run, layout) %}
+    {% set erased = dedup_merge._count(run, 'erased keys', digests, is_erased) if is_erased else 0 %}
+    {% if erased and not run.is_dry %}
+        {% do dedup_merge._forget_digests(run, digests) %}
+    {% endif %}
+    {% set news = ('It would allow ' if run.is_dry else 'allowed ') ~ dedup_merge._counted(erased, 'erased key') %}
+    {% set others = ['Not erased, and so left as they are: ' ~ (keys - erased)] if erased < keys else [] %}
+    {{ return((news ~ ' again.', others + ['What was erased does not come back, unless a batch brings it.'])) }}
+{% endmacro %}

@@ -1,0 +1,30 @@
+{% macro quarantine(relation) %}
+    {% do dedup_merge._assert_relation('quarantine', relation) %}
+    {% if not execute %}
+        {{ return(relation) }}
+    {% endif %}
+    {% set settings = dedup_merge._new_settings(name=relation.identifier) %}
+    {% set run = dedup_merge._find_state(dedup_merge._run_over(relation, settings, 'compile')) %}
+    {% if 'quarantine' not in run.session.state %}
+        {% do dedup_merge._assert_quarantines(relation) %}
+        {#- A reader that is run too early then fails on the name of the table that is missing. -#}
+        {{ return(dedup_merge._state(run, 'quarantine')) }}
+    {% endif %}
+    {% set select %}
+        select
+            {{ dedup_merge._lines(dedup_merge._each(dedup_merge._held_columns(run), '{quoted}')) }},
+            _dedup_{{ dedup_merge._quarantine_fields() | join(', _dedup_') }}
+        from {{ dedup_merge._state(run, 'quarantine') }}
+        where {{ dedup_merge._is_current_entry(run, 'quarantine') }}
+    {% endset %}
+    {{ return(dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), 'quarantine')) }}
+{% endmacro %}
+
+
+{% macro _assert_quarantines(relation) %}
+    {% for node in dedup_merge._models() if [node.schema, node.alias] == [relation.schema, relation.identifier]
+        and not (node.config.materialized == 'dedup_merge' and dedup_merge._read_options(node).quarantine_when) %}
+        {% do dedup_merge._fail(node.name, 'dedup_merge.quarantine reads held rows, and this model holds none.',
+            ['Materialize it as dedup_merge, with dedup_quarantine_when under meta.']) %}
+    {% endfor %}
+{% endmacro %}

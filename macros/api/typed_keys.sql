@@ -1,0 +1,111 @@
+{#- Keys as they are typed into an operation's arguments. -#}
+
+{#- The key's values as text, in the order of its columns. A key of one column may be given bare. -#}
+{% macro _read_key(run, columns, key, needs_quotes=false) %}
+    {% set example = '{' ~ dedup_merge._list(columns, '{name}: ...') ~ '}' %}
+    {% if key is not mapping and (key is none or columns | length > 1 or key is sequence and key is not string) %}
+        {% do dedup_merge._bad_value(run.name, 'key', key, 'a mapping such as ' ~ example) %}
+    {% endif %}
+    {% set given = {} %}
+    {% for name, value in (key if key is mapping else {columns[0].name: key}).items() %}
+        {% set column = dedup_merge._resolve_columns(run.name, 'key', [name | string], columns, 'unique_key')[0] %}
+        {% set is_text = dedup_merge._type_family(column.base) == 'text' %}
+        {% if needs_quotes and is_text and value is not none and value is not string %}
+            {% do dedup_merge._bad_value(run.name, "the key's " ~ column.name, value, 'text in quotes',
+                ['Without them YAML may change it: 007 becomes 7, which is another key.']) %}
+        {% endif %}
+        {% set text = value | lower if value is boolean else value | string %}
+        {% do given.update({column.name: none if value is none else text if is_text else text | trim}) %}
+    {% endfor %}
+    {% set values = [] %}
+    {% for column in columns %}
+        {% if column.name not in given %}
+            {% set hint = 'Give every part, null for NULL: ' ~ example %}
+            {% do dedup_merge._fail(run.name, "key lacks '" ~ column.name ~ "'.", [hint]) %}
+        {% endif %}
+        {% do values.append(given[column.name]) %}
+    {% endfor %}
+    {{ return(values) }}
+{% endmacro %}
+
+
+{#- A value is cast to the widest type of its kind: rounded or cut to fit the column, it would find another key. -#}
+{% macro _is_key_sql(run, columns, values) %}
+    {% set widest = {'text': run.dialect.varchar, 'decimal': run.dialect.widest_decimal} %}
+    {% set conditions = [] %}
+    {% for column, value in zip(columns, values) %}
+        {% set type = widest.get(column.family, column.type) %}
+        {% if value is not none and column.family != 'text' %}
+            {% do dedup_merge._assert_value_of(run, value, column, "the key's " ~ column.name, type) %}
+        {% endif %}
+        {% set test = ' is null' if value is none else ' = ' ~ dedup_merge._typed_literal(value, type) %}
+        {% do conditions.append(column.slot ~ test) %}
+    {% endfor %}
+    {{ return(dedup_merge._all(conditions)) }}
+{% endmacro %}
+
+
+{#- A relation with a row for each list of `values`, as text. -#}
+{% macro _keys_as_text(run, columns, keys) %}
+    {% set rows = [] %}
+    {% for values in keys %}
+        {% set literals = [] %}
+        {% for value in values %}
+            {% do literals.append(dedup_merge._typed_literal(value, run.dialect.varchar)) %}
+        {% endfor %}
+        {% do rows.append('(' ~ literals | join(', ') ~ ')') %}
+    {% endfor %}
+    {% set select = 'select * from (values %s) as typed (%s)' % (rows | join(', '), dedup_merge._list(columns)) %}
+    {{ return(dedup_merge._cte('texts', select)) }}
+{% endmacro %}
+
+
+{#- The same in the columns' types. -#}
+{% macro _keys_in_their_types(run, columns, texts) %}
+    {% set select %}
+        select
+            {% for column in columns %}
+            {{ dedup_merge._converted_sql(column.slot, run.dialect.text, column.base) }}{{ column.collate }}
+                as {{ column.slot }}{{ ',' if not loop.last }}
+            {% endfor %}
+        from {{ texts }}
+    {% endset %}
+    {{ return(dedup_merge._cte('keys', select)) }}
+{% endmacro %}
+
+
+{#- Returns a table of the typed keys, each once and with its `digest`. -#}
+{% macro _digests_of(run, layout, typed) %}
+    {% set keys = [] %}
+    {% for key in typed %}
+        {% do keys.append(dedup_merge._read_key(run, layout.key, key, needs_quotes=true)) %}
+    {% endfor %}
+    {% set texts = dedup_merge._keys_as_text(run, layout.key, keys) %}
+    {% for column in layout.key %}
+        {% do dedup_merge._assert_erasable(run, texts, column) %}
+    {% endfor %}
+    {% set select %}
+        select distinct
+            {{ dedup_merge._list(layout.key) }},
+            {{ dedup_merge._digest_sql(run.dialect, dedup_merge._digested_key(layout)) }} as digest
+        from {{ dedup_merge._keys_in_their_types(run, layout.key, texts) }}
+    {% endset %}
+    {{ return(dedup_merge._scratch(run, 'digests', select)) }}
+{% endmacro %}
+
+
+{#- A value that its cast would round or cut is another key. -#}
+{% macro _assert_erasable(run, texts, column) %}
+    {% set naming = "the key's " ~ column.name ~ ' is ' ~ column.type %}
+    {% if not dedup_merge._has_lasting_text(column) %}
+        {% do dedup_merge._give_up(run, naming ~ ', of which no lasting digest can be made. Nothing was written.',
+            ['Key the model on the parts of that column.']) %}
+    {% endif %}
+    {% set text = dedup_merge._of_type(run.dialect.text) %}
+    {% if not dedup_merge._keeps_every_value(column.base, text.type) %}
+        {% set altered = dedup_merge._altered_values(run, texts, 'staged.' ~ column.slot, text, column) %}
+        {% for (value,) in dedup_merge._sample(run, ['sent'], altered, ['sent'], 1) %}
+            {% do dedup_merge._give_up(run, naming ~ ", which '" ~ value ~ "' is not. Nothing was written.") %}
+        {% endfor %}
+    {% endif %}
+{% endmacro %}

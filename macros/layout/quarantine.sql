@@ -1,0 +1,41 @@
+{#- Returns the layout with the columns of its quarantine, and the rows that are held there. -#}
+{% macro _with_quarantine(run, layout) %}
+    {% set wanted = dedup_merge._quarantine_copies(layout) %}
+    {% for column in wanted if column.folded in dedup_merge._quarantine_names() %}
+        {% set problem = "the quarantine keeps the name '" ~ column.name ~ "' for a column of its own." %}
+        {% do dedup_merge._fail(run.name, problem, ['Rename the column in the model.']) %}
+    {% endfor %}
+    {% set goes_on = 'quarantine' in run.session.state and not run.is_fresh %}
+    {% set held = dedup_merge._held_columns(run) if goes_on else [] %}
+    {% set columns = [] %}
+    {% for column in wanted %}
+        {% set kept = dedup_merge._column_named(column.name, held) %}
+        {% set is_untyped = column.type == run.dialect.null_type %}
+        {% set typed = dict(column, **dedup_merge._of_type(kept.type if kept else run.dialect.integer)) if is_untyped
+            else column %}
+        {% do columns.append(dedup_merge._fitted_to_held(run, layout, typed, kept) if kept else typed) %}
+    {% endfor %}
+    {% for column in dedup_merge._without(held, columns) %}
+        {% do columns.append(dict(column, slot='q' ~ column.slot)) %}
+    {% endfor %}
+    {{ return(dict(layout, quarantine=dedup_merge._new_quarantine(
+        columns=columns,
+        rows=dedup_merge._held_rows(run, columns, held) if goes_on else none,
+        has_columns=goes_on and 'quarantine' not in layout.outdated and held | length == columns | length
+    ))) }}
+{% endmacro %}
+
+
+{#- No held value may change. A batch-only column has a new type with each batch, so the wider of the two stays. -#}
+{% macro _fitted_to_held(run, layout, column, kept) %}
+    {% set named = dict(column, name=kept.name, quoted=kept.quoted) %}
+    {% set table = dedup_merge._state(run, 'quarantine') %}
+    {% set is_passing = column.name in dedup_merge._names(layout.passing) %}
+    {% if dedup_merge._keeps_every_value(column.type, kept.type) %}
+        {{ return(named) }}
+    {% elif is_passing and dedup_merge._keeps_every_value(kept.type, column.type) %}
+        {{ return(dict(named, **dedup_merge._of_type(kept.type))) }}
+    {% endif %}
+    {% do dedup_merge._assert_values_fit(run, table, kept, column.type) %}
+    {{ return(dict(named, held_only_null=not dedup_merge._has_values(run, table, kept))) }}
+{% endmacro %}

@@ -1,0 +1,110 @@
+{#- The registry's ways to find what a table holds of the keys that have these `digests`. Each returns a condition on
+    its rows, false if it holds nothing of them, or none if that cannot be told. -#}
+
+{% macro _rows_of_keys(run, layout, suffix, digests) %}
+    {% set digest = dedup_merge._key_digest_in(run, layout, suffix) %}
+    {{ return(digest and dedup_merge._is_among_sql(digest, digests)) }}
+{% endmacro %}
+
+
+{% macro _no_rows_of_keys(run, layout, suffix, digests) %}
+    {{ return(false) }}
+{% endmacro %}
+
+
+{#- Without dedup_extracted_at nothing says what the scopes mean, and no run will read them again. -#}
+{% macro _scopes_of_keys(run, layout, suffix, digests) %}
+    {% if not layout.shape.extracts %}
+        {{ return('run_number is not null') }}
+    {% endif %}
+    {{ return(dedup_merge._values_of_keys(run, layout, suffix, digests, 'scope', layout.shape.extracts[1:])) }}
+{% endmacro %}
+
+
+{% macro _groups_of_keys(run, layout, suffix, digests) %}
+    {{ return(dedup_merge._values_of_keys(run, layout, suffix, digests, 'group', layout.shape.groups)) }}
+{% endmacro %}
+
+
+{#- A scope or a group identifies a key if that has had its values, and no key that stays has. NULL names nobody. -#}
+{% macro _values_of_keys(run, layout, suffix, digests, prefix, names) %}
+    {% set uses = dedup_merge._uses_of_values(run, layout, digests, names) if names else [] %}
+    {% if not uses %}
+        {{ return(none if names else false) }}
+    {% endif %}
+    {% set no_values = [dedup_merge._cast('null', run.dialect.varchar)] * names | length %}
+    {% set select %}
+        select digest
+        from {{ dedup_merge._cte('uses', uses | join('\n        union all\n')) }}
+        where digest <> {{ dedup_merge._digest_of_texts_sql(run.dialect, no_values) }}
+        group by digest
+        having bool_and(is_erased)
+    {% endset %}
+    {% set digest = dedup_merge._numbered_digest_sql(run, suffix, prefix, names | length) %}
+    {{ return(dedup_merge._is_among_sql(digest, dedup_merge._scratch(run, 'identifying', select))) }}
+{% endmacro %}
+
+
+{#- SELECTs of the `digest` of these columns in each row that has them, and of whether its key `is_erased`.
+    The digests' own table has the columns of the key. -#}
+{% macro _uses_of_values(run, layout, digests, names) %}
+    {% set places = [(run.target, layout.columns), (digests, layout.key)] %}
+    {% for suffix in dedup_merge._state_that('prefix') if suffix in run.session.state %}
+        {% do places.append((dedup_merge._state(run, suffix), dedup_merge._state_columns(run, suffix))) %}
+    {% endfor %}
+    {% set uses = [] %}
+    {% for table, held in places %}
+        {% set field = 'slot' if table == digests else 'quoted' %}
+        {% set key = dedup_merge._digest_by_name_sql(run, dedup_merge._key_names(layout), held, field) %}
+        {% set values = dedup_merge._digest_by_name_sql(run, names, held, field) %}
+        {% set select %}
+        select distinct {{ values }} as digest, {{ dedup_merge._is_among_sql(key, digests) }} as is_erased
+        from {{ table }}
+        {% endset %}
+        {% do uses.extend([select] if key and values else []) %}
+    {% endfor %}
+    {{ return(uses) }}
+{% endmacro %}
+
+
+{% macro _key_names(layout) %}
+    {{ return(dedup_merge._names(dedup_merge._digested_key(layout))) }}
+{% endmacro %}
+
+
+{#- None if the table lacks a column of the key, as rows that were kept under another key may. -#}
+{% macro _key_digest_in(run, layout, suffix) %}
+    {% set copies = dedup_merge._state_tables()[suffix].copies %}
+    {% set columns = copies(layout) if copies else layout.columns %}
+    {% set names = [] %}
+    {% for column in dedup_merge._digested_key(layout) %}
+        {% do names.append((columns | selectattr('slot', 'equalto', column.slot) | first).name) %}
+    {% endfor %}
+    {% set held = dedup_merge._state_columns(run, suffix) %}
+    {{ return(dedup_merge._digest_by_name_sql(run, names, held, others=layout.columns)) }}
+{% endmacro %}
+
+
+{#- The digest of the `held` columns with these names, or none if one is not there. A column may go on under its name
+    with underscores added, as in `repaired`, unless that is the name of one of the `others`. -#}
+{% macro _digest_by_name_sql(run, names, held, field='quoted', others=held) %}
+    {% set texts = [] %}
+    {% for name in names %}
+        {% set places = [] %}
+        {% for column in held if column == dedup_merge._column_named(name, held)
+            or column.name.rstrip('_') == name and column.name not in dedup_merge._names(others) %}
+            {% do places.append(dedup_merge._lasting_text_sql(run.dialect, column, column[field])) %}
+        {% else %}
+            {{ return(none) }}
+        {% endfor %}
+        {% do texts.append('coalesce(' ~ places | join(', ') ~ ')' if places[1:] else places[0]) %}
+    {% endfor %}
+    {{ return(dedup_merge._digest_of_texts_sql(run.dialect, texts)) }}
+{% endmacro %}
+
+
+{#- The digest of a state table's columns `prefix`_1 and on. -#}
+{% macro _numbered_digest_sql(run, suffix, prefix, count) %}
+    {% set names = dedup_merge._names(dedup_merge._numbered(prefix, [{}] * count)) %}
+    {{ return(dedup_merge._digest_by_name_sql(run, names, dedup_merge._state_columns(run, suffix))) }}
+{% endmacro %}

@@ -1,0 +1,39 @@
+{#- The roster of the held rows. It has the model's columns, the batch-only ones, and those that either once had. -#}
+
+{% macro _quarantine_fields() %}
+    {{ return(['rules', 'first_seen', 'last_seen']) }}
+{% endmacro %}
+
+
+{% macro _quarantine_names() %}
+    {% set names = [] %}
+    {% for field in ['format_version', 'run_number', 'run_at', 'is_entry'] + dedup_merge._quarantine_fields() %}
+        {% do names.append('_dedup_' ~ field) %}
+    {% endfor %}
+    {{ return(names) }}
+{% endmacro %}
+
+
+{% macro _quarantine_copies(layout) %}
+    {{ return(dedup_merge._without_domains(dedup_merge._history_columns(layout) + layout.passing)) }}
+{% endmacro %}
+
+
+{#- Without the option it stays for as long as it holds a row, which may be the only copy.
+    If the run log is gone it is written anew, since its run numbers will be given out again. -#}
+{% macro _quarantine_is_outdated(run, layout) %}
+    {% set table = dedup_merge._state(run, 'quarantine') %}
+    {{ return(not run.past.shape.key or not run.settings.quarantine_when
+        and not dedup_merge._has_rows(run, 'look for held rows', table, '_dedup_is_entry')) }}
+{% endmacro %}
+
+
+{% macro _held_columns(run) %}
+    {% set held = dedup_merge._state_columns(run, 'quarantine') %}
+    {{ return(held | rejectattr('folded', 'in', dedup_merge._quarantine_names()) | list) }}
+{% endmacro %}
+
+
+{% macro _held_rows(run, columns, held) %}
+    {{ return(dedup_merge._roster_entries(run, 'quarantine', columns, held, dedup_merge._quarantine_fields())) }}
+{% endmacro %}

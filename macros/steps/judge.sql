@@ -1,0 +1,60 @@
+{#- A part of `read batch`: gives each row its `broken_rules`, and adds the held rows that now pass. -#}
+{% macro _judged_batch(run, layout, batch) %}
+    {% set hidden = dedup_merge._each(layout.unsent, '{unsent_flag}') + ['is_marker'] %}
+    {% set judging = dedup_merge._judged_sql(run, layout.sent + layout.passing, hidden, batch.rows) %}
+    {% set rows = dedup_merge._cte('judged', judging) if dedup_merge._judges_in_sift(run, layout, batch)
+        else dedup_merge._judgement(run, 'judged', judging) %}
+    {% set held = layout.quarantine.rows %}
+    {% if held and dedup_merge._judges_again(run, layout) %}
+        {{ return(dedup_merge._with_released(run, layout, dict(batch, rows=rows))) }}
+    {% endif %}
+    {% set as_before = held and dedup_merge._cte('held_before', 'select *, rules as broken_rules from ' ~ held) %}
+    {{ return(dict(batch, rows=rows, held_before=as_before)) }}
+{% endmacro %}
+
+
+{#- A row can come back only where its version says whether it still counts, and no extract has replaced it. -#}
+{% macro _judges_again(run, layout) %}
+    {% set is_feed = layout.recency and run.settings.on_absence == 'ignore' and not layout.extracted_at %}
+    {{ return(is_feed and not layout.filled and not run.settings.is_partial) }}
+{% endmacro %}
+
+
+{#- A verdict is stored, so that no row is held in one statement and let through in the next. -#}
+{% macro _judgement(run, purpose, select) %}
+    {% set has_subquery = dedup_merge._has_subquery(run.settings.quarantine_when) %}
+    {% if has_subquery %}
+        {% do dedup_merge._seam('_make_room_for_lookups')(run, true) %}
+    {% endif %}
+    {% set table = dedup_merge._scratch(run, purpose, select, ['dedup_quarantine_when']) %}
+    {% if has_subquery %}
+        {% do dedup_merge._seam('_make_room_for_lookups')(run, false) %}
+    {% endif %}
+    {{ return(table) }}
+{% endmacro %}
+
+
+{% macro _with_released(run, layout, batch) %}
+    {% set seen, quarantine = layout.sent + layout.passing, layout.quarantine %}
+    {% set others = quarantine.columns | map(attribute='slot') | reject('in', dedup_merge._each(seen, '{slot}')) %}
+    {% set hidden = others | list + dedup_merge._quarantine_fields() %}
+    {% set judging = dedup_merge._judged_sql(run, seen, hidden, quarantine.rows) %}
+    {% set held = dedup_merge._judgement(run, 'judged_again', judging) %}
+    {% set released = dedup_merge._subset('released', held, 'broken_rules is null') %}
+    {% set count = dedup_merge._count(run, 'released rows', released) %}
+    {% if not count %}
+        {{ return(dict(batch, held_before=held)) }}
+    {% endif %}
+    {% set news = dedup_merge._counted(count, 'row') ~ ' from the quarantine to the batch, since no rule holds ' %}
+    {% do dedup_merge._say(run.name, 'added ' ~ news ~ ('it' if count == 1 else 'them') ~ ' any more.') %}
+    {% set rows = dedup_merge._cte('with_released', dedup_merge._with_released_sql(layout, batch.rows, released)) %}
+    {% set joined = dedup_merge._measured_batch(run, layout, rows) %}
+    {{ return(dict(
+        joined,
+        stale_rows=batch.stale_rows,
+        erased=batch.erased,
+        held_before=held,
+        released=count,
+        outranked=batch.size + count - joined.size
+    )) }}
+{% endmacro %}
