@@ -32,17 +32,23 @@ PATHS = {
     "sampled": SAMPLED,
     "probed": {**LARGE_TABLE, "probe_up_to_share": 1000},
 }
-STATE = ("deletes", "extracts", "changes", "history", "groups", "repaired")
+STATE = ("deletes", "extracts", "changes", "history", "quarantine", "missing", "groups", "repaired", "erased")
 
 UNTIDY = re.compile(r"(?i)\b(where|and|not) \(?true\b(?! as)|cast\(cast\([^()]* as (.+?)\) as \2\)|\0")
 WITH_THE_MODELS_SQL = ("staged", "read the time types")
-RELATIONS_OF = """
+HELPERS = """
 {% macro relations_of(calls) %}
     {% set relations = [] %}
     {% for call in calls %}
         {% do relations.append(dedup_merge[call[0]](ref(call[1]), *call[2:]) | string) %}
     {% endfor %}
     {% do log(tojson(relations), info=true) %}
+{% endmacro %}
+
+{% macro operate_each(operation, calls) %}
+    {% for arguments in calls %}
+        {% do dedup_merge[operation](**arguments) %}
+    {% endfor %}
 {% endmacro %}
 """
 
@@ -90,7 +96,7 @@ class Project(DbtProject):
             shutil.rmtree(self.folder / folder, ignore_errors=True)
         self.configure()
         self.write_profile("tests")
-        self.write("macros/harness.sql", THRESHOLDS_FROM_META + RELATIONS_OF)
+        self.write("macros/harness.sql", THRESHOLDS_FROM_META + HELPERS)
         self.engine.query(f"create schema {self.schema}")
         self.models = []
 
@@ -149,6 +155,11 @@ class Project(DbtProject):
         return json.loads(
             self.passes("run-operation", "relations_of", "--args", json.dumps({"calls": calls})).notes[-1]
         )
+
+    def operate_each(self, operation, calls):
+        """Calls an operation with each mapping of arguments, in one invocation."""
+        arguments = json.dumps({"operation": operation, "calls": calls})
+        return self.passes("run-operation", "operate_each", "--args", arguments).output
 
     def histories(self, models):
         return self.relations_of(("history", model) for model in models)
@@ -270,10 +281,11 @@ class Model:
     def log(self, columns="status"):
         return [row[1:] for row in self.state("runs", f"run_number, {columns}")]
 
-    def everything(self):
+    def everything(self, less=None):
         """The table and its state, less the run log. An empty state table is as good as none."""
         existing = self.project.relations()
-        state = {suffix: self.state(suffix) for suffix in STATE if f"{self.name}__dedup_{suffix}" in existing}
+        suffixes = [suffix for suffix in STATE if suffix != less and f"{self.name}__dedup_{suffix}" in existing]
+        state = {suffix: self.state(suffix) for suffix in suffixes}
         return repr((self.rows() if self.name in existing else None, {name: r for name, r in state.items() if r}))
 
     def intervals(self, columns="id, s", where="true"):

@@ -8,8 +8,9 @@ from datetime import datetime, timedelta
 from random import Random
 
 from harness import PATHS, assert_says, in_order, literal
-from reference import KEY, PLACEHOLDER, SENT, Options, RefusedError, Table, pick
-from reference_history import RUN_TIME, TableWithHistory
+from reference import KEY, PLACEHOLDER, RULES, SENT, Options, RefusedError, Table, pick
+from reference_history import TableWithHistory
+from reference_withheld import RUN_TIME
 
 COLUMNS = "shop varchar, id, v, seq, region, amount, note varchar, op varchar, file"
 SEED = int(os.environ.get("DEDUP_SEED", "0"))
@@ -71,7 +72,19 @@ def some_history(random):
             batch.append(dict.fromkeys(SENT))
         random.shuffle(batch)
         batches.append([] if random.random() < 0.05 else batch)
-    return some_options(random), random.choice(list(PATHS)), batches
+    return withholding(some_options(random), random), random.choice(list(PATHS)), batches
+
+
+def withholding(options, random):
+    """Half have a quarantine, and half a grace: one that the next run ends, or one of 30 hours."""
+    if random.random() < 0.5:
+        rules = random.choice([("banned",), ("banned", "cheap"), ("cheap", "no_op"), ("no_op",)])
+        options = replace(options, rules=rules, filled=(), unsent=())
+    if random.random() < 0.5:
+        is_dated = random.random() < 0.5
+        dating = {"extracts": True, "times": ("file",)} if is_dated else {}
+        options = replace(options, grace=30 if is_dated or random.random() < 0.2 else 0.00001, **dating)
+    return options
 
 
 def with_history(history, random):
@@ -80,9 +93,9 @@ def with_history(history, random):
     if random.random() < 0.3:  # Several extracts are taken one by one only under few options.
         plain = {"recency": (), "excluded": (), "filled": (), "unsent": (), "markers": False, "expiry": False}
         absence = {"on_absence": random.choice(["delete", "tombstone"]), "absence_where": False}
-        options = replace(options, extracts=True, **plain, **absence)
+        options = replace(options, extracts=True, rules=(), grace=None, **plain, **absence)
     valid_from = random.choice([None, None, None, "v", "seq", "file"])
-    times = {valid_from, random.choice(["v", "file", "file"]), random.choice(["v", None])} - {None}
+    times = {valid_from, random.choice(["v", "file", "file"]), random.choice(["v", None]), *options.times} - {None}
     if options.recency and not valid_from and not (options.extracts and "file" in times):
         times.add("v")
     dating = {"times": tuple(sorted(times)), "valid_from": valid_from}
@@ -104,6 +117,7 @@ def as_sent(options, row, names):
 
 
 def model_for(project, name, options, path, **more):
+    rules = {rule: RULES[rule][0].replace("$bans", f"$schema.{name}_bans") for rule in options.rules}
     return project.model(
         columns_of(options),
         name=name,
@@ -130,6 +144,8 @@ def model_for(project, name, options, path, **more):
         remove_as=options.remove_as,
         history=options.history,
         valid_from=options.valid_from,
+        quarantine_when=rules,
+        absence_grace_hours=options.grace,
         **more,
     )
 
@@ -148,20 +164,23 @@ class Player:
         self.reference = self.blank_reference()
         self.is_built = False
 
-    def blank_reference(self):
-        return (TableWithHistory if self.options.history else Table)(self.options)
+    def blank_reference(self, erased=()):
+        return (TableWithHistory if self.options.history else Table)(self.options, erased=set(erased))
 
     def send(self, run):
         batch, extra_type = self.batches[run - 1], self.extra_types[run - 1]
         names, columns = (*SENT, "extra") if extra_type else SENT, columns_of(self.options)
         columns += f", extra {extra_type}" if extra_type else ""
         self.model.send([as_sent(self.options, row, names) for row in batch], any(self.extra_types) and columns)
+        if "banned" in self.options.rules:
+            self.model.project.sql(f"create or replace view $schema.{self.model.name}_bans as select {run % 3} as id")
 
     def check(self, invocation, run, full_refresh=False):
         """The run must be applied or refused as the reference says. Returns whether it was applied."""
         result = invocation.nodes[self.model.name]
         story = f"{self.story(run)}\n{result.message}"
-        attempt = self.blank_reference() if full_refresh and not self.options.history else deepcopy(self.reference)
+        starts_anew = full_refresh and not self.options.history
+        attempt = self.blank_reference(self.reference.erased) if starts_anew else deepcopy(self.reference)
         try:
             expected = attempt.load(self.batches[run - 1], run, self.extra_types[run - 1])
         except RefusedError as refusal:
@@ -173,10 +192,13 @@ class Player:
             self.reference, self.is_built = attempt, True
         if self.is_built:
             assert self.stored_rows() == self.expected_rows(), story
+        if self.is_built and self.options.rules:
+            assert self.held_rows() == self.expected_held_rows(), story
         return result.status == "success"
 
     def story(self, run):
-        return f"{self.model.name}, {self.path}, {self.options}\nrun {run} of {self.batches[:run]}"
+        erased = f"erased: {self.reference.erased}"
+        return f"{self.model.name}, {self.path}, {self.options}, {erased}\nrun {run} of {self.batches[:run]}"
 
     def expected_rows(self):
         reference = self.reference
@@ -188,6 +210,19 @@ class Player:
         times = ["changed_at", "_deleted_at" if self.options.tombstones else "null"]
         rows = self.model.rows(", ".join([*self.reference.columns, *times]))
         return in_order((*map(as_drawn, row[:-2]), numbers[row[-2]], row[-1] and numbers[row[-1]]) for row in rows)
+
+    def expected_held_rows(self):
+        quarantine = self.reference.quarantine
+        return in_order(
+            (*pick(held.row, SENT), held.rules, held.first_seen, held.last_seen) for held in quarantine.held
+        )
+
+    def held_rows(self):
+        numbers = dict(self.model.state("runs", "run_at, run_number"))
+        own = "_dedup_rules, _dedup_first_seen, _dedup_last_seen, _dedup_is_entry, _dedup_run_number"
+        rows = self.model.state("quarantine", f"{', '.join(SENT)}, {own}")
+        current = [row[:-2] for row in rows if row[-2:] == (True, max(row[-1] for row in rows))]
+        return in_order((*map(as_drawn, row[:-2]), numbers[row[-2]], numbers[row[-1]]) for row in current)
 
     def intervals(self, relation):
         """With each time as the number that the reference has for it."""
@@ -239,6 +274,20 @@ def many(engine, count):
     """A model takes seconds on Trino, and a tenth of one elsewhere."""
     played = int(count * SHARE_PLAYED)
     return max(2, played // 6 if engine == "trino" else played)
+
+
+def erase_some(project, players, random):
+    """Erases a stored key of every other model, and now and then allows one again."""
+    calls = []
+    for player in players:
+        reference = player.reference
+        allows = bool(reference.erased) and random.random() < 0.3
+        keys = in_order(reference.erased if allows else reference.rows)
+        if keys and random.random() < 0.5:
+            key = random.choice(keys)
+            (reference.erased.remove if allows else reference.erase)(key)
+            calls.append({"model": player.model.name, "key": dict(zip(KEY, key, strict=True)), "allow_again": allows})
+    project.operate_each("erase", calls)
 
 
 def play(project, players, run, *flags):

@@ -4,12 +4,20 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import dropwhile
 
+from reference_withheld import RUN_TIME, Grace, Quarantine
+
 KEY = ("shop", "id")
 VALUES = ("region", "amount", "note")
 STORED = (*KEY, "v", "seq", *VALUES)
 SENT = (*STORED, "op", "file")
 NULL_KEY = (None, None)
 PLACEHOLDER = "?"
+# Each rule's SQL, and the same in Python. In each run another id is banned.
+RULES = {
+    "banned": ("id in (select id from $bans)", lambda row, run: row["id"] == run % 3),
+    "cheap": ("amount = 1 and region = 1", lambda row, run: (row["amount"], row["region"]) == (1, 1)),
+    "no_op": ("op is null and note <> 'x'", lambda row, run: row["op"] is None and row["note"] not in ("x", None)),
+}
 
 
 class RefusedError(Exception):
@@ -38,6 +46,8 @@ class Options:
     history: bool = False
     times: tuple = ()  # the columns whose numbers are sent as times
     valid_from: str | None = None
+    rules: tuple = ()  # of the quarantine, by their names in RULES
+    grace: float | None = None
 
     @property
     def tombstones(self):
@@ -62,6 +72,11 @@ class Table:
     strays: list = field(default_factory=list)
     sent: tuple = STORED
     extra_type: str | None = None
+    erased: set = field(default_factory=set)
+    quarantine: Quarantine = field(default_factory=Quarantine)
+    grace: Grace = field(default_factory=Grace)
+    now: int = 0
+    dates: dict = field(default_factory=dict)  # Of the extracts at hand, by scope.
 
     @property
     def columns(self):
@@ -80,7 +95,7 @@ class Table:
 
     def kept_elsewhere(self):
         """The rows in the state whose values count as stored."""
-        return []
+        return [held.row for held in self.quarantine.held]
 
     def follow_columns(self, batch, extra_type):
         """Returns the batch in the table's types. Numbers need no cast in Python, and no text here is a number."""
@@ -156,16 +171,37 @@ class Table:
             return batch
         if any(row["file"] is None for row in batch):
             raise RefusedError("leaves the extract unknown")
+        newest = dict(self.extracts)
         for row in batch:
             scope = pick(row, options.scope)
-            self.extracts[scope] = max(row["file"], self.extracts.get(scope, row["file"]))
-        return [row for row in batch if row["file"] == self.extracts[pick(row, options.scope)]]
+            newest[scope] = max(row["file"], newest.get(scope, row["file"]))
+        read = [row for row in batch if row["file"] == newest[pick(row, options.scope)]]
+        self.dates = {pick(row, options.scope): row["file"] for row in read}
+        remembered = [row for row in read if not options.scope or self.key(row) not in self.erased]
+        self.extracts |= {pick(row, options.scope): row["file"] for row in remembered}
+        return read
+
+    def seen_at(self, row):
+        return self.dates.get(pick(row, self.options.scope), self.now) if "file" in self.options.times else self.now
+
+    def key(self, row):
+        return pick(row, KEY)
+
+    def broken_rules(self, row):
+        broken = [name for name in self.options.rules if RULES[name][1](row, self.now - RUN_TIME)]
+        return "" if self.is_marker(row) else ", ".join(broken)
+
+    def is_same_row(self, one, other):
+        telling = [*KEY, *self.options.recency, *self.compared]
+        return pick(one, telling) == pick(other, telling)
+
+    def by_value(self, rows):
+        compared = self.compared
+        names = [*compared, *(name for name in (*self.sent, "op", "file") if name not in compared)]
+        return sorted(rows, key=lambda row: [(row.get(name) is None, row.get(name)) for name in names])
 
     def ranked(self, rows):
-        compared = self.compared
-        names = [*compared, *(name for name in self.sent if name not in compared)]
-        by_value = sorted(rows, key=lambda row: [(value is None, value) for value in pick(row, names)])
-        return sorted(by_value, key=lambda row: (self.version(row), self.is_marker(row)), reverse=True)
+        return sorted(self.by_value(rows), key=lambda row: (self.version(row), self.is_marker(row)), reverse=True)
 
     def is_tied(self, ranked):
         level = [row for row in ranked if self.version(row) == self.version(ranked[0])]
@@ -230,43 +266,84 @@ class Table:
         self.rows[key].update(changed=run, deleted=None)
         return action
 
-    def in_scope(self, scopes):
+    def is_in_scope(self, row, scopes):
         options = self.options
-        return [
-            key
-            for key, row in self.rows.items()
-            if self.is_live(key)
-            and (not options.scope or pick(row, options.scope) in scopes)
-            and (not options.absence_where or row["amount"] not in (2, None))
-        ]
+        is_brought = not options.scope or pick(row, options.scope) in scopes
+        return is_brought and (not options.absence_where or row["amount"] not in (2, None))
+
+    def erase(self, key):
+        rows = [*self.rows.values(), *self.kept_elsewhere(), dict(zip(KEY, key, strict=True))]
+        scope = self.options.scope
+        users = [(pick(row, scope), self.key(row)) for row in rows if set(scope) <= set(row)]
+        for value in {value for value, user in users if user == key} - {value for value, user in users if user != key}:
+            if any(part is not None for part in value):
+                self.extracts.pop(value, None)
+        for kept in (self.rows, self.deletes, self.grace.first_misses):
+            kept.pop(key, None)
+        self.quarantine.drop(self, {key})
+        self.erased.add(key)
+
+    def let_through(self, rows, run, counts):
+        """Moves rows into the quarantine and out of it. Returns the rows that compete."""
+        options = self.options
+        is_feed = options.recency and options.on_absence == "ignore" and not options.extracts
+        released = self.quarantine.release(self) if is_feed else []
+        bad = [row for row in rows if self.broken_rules(row)]
+        good = [(row, run) for row in rows if row not in bad] + [(held.row, held.last_seen) for held in released]
+        self.quarantine.hold(self, bad, run)
+        latest = defaultdict(int)
+        for row, seen in good:
+            self.quarantine.supersede(self, row, seen)
+            latest[self.key(row), self.version(row)] = max(seen, latest[self.key(row), self.version(row)])
+        new = [held.row for held in self.quarantine.held if held.first_seen == run]
+        if sum(any(self.is_same_row(row, other) for other in new) for row in bad) > max(10, len(rows) / 5):
+            raise RefusedError("would newly hold")
+        competing = [row for row, seen in good if seen == latest[self.key(row), self.version(row)]]
+        counts.update(quarantined=len(bad), duplicates=len(good) - len(competing))
+        return competing
+
+    def find_absent(self, batch, sent_keys, scopes):
+        """Returns the keys to remove for absence."""
+        options, first_misses = self.options, self.grace.first_misses
+        judged = [key for key, row in self.rows.items() if self.is_live(key) and self.is_in_scope(row, scopes)]
+        absent = [key for key in judged if key not in sent_keys]
+        missed = [key for key in absent if key not in first_misses]
+        fraction, allowance = options.brake
+        if missed and fraction < 1 and (not batch or len(missed) > max(allowance, fraction * len(judged))):
+            raise RefusedError("missing from")
+        if options.grace:
+            absent = [key for key in absent if self.grace.miss(key, self.seen_at(self.rows[key]), options.grace)]
+        held_keys = {self.key(held.row) for held in self.quarantine.held if self.is_in_scope(held.row, scopes)}
+        self.quarantine.drop(self, {*absent, *(key for key in held_keys - sent_keys if not self.is_live(key))})
+        return absent
 
     def load(self, batch, run, extra_type=None):
         """Applies a batch and returns the counts. After RefusedError the table is to be thrown away."""
-        options = self.options
+        options, self.now, self.dates = self.options, RUN_TIME + run, {}
         batch = list(self.read(self.follow_columns(batch, extra_type)))
-        read = self.newest_extracts(batch)
+        newest = self.newest_extracts(batch)
+        read = [row for row in newest if self.key(row) not in self.erased]
         counts = Counter(stale=len(batch) - len(read))
         if options.recency and any(self.is_marker(r) and set(pick(r, options.recency)) == {None} for r in read):
             raise RefusedError("could never win")
         self.repair()
         by_key = defaultdict(list)
-        for row in read:
-            by_key[pick(row, KEY)].append(row)
+        for row in self.let_through(read, run, counts):
+            by_key[self.key(row)].append(row)
         ranked = {key: self.ranked(rows) for key, rows in by_key.items()}
         if options.on_tie == "error" and any(map(self.is_tied, ranked.values())):
             raise RefusedError("no single winner")
-        judges_absence = options.on_absence != "ignore" and (read or not batch)
+        judges_absence = options.on_absence != "ignore" and (newest or not batch)
         replaces_all = judges_absence and not options.scope and not options.absence_where
         if options.on_null_key == "error" and self.loses_keyless_rows(ranked.get(NULL_KEY, []), replaces_all):
             raise RefusedError("have no key")
 
+        for row in batch:
+            if row in newest or "file" in options.times:
+                self.grace.sight(self.key(row), None if row in newest else row["file"])
         standing = {key: rows[0] for key, rows in ranked.items() if not self.is_stale(key, rows[0])}
         scopes = {pick(row, options.scope) for row in standing.values() if not self.is_marker(row)}
-        judged = self.in_scope(scopes) if judges_absence else []
-        absent = [key for key in judged if key not in ranked]
-        fraction, allowance = options.brake
-        if absent and fraction < 1 and (not batch or len(absent) > max(allowance, fraction * len(judged))):
-            raise RefusedError("missing from")
+        absent = self.find_absent(batch, set(map(self.key, read)), scopes) if judges_absence else []
 
         for key, rows in ranked.items():
             counts[self.apply_winner(key, rows, run)] += 1
@@ -276,5 +353,6 @@ class Table:
         expired = [key for key, row in self.rows.items() if self.is_live(key) and self.is_expired(row)]
         for key in expired:
             self.remove_unsent(key, "expiry", run)
-        counts["deleted"] += len(absent) + len(expired)
+        self.grace.first_misses = {key: time for key, time in self.grace.first_misses.items() if self.is_live(key)}
+        counts.update(deleted=len(absent) + len(expired), missing=len(self.grace.first_misses))
         return dict(+counts)

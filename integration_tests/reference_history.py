@@ -9,8 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from reference import STORED, RefusedError, Table, pick
-
-RUN_TIME = 1000
+from reference_withheld import RUN_TIME
 
 
 @dataclass
@@ -41,8 +40,6 @@ class TableWithHistory(Table):
     lives: dict = field(default_factory=lambda: defaultdict(list))
     rows_ever_kept: list = field(default_factory=list)
     keeps_extra: bool = False
-    now: int = 0
-    dates: dict = field(default_factory=dict)  # Of the extracts at hand, by scope.
 
     @property
     def history_columns(self):
@@ -58,15 +55,17 @@ class TableWithHistory(Table):
         time = row.get(self.time_column)
         return self.now if time is None else time
 
-    def seen_at(self, row):
-        return self.dates.get(pick(row, self.options.scope), self.now) if "file" in self.options.times else self.now
-
     def event(self, kind, time, row):
         self.rows_ever_kept.append({name: row.get(name) for name in (*STORED, "extra")})
         return Event(kind, time, self.rows_ever_kept[-1])
 
     def kept_elsewhere(self):
-        return self.rows_ever_kept
+        return [*self.rows_ever_kept, *super().kept_elsewhere()]
+
+    def erase(self, key):
+        super().erase(key)
+        self.lives.pop(key, None)
+        self.rows_ever_kept = [row for row in self.rows_ever_kept if self.key(row) != key]
 
     def follow_columns(self, batch, extra_type):
         if extra_type and not self.extra_type and extra_type != "varchar":
@@ -130,7 +129,8 @@ class TableWithHistory(Table):
         if not self.options.recency:
             self.start_life(key)
         life = self.lives[key][-1]
-        life.closing = life.closing or Event(kind, self.seen_at(row), {})
+        first_miss = self.grace.first_misses.get(key) if kind == "absence" else None
+        life.closing = life.closing or Event(kind, self.seen_at(row) if first_miss is None else first_miss, {})
 
     def apply_winner(self, key, ranked, run):
         before, winner = deepcopy(self.rows.get(key)), ranked[0]
@@ -194,22 +194,23 @@ class TableWithHistory(Table):
     def repair(self):
         """The history follows what was done to the table before it meets the batch."""
         super().repair()
-        self.dates = self.applied
+        at_hand, self.dates = self.dates, self.applied
         self.follow_table()
-        self.dates = {pick(row, self.options.scope): row["file"] for row in self.read_rows if self.options.extracts}
+        self.dates = at_hand
         self.one_run_each = self.replay_extracts()
         if self.one_run_each:
             self.options = replace(self.options, brake=(1, 0))
 
     def replay_extracts(self):
         options = self.options
-        rules_out = [options.recency, options.absence_where, options.markers, options.expiry]
-        rules_out += [options.filled, options.unsent, options.excluded, self.columns != self.sent]
+        rules_out = [options.recency, options.absence_where, options.markers, options.expiry, options.grace]
+        rules_out += [options.rules, options.filled, options.unsent, options.excluded, self.columns != self.sent]
         if not options.extracts or options.on_absence == "ignore" or any(rules_out):
             return None
         is_newer = [row["file"] > self.applied.get(pick(row, options.scope), -1) for row in self.batch]
         pending = [row for row, new in zip(self.batch, is_newer, strict=True) if new or row in self.read_rows]
-        if len(pending) == len(self.read_rows):
+        pending = [row for row in pending if self.key(row) not in self.erased]
+        if len({row in self.read_rows for row in pending}) < 2:
             return None
         copy = deepcopy(self)
         copy.options, copy.extracts = replace(options, on_null_key="allow"), dict(self.applied)
@@ -218,7 +219,7 @@ class TableWithHistory(Table):
         return copy
 
     def load(self, batch, run, extra_type=None):
-        options, self.now = self.options, RUN_TIME + run
+        options = self.options
         counts = super().load(batch, run, extra_type)
         if self.one_run_each:
             self.lives, self.rows_ever_kept = self.one_run_each.lives, self.one_run_each.rows_ever_kept

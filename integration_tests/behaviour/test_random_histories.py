@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from harness import PATHS, in_order, only, smoke
-from histories import RUNS, SEED, Player, draw, histories, many, model_for, play, send, some_row
+from histories import RUNS, SEED, Player, draw, erase_some, histories, many, model_for, play, send, some_row
 from reference import KEY, STORED, Options, pick
 
 
@@ -17,6 +17,8 @@ def test_rows_and_counts_equal_the_reference(project, engine, salt):
     players = players_of(project, histories(many(engine, 18), salt))
     for run in range(1, RUNS + 1):
         play(project, players, run, *["--full-refresh"] * (salt == run == 3))
+        if run in (2, 3):
+            erase_some(project, players, Random(f"{SEED} {salt} {run}"))
 
 
 def test_chunked_runs_equal_the_reference(project, engine):
@@ -84,16 +86,16 @@ def test_histories_with_changing_columns_and_another_writer(project, engine):
 
 
 def test_the_same_batch_again_writes_nothing(project, engine):
-    # The guarantee leaves out expiry by a value that an older version may not have.
-    drawn = [(replace(options, expiry=False), *rest) for options, *rest in histories(many(engine, 14), "replay")]
-    players = players_of(project, drawn)
+    # The guarantee leaves out expiry by a value that an older version may not have, and a grace that ends meanwhile.
+    drawn = histories(many(engine, 14), "replay")
+    players = players_of(project, [(replace(o, expiry=False, grace=o.grace and 30), *rest) for o, *rest in drawn])
     for run in (1, 2, 3):
         _, applied = play(project, players, run)
     models = [player.model for player in applied]
-    before = [model.everything() for model in models]
+    before = [model.everything(less="quarantine") for model in models]  # That notes when a row was last seen.
     again = project.passes("run", "-s", *[model.name for model in models])
-    assert [model.everything() for model in models] == before
-    assert all(set(again.counts(model.name)) <= {"unchanged", "stale", "duplicates"} for model in models)
+    assert [model.everything(less="quarantine") for model in models] == before
+    assert not any({"inserted", "updated", "restored", "deleted"} & set(again.counts(model.name)) for model in models)
 
 
 def some_feed(random):
@@ -107,6 +109,7 @@ def some_feed(random):
     valid_from = random.choice(["v", "seq"])
     dating = {"history": True, "times": (valid_from,), "valid_from": valid_from}
     options = Options(recency=("v", "seq"), markers=True, remove_as=random.choice(["delete", "tombstone"]), **dating)
+    options = replace(options, rules=random.choice([(), ("cheap",), ("cheap", "no_op")]))
     return options, random.choice(list(PATHS)), rows, parts
 
 

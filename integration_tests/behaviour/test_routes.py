@@ -13,6 +13,7 @@ def some_extracts(random):
     options, _, batches = some_history(random)
     plain = {"markers": False, "expiry": False, "extracts": False, "scope": (), "filled": (), "unsent": ()}
     options = replace(options, on_absence=random.choice(["delete", "tombstone"]), brake=(1, 0), on_tie="warn", **plain)
+    options = replace(options, times=(), grace=options.grace and 0.00001)
     return options, "sifted", [batch + random.choices(batch, k=len(batch) // 3) for batch in batches]
 
 
