@@ -23,6 +23,9 @@
     {% for relation, condition, count in doomed | reverse %}
         {% do table.append([relation.identifier, count]) %}
     {% endfor %}
+    {% if not doomed | sum(attribute=2) %}
+        {% do notes.append('No table has such a key. Check its spelling: only that very key is kept out.') %}
+    {% endif %}
     {% if run.is_dry %}
         {{ return(('Erasing ' ~ keys ~ ' would remove these rows:', dedup_merge._aligned(table) + notes)) }}
     {% endif %}

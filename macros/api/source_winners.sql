@@ -68,6 +68,24 @@
 {% endmacro %}
 
 
+{#- The `rows`, which have these `columns`, less the keys in which the table differs from its source on purpose:
+    those that are erased, wait out a grace, or have a held row. -#}
+{% macro _without_withheld_keys(tested, rows, columns) %}
+    {% set key = dedup_merge._tested_key(tested, 'matches_source', none) if tested.is_ours and tested.columns else [] %}
+    {% if not key or dedup_merge._without(key, columns) %}
+        {{ return(rows) }}
+    {% endif %}
+    {% set run = dedup_merge._find_state(dedup_merge._run_over(tested.relation, tested.options, 'test')) %}
+    {% set layout, match = dedup_merge._new_layout(key=key), dedup_merge._new_match(key) %}
+    {% set state = run.session.state %}
+    {% set held = 'quarantine' in state and dedup_merge._held_rows(run, key, dedup_merge._held_columns(run)) %}
+    {% set waiting = 'missing' in state and dedup_merge._waiting_keys(run, layout) %}
+    {% set unerased = dedup_merge._unerased(run, layout, rows) %}
+    {% set unheld = dedup_merge._rows_without_keys('unheld', match, unerased, held) if held else unerased %}
+    {{ return(dedup_merge._rows_without_keys('present', match, unheld, waiting) if waiting else unheld) }}
+{% endmacro %}
+
+
 {% macro _those_present(typed_names, columns) %}
     {% set present = [] %}
     {% for typed in typed_names %}
