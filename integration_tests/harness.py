@@ -295,6 +295,10 @@ class Model:
         order = "id, _valid_from, _valid_to nulls last"
         return self.project.sql(f"select {columns}, {times} from {relation} where {where} order by {order}")
 
+    def held(self, columns="id, v, s, _dedup_rules"):
+        [relation] = self.project.relations_of([("quarantine", self)])
+        return in_order(self.project.sql(f"select {columns} from {relation}"))
+
     def operate(self, operation, saying=None, **arguments):
         """Returns the operation's output; with `saying` it must fail."""
         command = ("run-operation", f"dedup_merge.{operation}", "--args", json.dumps({"model": self.name, **arguments}))

@@ -151,3 +151,14 @@ def test_an_import_that_is_killed_shows_nothing_and_can_be_repeated(project):
     assert orders.intervals() == own
     project.passes(*command)
     assert [row[:2] for row in orders.intervals()] == [(1, "a"), (1, "b"), (2, "a")]
+
+
+@only("duckdb", "postgres")
+def test_an_erased_key_is_skipped(project):
+    write_snapshot(project, "old")
+    orders = successor(project, "orders")
+    send(project, [(1, "a", "2026-01-01"), (2, "a", "2026-01-01")])
+    project.passes("build")
+    orders.operate("erase", key=1)
+    assert_says(orders.operate("import_snapshot", snapshot="old"), "imported 1 interval")
+    assert set(orders.state("history", "id")) == {(2,)}

@@ -23,6 +23,7 @@ RICH = {
     "on_absence": "tombstone",
     "change_log_runs": 1,
     "reconcile_by": "s",
+    "quarantine_when": {"bad": "s = 'bad'"},
     **HISTORY,
     "config": {"on_schema_change": "append_new_columns"},
 }
@@ -35,7 +36,7 @@ def is_of_the_run(statement):
 
 def is_lasting(statement):
     """Whether it changes something that outlives the run."""
-    return statement.purpose in ("write", "create", "fill", "alter", "update runs") or re.match(
+    return statement.purpose in ("write", "create", "fill", "alter", "update runs", "erase") or re.match(
         "add to |forget |drop (?!scratch|a leftover)", statement.purpose
     )
 
@@ -47,7 +48,7 @@ def is_of_chunk_2(statement):
 def two_batches(project):
     orders = project.model(**RICH)
     orders.load([(1, 1, "a"), (2, 1, "a"), (3, 1, "a")])
-    orders.send([(1, 2, "b", 7), (2, 2, "gone", 7), (4, 1, "a", 7)], "id, v bigint, s varchar, extra")
+    orders.send([(1, 2, "b", 7), (2, 2, "gone", 7), (4, 1, "a", 7), (5, 1, "bad", 7)], "id, v bigint, s varchar, extra")
     return orders
 
 
@@ -125,6 +126,54 @@ def test_the_next_run_mends_a_killed_undo(project):
         outcomes.add(was_undone)
         assert orders.load([(1, 10 * number + 1, "late")]) == {"updated" if was_undone else "stale": 1}
     assert outcomes == {False, True}
+
+
+@pytest.mark.parametrize("chunk_size", [None, 1])
+def test_no_kill_loses_a_row_on_its_way_out_of_the_quarantine(project, chunk_size):
+    project.sql("create table $schema.ready as select 0 as id")
+    orders = project.model(
+        recency="v", quarantine_when={"early": "id not in (select id from $schema.ready)"}, chunk_size=chunk_size
+    )
+    for number in itertools.count(1):
+        orders.load([(number, 1, "a")])
+        project.sql(f"insert into $schema.ready values ({number})")
+        orders.send([])
+        was_killed = project.is_killed("run", when=lambda kill, number=number: at(number, kill, is_lasting))
+        orders.run()
+        assert orders.ids() == list(range(1, number + 1))
+        if not was_killed:
+            break
+    assert number > 3
+    assert orders.held() == []
+
+
+@only("trino")
+def test_a_miss_counts_exactly_if_its_run_wrote(project):
+    orders = project.model(on_absence="delete", absence_grace_hours=0.00001)
+    outcomes = set()
+    for number in itertools.count(1):
+        orders.load([(1, 0, "a"), (2, 0, "a")])
+        orders.send([(1, number, "a")])
+        if not project.is_killed("run", when=lambda kill, number=number: at(number, kill, is_lasting)):
+            break
+        was_applied = orders.ids(f"v = {number}") == [1]
+        outcomes.add(was_applied)
+        assert orders.run() == ({"unchanged": 1, "deleted": 1} if was_applied else {"updated": 1, "missing": 1})
+    assert outcomes == {False, True}
+
+
+def test_an_erase_that_is_killed_is_finished_by_repeating_it(project, engine):
+    orders = project.model(change_log_runs=9, reconcile_by="s", **HISTORY)
+    for number in itertools.count(1):
+        orders.load([(number, 1, "secret")])
+        before, erase = orders.everything(), ("run-operation", "dedup_merge.erase", "--args")
+        arguments = f"{{model: orders, key: {number}}}"
+        if not project.is_killed(*erase, arguments, when=lambda kill, number=number: at(number, kill, is_lasting)):
+            break
+        assert orders.everything() == before or (engine == "trino" and orders.run() == {"stale": 1})
+        orders.operate("erase", key=number)
+        assert "secret" not in orders.everything()
+    assert number > 4
 
 
 def test_a_chunked_run_killed_half_way_ends_right_when_repeated(project):
