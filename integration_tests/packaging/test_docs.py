@@ -47,6 +47,8 @@ def write_page(project, page):
     "page",
     [
         "README.md",
+        "bad_data.md",
+        "erasure.md",
         "migration.md",
         "options.md",
         *(pytest.param(page, marks=pytest.mark.linted) for page in ("operating.md", "validation.md")),
@@ -67,13 +69,18 @@ def test_the_examples_of_a_page_run(project, page):
         keys = project.sql("select order_key from $schema.recent_orders")
         assert (hashlib.md5(hashed.encode()).hexdigest(),) in keys
 
-    run_commands(project, page)
+    output = run_commands(project, page)
+    for shown in blocks(page, "text") if page == "erasure.md" else []:
+        assert shown in output
 
 
 def run_commands(project, page):
+    output = ""
     for command in "".join(blocks(page, "sh")).splitlines():
         if command.startswith("dbt ") and command != "dbt deps":
-            project.passes(*shlex.split(command)[1:], parse="--target" in command or "report" in command)
+            parse = "--target" in command or "report" in command
+            output += project.passes(*shlex.split(command)[1:], parse=parse).output
+    return output
 
 
 @only("duckdb", "postgres")
@@ -109,7 +116,7 @@ def test_the_migration_examples_remove_only_what_left_the_source(project):
     assert built.counts("orders_by_shop") == {"deleted": 1, "unchanged": 9}
 
 
-@pytest.mark.parametrize(("page", "least"), [("recipes.md", 7), ("tutorial.md", 1)])
+@pytest.mark.parametrize(("page", "least"), [("recipes.md", 11), ("tutorial.md", 1)])
 def test_the_models_shown_are_the_files_that_are_tested(page, least):
     shown = files(page)
     assert len(shown) >= least

@@ -1,3 +1,5 @@
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -40,6 +42,10 @@ RECIPES = {
         [("kettle", 30), ("kettle", 62)],
         [("kettle", 62), ("kettle", 99)],
     ],
+    # Payment 2 comes a day before its order. Payment 1 is wrong on the second day, and corrected on the third.
+    "select payment_id, amount from payments": [[(1, 30)], [(1, 30), (2, 12), (3, 8)], [(1, 35), (2, 12), (3, 8)]],
+    "select payment_id, _dedup_rules from held_payments": [[(2, "unknown_order")], [(1, "negative_amount")], []],
+    "select employee_id from employees": [[(1,), (2,), (3,)], [(1,), (2,), (3,)], [(1,), (2,)]],
 }
 
 
@@ -57,6 +63,10 @@ def test_the_recipes_over_three_days(project, engine, tmp_path):
         assert invocation.success, invocation.output
         found = {query: in_order(project.sql(query.replace("from ", "from $schema."))) for query in RECIPES}
         assert found == {query: in_order(days[day]) for query, days in RECIPES.items()}
+    erasing = (REPOSITORY / "docs/recipes.md").read_text().partition("## 10.")[2]
+    for command in re.findall(r"(?m)^\$ dbt (.*)", erasing):
+        invocation = recipes.passes(*shlex.split(command), variables=variables, parse=True)
+    assert (invocation.counts("customers")["stale"], project.sql("select id from $schema.customers")) == (2, [(3,)])
     # The first day has no order 3, to which the lines then refer. PostgreSQL itself refuses that refresh.
     for day in ("02", "01") if engine == "duckdb" else ("02",):
         refreshed = recipes.dbt(
