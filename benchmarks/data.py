@@ -48,8 +48,8 @@ class Orders:
             ) as revised
         """
 
-    def stored(self) -> str:
-        return self._select(0, self.rows, stride=1000000007)
+    def stored(self, where: str = "true") -> str:
+        return self._select(0, self.rows, where=where, stride=1000000007)
 
     def extract(self, changed: float = 0.02) -> str:
         """Everything again: some changed, 0.5% new, 0.5% gone, and 1% with an older copy too."""

@@ -66,6 +66,10 @@ def _both(target: float | None) -> dict[str, float | None]:
     return {"duckdb": target, "postgres": target}
 
 
+def _all(target: float) -> dict[str, float | None]:
+    return dict.fromkeys(ENGINES, target)
+
+
 COMPARISONS = [
     Comparison("Full extract, against stock", "extract", "ours", "stock", {"duckdb": 2, "postgres": 3, "trino": 1.5}),
     Comparison("Full extract, against a hand-tuned MERGE", "extract", "ours", "hand_tuned", _both(1)),
@@ -103,6 +107,8 @@ COMPARISONS = [
     ),
     Comparison("Full extract with history, against `dbt snapshot`", "history", "ours", "snapshotted", _both(1.5)),
     Comparison("365 stacked extracts, against 36", "stacked", "ours_365", "ours_36", _both(12), True),
+    Comparison("Full extract with a quarantine, against none", "withheld", "ours_quarantine", "ours", _all(1.2), True),
+    Comparison("Full extract with a grace, against none", "withheld", "ours_grace", "ours", _all(1.2), True),
     Comparison("100 tiny models, against stock", "tiny_models", "ours", "stock", _both(2), True),
     Comparison("Full extract, against a tenth of the rows", "scaling", "ours", "ours_tenth", _both(12), True),
     Comparison(

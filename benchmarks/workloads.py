@@ -12,6 +12,7 @@ from benchmarks.arena import KEY_INDEX, REPEATS, Arena, Contest, Figures, compet
 from benchmarks.contenders import STOCK, model_sql
 from benchmarks.data import COLUMNS, Orders
 from benchmarks.history import history, stacked
+from benchmarks.withheld import withheld
 from tools import REPOSITORY
 from tools.dbt_project import THRESHOLDS_FROM_META
 from tools.environments import environment_with
@@ -186,5 +187,6 @@ WORKLOADS: dict[Callable[[Arena, Orders], Figures], tuple[str, ...]] = {
     changed_share: LOCAL,
     history: LOCAL,
     stacked: LOCAL,
+    withheld: (*LOCAL, "trino"),
     routes: (*LOCAL, "trino"),
 }

@@ -1,11 +1,12 @@
 """Each fast route, on random histories that are made to take it."""
 
 from dataclasses import replace
+from random import Random
 
 import pytest
 
 from harness import only, smoke, transactional
-from histories import RUNS, Player, draw, many, play, some_history
+from histories import RUNS, SEED, Player, draw, erase_some, many, play, some_history
 
 
 def some_extracts(random):
@@ -50,6 +51,7 @@ def test_a_route_equals_the_reference(project, engine, some, route):
     drawn = draw(some, many(engine, count), some.__name__)
     players = [Player(project, f"m{n}", history) for n, history in enumerate(drawn)]
     play(project, players, 1)
+    erase_some(project, players, Random(SEED))
     taken = []
     for run in range(2, RUNS + 1 if some in (some_extracts, some_trickle) else 4):
         invocation, applied = play(project, players, run)

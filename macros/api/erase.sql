@@ -54,8 +54,8 @@
         {% set find = state_table.erases or dedup_merge._rows_of_keys %}
         {% do conditions.append((dedup_merge._state(run, suffix), find(run, layout, suffix, digests))) %}
     {% endfor %}
-    {% set digest = dedup_merge._digest_sql(run.dialect, dedup_merge._digested_key(layout), 'quoted') %}
-    {% do conditions.append((run.target, dedup_merge._is_among_sql(digest, digests))) %}
+    {% set key = dedup_merge._digested_key(layout) %}
+    {% do conditions.append((run.target, dedup_merge._has_key_sql(run, layout, key, layout.columns, digests))) %}
     {% set doomed = [] %}
     {% for table, condition in conditions if condition %}
         {% do doomed.append((table, condition, dedup_merge._count(run, 'rows to erase', table, condition))) %}

@@ -8,7 +8,7 @@
     {% set stored = dedup_merge._survey(run, layout, batch) %}
     {% set route = dedup_merge._choose_route(run, layout, batch, stored) %}
     {% set suspects = dedup_merge._narrow(run, layout, batch, stored, route) %}
-    {% set suspects = dedup_merge._hold(run, layout, batch, suspects) %}
+    {% set batch, suspects = dedup_merge._hold(run, layout, batch, suspects) %}
     {% set winners = dedup_merge._rank(run, layout, batch, suspects) %}
     {% set changes = dedup_merge._classify(run, layout, batch, stored, suspects, winners) %}
     {% set changes = dedup_merge._enlist(run, layout, batch, stored, suspects, changes) %}

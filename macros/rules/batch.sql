@@ -30,7 +30,8 @@
 
 {% macro _marked_sql(run, layout, rows) %}
     {% set flags = dedup_merge._unsent_flags(layout) %}
-    {% set columns = layout.sent + layout.passing if layout.quarantine else dedup_merge._carried(layout) %}
+    {% set needed = layout.passing if layout.quarantine else layout.scope + dedup_merge._dating_columns(layout) %}
+    {% set columns = layout.sent + layout.passing | select('in', needed) | list %}
     {% set predicate = dedup_merge._user_sql('dedup_delete_when', run.settings.delete_when) %}
         select
             {{ dedup_merge._list(columns + flags, 'dedup_row.{quoted} as {slot}') }},

@@ -1,11 +1,11 @@
 {#- The digest by which an erased key is known. Stored digests depend on every character of these texts.
     A value keeps its text in any session, and when its column is widened. -#}
 
-{#- Of rows that have these columns under the name in `field`. -#}
-{% macro _digest_sql(dialect, columns, field='slot') %}
+{#- Of rows that have these columns under their slots. -#}
+{% macro _digest_sql(dialect, columns) %}
     {% set texts = [] %}
     {% for column in columns %}
-        {% do texts.append(dedup_merge._lasting_text_sql(dialect, column, column[field])) %}
+        {% do texts.append(dedup_merge._lasting_text_sql(dialect, column, column.slot)) %}
     {% endfor %}
     {{ return(dedup_merge._digest_of_texts_sql(dialect, texts)) }}
 {% endmacro %}

@@ -2,8 +2,13 @@
     its rows, false if it holds nothing of them, or none if that cannot be told. -#}
 
 {% macro _rows_of_keys(run, layout, suffix, digests) %}
-    {% set digest = dedup_merge._key_digest_in(run, layout, suffix) %}
-    {{ return(digest and dedup_merge._is_among_sql(digest, digests)) }}
+    {% set copies = dedup_merge._state_tables()[suffix].copies %}
+    {% set columns = copies(layout) if copies else layout.columns %}
+    {% set key = [] %}
+    {% for column in dedup_merge._digested_key(layout) %}
+        {% do key.append(columns | selectattr('slot', 'equalto', column.slot) | first) %}
+    {% endfor %}
+    {{ return(dedup_merge._has_key_sql(run, layout, key, dedup_merge._state_columns(run, suffix), digests)) }}
 {% endmacro %}
 
 
@@ -48,52 +53,60 @@
 {#- SELECTs of the `digest` of these columns in each row that has them, and of whether its key `is_erased`.
     The digests' own table has the columns of the key. -#}
 {% macro _uses_of_values(run, layout, digests, names) %}
-    {% set places = [(run.target, layout.columns), (digests, layout.key)] %}
+    {% set places = [(run.target, layout.columns), (digests, dedup_merge._under_slots(layout.key))] %}
     {% for suffix in dedup_merge._state_that('prefix') if suffix in run.session.state %}
         {% do places.append((dedup_merge._state(run, suffix), dedup_merge._state_columns(run, suffix))) %}
     {% endfor %}
     {% set uses = [] %}
     {% for table, held in places %}
-        {% set field = 'slot' if table == digests else 'quoted' %}
-        {% set key = dedup_merge._digest_by_name_sql(run, dedup_merge._key_names(layout), held, field) %}
-        {% set values = dedup_merge._digest_by_name_sql(run, names, held, field) %}
+        {% set is_erased = dedup_merge._has_key_sql(run, layout, dedup_merge._digested_key(layout), held, digests) %}
+        {% set values = dedup_merge._digest_by_name_sql(run, names, held) %}
         {% set select %}
-        select distinct {{ values }} as digest, {{ dedup_merge._is_among_sql(key, digests) }} as is_erased
+        select distinct {{ values }} as digest, coalesce({{ is_erased }}, false) as is_erased
         from {{ table }}
         {% endset %}
-        {% do uses.extend([select] if key and values else []) %}
+        {% do uses.extend([select] if is_erased and values else []) %}
     {% endfor %}
     {{ return(uses) }}
 {% endmacro %}
 
 
-{% macro _key_names(layout) %}
-    {{ return(dedup_merge._names(dedup_merge._digested_key(layout))) }}
+{% macro _under_slots(columns) %}
+    {% set renamed = [] %}
+    {% for column in columns %}
+        {% do renamed.append(dict(column, quoted=column.slot)) %}
+    {% endfor %}
+    {{ return(renamed) }}
 {% endmacro %}
 
 
-{#- None if the table lacks a column of the key, as rows that were kept under another key may. -#}
-{% macro _key_digest_in(run, layout, suffix) %}
-    {% set copies = dedup_merge._state_tables()[suffix].copies %}
-    {% set columns = copies(layout) if copies else layout.columns %}
-    {% set names = [] %}
-    {% for column in dedup_merge._digested_key(layout) %}
-        {% do names.append((columns | selectattr('slot', 'equalto', column.slot) | first).name) %}
+{#- Whether a row has one of the keys, where it has the `key` under these names among the `held` columns. None if it
+    lacks one of them, as rows that were kept under another key may. A digest is dear, so it is made only of the rows
+    that pass a look at their plain values. -#}
+{% macro _has_key_sql(run, layout, key, held, digests) %}
+    {% set digest = dedup_merge._digest_by_name_sql(run, dedup_merge._names(key), held, others=layout.columns) %}
+    {% set looks = [] %}
+    {% for column in key if digest and column.family in ['integer', 'text', 'uuid'] and not column.collation %}
+        {% set kept = dedup_merge._column_named(column.name, held) %}
+        {% if kept and kept.family == column.family %}
+            {% set is_listed = '{0} in (select {1} from {2})'.format(kept.quoted, column.slot, digests) %}
+            {% do looks.append('(' ~ kept.quoted ~ ' is null or ' ~ is_listed ~ ')') %}
+        {% endif %}
     {% endfor %}
-    {% set held = dedup_merge._state_columns(run, suffix) %}
-    {{ return(dedup_merge._digest_by_name_sql(run, names, held, others=layout.columns)) }}
+    {% set spared = 'case when ' ~ dedup_merge._all(looks) ~ ' then ' ~ digest ~ ' end' if looks else digest %}
+    {{ return(digest and dedup_merge._is_among_sql(spared, digests)) }}
 {% endmacro %}
 
 
 {#- The digest of the `held` columns with these names, or none if one is not there. A column may go on under its name
     with underscores added, as in `repaired`, unless that is the name of one of the `others`. -#}
-{% macro _digest_by_name_sql(run, names, held, field='quoted', others=held) %}
+{% macro _digest_by_name_sql(run, names, held, others=held) %}
     {% set texts = [] %}
     {% for name in names %}
         {% set places = [] %}
         {% for column in held if column == dedup_merge._column_named(name, held)
             or column.name.rstrip('_') == name and column.name not in dedup_merge._names(others) %}
-            {% do places.append(dedup_merge._lasting_text_sql(run.dialect, column, column[field])) %}
+            {% do places.append(dedup_merge._lasting_text_sql(run.dialect, column, column.quoted)) %}
         {% else %}
             {{ return(none) }}
         {% endfor %}

@@ -49,12 +49,5 @@
     {% do dedup_merge._say(run.name, 'added ' ~ news ~ ('it' if count == 1 else 'them') ~ ' any more.') %}
     {% set rows = dedup_merge._cte('with_released', dedup_merge._with_released_sql(layout, batch.rows, released)) %}
     {% set joined = dedup_merge._measured_batch(run, layout, rows) %}
-    {{ return(dict(
-        joined,
-        stale_rows=batch.stale_rows,
-        erased=batch.erased,
-        held_before=held,
-        released=count,
-        outranked=batch.size + count - joined.size
-    )) }}
+    {{ return(dict(joined, held_before=held, released=count, outranked=batch.size + count - joined.size)) }}
 {% endmacro %}

@@ -1,5 +1,5 @@
 {#- The one definition of "in the batch": the model's rows in the table's types, with their markers,
-    less blank lines and the rows of old extracts and erased keys. -#}
+    less blank lines and the rows of old extracts. -#}
 {% macro _read_batch(run, staged, layout) %}
     {% do dedup_merge._enter(run, 'read batch') %}
     {% set source = staged.rows if layout.is_staged else dedup_merge._model_sql() %}
@@ -16,7 +16,6 @@
         {% set batch = dedup_merge._without_blank_lines(run, layout, batch) %}
     {% endif %}
     {% set batch = dedup_merge._newest_extracts_only(run, layout, batch) if layout.extracted_at else batch %}
-    {% set batch = dedup_merge._without_erased_keys(run, layout, batch) if 'erased' in run.session.state else batch %}
     {{ return(dedup_merge._with_markers(run, layout, batch) if run.settings.delete_when else batch) }}
 {% endmacro %}
 

@@ -34,7 +34,7 @@
 {% macro _may_stream(run) %}
     {% set settings, live = run.settings, run.past.last.live_after %}
     {% set is_plain = not (settings.absence_scope or settings.extracted_at or settings.delete_when
-        or settings.expire_when or settings.fill_nulls or settings.unsent_values or 'erased' in run.session.state) %}
+        or settings.expire_when or settings.fill_nulls or settings.unsent_values) %}
     {% set needs_every_row = settings.history and (settings.recency or settings.valid_from) %}
     {{ return(run.dialect.sifts_unstaged and run.judges_absence and is_plain and not needs_every_row
         and live is not none and live >= run.thresholds.stream_from_rows) }}

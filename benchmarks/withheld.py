@@ -1,0 +1,35 @@
+"""What a quarantine and a grace add to the full extract, on a night when both already hold something."""
+
+from benchmarks.arena import REPEATS, Arena, Contest, Figures, medians
+from benchmarks.contenders import model_sql
+from benchmarks.data import LOT, Orders
+
+IS_BAD = "customer_id % 2000 = 7"
+OPTIONS = {
+    "ours": {},
+    "ours_quarantine": {"dedup_quarantine_when": {"odd_customer": IS_BAD}},
+    "ours_grace": {"dedup_absence_grace_hours": 0.00001},
+}
+
+
+def withheld(arena: Arena, orders: Orders) -> Figures:
+    contest = Contest(arena, list(OPTIONS), orders.stored(), orders.extract(), is_extract=True)
+    # Half of the keys that this lacks come back in the extract, and half of those that the extract lacks are here.
+    arena.create("night_before", orders.stored(where=f"{LOT} not between 9925 and 9974"))
+    for model, meta in OPTIONS.items():
+        arena.write(f"models/{model}.sql", model_sql(model, is_extract=True, meta=meta))
+    rounds = []
+    for model in list(OPTIONS) * REPEATS:
+        contest.reset(model)
+        arena.run("-s", model, batch="night_before" if model == "ours_grace" else "stored")
+        invocation = arena.run("-s", model)
+        rounds.append({model: float(invocation.nodes[model].execution_time)})
+        count = {"ours_quarantine": "quarantined", "ours_grace": "missing"}.get(model, "deleted")
+        if not {count, "deleted"} <= set(invocation.counts(model)):
+            raise SystemExit(f"{model} had nothing to do: {invocation.counts(model)}")
+    arena.run("-s", "ours_grace")
+    arena.assert_equal(["ours", "ours_grace"])
+    for model in OPTIONS:
+        arena.create(f"good_{model}", f"select * from bench.{model} where not ({IS_BAD})")
+    arena.assert_equal([f"good_{model}" for model in OPTIONS])
+    return medians(rounds)
