@@ -15,7 +15,8 @@ def test_any_column_names(project, path):
         columns,
         key=NAMES[:4],
         recency=NAMES[4:6],
-        fill_nulls="100%",
+        **({"fill_nulls": "100%"} if path == "small" else {"quarantine_when": {"it's {odd} %s": '"place" < 0'}}),
+        absence_grace_hours=None if path == "small" else 9,
         on_absence="tombstone",
         deleted_at_column="Gone At",
         delete_when='"action" = 9',
@@ -29,6 +30,11 @@ def test_any_column_names(project, path):
         return (key,) * 4 + (value,) * (len(NAMES) - 4)
 
     orders.load([row(1, 1), row(2, 1), row(3, 1)])
+    if path == "sifted":
+        assert orders.load([row(1, 1), row(2, -1)]) == {"unchanged": 1, "quarantined": 1, "missing": 1}
+        assert orders.held("_dedup_rules") == [("it's {odd} %s",)]
+        orders.operate("erase", key=dict.fromkeys(NAMES[:4], 4))
+        orders.configure(absence_grace_hours=0.00001)
     assert orders.load([row(1, 2), row(1, 1), row(2, 9)]) == {"updated": 1, "deleted": 2, "duplicates": 1}
     assert orders.rows(", ".join(map(quote, NAMES)), '"Gone At" is null') == [row(1, 2)]
     assert_says(orders.operate("explain", key=dict.fromkeys(NAMES[:4], 1)), "größe 1 -> 2")
@@ -158,13 +164,17 @@ TYPES = {
 }
 
 
-@pytest.mark.parametrize("path", ["small", "sifted"])
-def test_every_type_as_payload_key_and_recency(project, engine, path):
+def types_of(project, engine):
     if engine == "postgres":
         project.sql(
             "create type $schema.pair as (a integer, b text); create type $schema.level as enum ('low', 'high')"
         )
-    types = {**COMMON, **TYPES[engine]}
+    return {**COMMON, **TYPES[engine]}
+
+
+@pytest.mark.parametrize("path", ["small", "sifted"])
+def test_every_type_as_payload_key_and_recency(project, engine, path):
+    types = types_of(project, engine)
 
     def model(name, role, **options):
         chosen = {kind: values for kind, values in types.items() if role in values[2]}
@@ -208,6 +218,25 @@ def test_every_type_as_payload_key_and_recency(project, engine, path):
     payload.operate("undo")
     payload.load([(n, *values) for n, row in enumerate(varied) for values in (first, row)])
     assert_says(payload.last.warnings[0], f"{len(varied)} keys have no single winner")
+
+
+def test_every_type_in_a_key_that_is_held_missed_and_erased(project, engine):
+    types = types_of(project, engine)
+    columns = [(f"c{n}", kind) for n, kind in enumerate(types)]
+    key = {f"c{n}": values[0] for n, values in enumerate(types.values()) if "key" in values[2]}
+    key = {name: value for name, value in key.items() if not isinstance(value, Sql)}
+    first = [values[0] for values in types.values()]
+    rows = [(*first[:n], values[1], *first[n + 1 :]) for n, values in enumerate(types.values()) if f"c{n}" in key]
+    options = {"on_absence": "delete", "absence_grace_hours": 9, "max_absent_fraction": 1, "path": "sifted"}
+    rules = {"quarantine_when": {"bad": "v < 0"}, "limits": {"quarantined": {"min": 0}}}
+    orders = project.model([("v", "integer"), *columns], key=list(key), change_log_runs=1, **options, **rules)
+    orders.load([(1, *row) for row in [first, *rows]])
+    for _ in range(2):
+        assert orders.load([(-1, *row) for row in [first, *rows[1:]]]) == {"quarantined": len(rows), "missing": 1}
+    assert len(orders.held("v")) == len(rows)
+    assert_says(orders.operate("erase", key=key), "orders 1")
+    assert orders.load([(1, *row) for row in [first, *rows]]) == {"stale": 1, "unchanged": len(rows)}
+    assert orders.held("v") == []
 
 
 @transactional
@@ -290,3 +319,12 @@ def test_a_history_of_over_half_the_columns_that_a_row_may_have(project):
     orders.load(f"{version(1, last=2)} union all {version(4, last=3)}")
     assert [row[0] for row in orders.intervals("c839")] == [2, 1, 3]
     project.passes("test")
+
+
+@only("postgres")
+def test_a_quarantine_of_over_half_the_columns_that_a_row_may_have(project):
+    orders = project.model(recency="c1", quarantine_when={"odd": "c839 = 1"})
+    assert orders.load(wide(840)) == {"quarantined": 1}
+    orders.configure(quarantine_when={"even": "c839 = 2"})
+    assert orders.load(wide(840, last=2)) == {"inserted": 1, "quarantined": 1}
+    assert (orders.rows("c839"), orders.held("c839")) == ([(1,)], [(2,)])
