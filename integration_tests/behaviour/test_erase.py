@@ -39,6 +39,7 @@ def tables_with_secrets(project):
 
 
 @smoke
+@pytest.mark.long
 @pytest.mark.linted
 def test_a_key_that_went_through_every_feature_is_in_no_table_and_stays_out(project):
     old = [ann(1, email="secret@old"), ann(2, email="secret@old"), bob(1)]

@@ -72,6 +72,7 @@ def loosen_key_index(project, model):
 
 
 @smoke
+@pytest.mark.long
 def test_histories_with_changing_columns_and_another_writer(project, engine):
     random = Random(SEED)
     drawn = histories(many(engine, 12), "drift")

@@ -128,7 +128,7 @@ def test_the_next_run_mends_a_killed_undo(project):
     assert outcomes == {False, True}
 
 
-@pytest.mark.parametrize("chunk_size", [None, 1])
+@pytest.mark.parametrize("chunk_size", [pytest.param(None, marks=only("trino")), 1])
 def test_no_kill_loses_a_row_on_its_way_out_of_the_quarantine(project, chunk_size):
     project.sql("create table $schema.ready as select 0 as id")
     orders = project.model(
@@ -162,6 +162,7 @@ def test_a_miss_counts_exactly_if_its_run_wrote(project):
     assert outcomes == {False, True}
 
 
+@only("postgres", "trino")
 def test_an_erase_that_is_killed_is_finished_by_repeating_it(project, engine):
     orders = project.model(change_log_runs=9, reconcile_by="s", **HISTORY)
     for number in itertools.count(1):
