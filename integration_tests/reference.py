@@ -321,6 +321,7 @@ class Table:
         """Applies a batch and returns the counts. After RefusedError the table is to be thrown away."""
         options, self.now, self.dates = self.options, RUN_TIME + run, {}
         batch = list(self.read(self.follow_columns(batch, extra_type)))
+        applied = dict(self.extracts)
         newest = self.newest_extracts(batch)
         read = [row for row in newest if self.key(row) not in self.erased]
         counts = Counter(stale=len(batch) - len(read))
@@ -339,8 +340,10 @@ class Table:
             raise RefusedError("have no key")
 
         for row in batch:
-            if row in newest or "file" in options.times:
-                self.grace.sight(self.key(row), None if row in newest else row["file"])
+            if row not in newest and "file" in options.times:
+                self.grace.sight(self.key(row), row["file"])
+            elif row in newest or row["file"] > applied.get(pick(row, options.scope), -1):
+                self.grace.sight(self.key(row))
         standing = {key: rows[0] for key, rows in ranked.items() if not self.is_stale(key, rows[0])}
         scopes = {pick(row, options.scope) for row in standing.values() if not self.is_marker(row)}
         absent = self.find_absent(batch, set(map(self.key, read)), scopes) if judges_absence else []

@@ -136,6 +136,8 @@ def test_a_digest_outlasts_a_wider_key_and_another_time_zone(project, engine):
 @transactional
 def test_a_key_without_letter_case_is_erased_in_any(project, engine):
     if engine == "postgres":
+        if not project.sql("select 1 from pg_collation where collprovider = 'i'"):
+            pytest.skip("this build of PostgreSQL has no ICU")
         project.sql("create collation $schema.ci (provider = icu, locale = 'und-u-ks-level2', deterministic = false)")
     collation = {"duckdb": "nocase", "postgres": "$schema.ci"}[engine]
     project.sql(f"create table $schema.orders (id varchar collate {collation}, v integer)")
@@ -156,8 +158,33 @@ def test_the_key_cannot_change_while_keys_are_erased(project):
     project.sql("drop table $schema.orders; drop table $schema.orders__dedup_runs")
     orders.refuses([(1, 1, "a")], "--full-refresh", saying=saying)
     orders.configure(key="id")
-    orders.refuses([(True,)], columns="id boolean", saying="from (id integer) to (id boolean)")
-    assert orders.load([("1",), ("2",)], columns="id varchar") == {"stale": 1, "inserted": 1}
+    orders.refuses([("001",)], columns="id varchar", saying="from (id integer) to (id text)")
+    assert orders.load([(1,), (2,)], columns="id bigint") == {"stale": 1, "inserted": 1}
+
+
+@transactional
+def test_erasing_the_null_key_leaves_the_lists_of_other_keys_as_they_are(project):
+    options = {"on_absence": "delete", "absence_grace_hours": 0.00001, "quarantine_when": {"bad": "v < 0"}}
+    orders = project.model("id, v", change_log_runs=5, recency="v", delete_when="v is null", **options)
+    for batch in [(1, 1), (2, 1)], [(1, -1)], [(1, 2), (2, 1)]:
+        orders.load(batch)
+    assert_says(orders.operate("erase", key={"id": None}), ["(id=NULL)", "No table has such a key"])
+    assert orders.held("id") == []
+    assert orders.load([(1, 2)]) == {"unchanged": 1, "missing": 1}
+    orders.operate("erase", key=2)
+    assert orders.load([(1, 2), (2, None)]) == {"unchanged": 1, "stale": 1}
+
+
+@transactional
+def test_erase_says_what_it_cannot_tie_to_the_key(project):
+    options = {"extracted_at": "v", "absence_scope": "s", "delete_when": "v = 2"}
+    orders = project.model(**options)
+    orders.load([(1, 1, "ann@example.com"), (2, 1, "bob@example.com")])
+    orders.load([(1, 2, "ann@example.com")])
+    orders.configure(key=["id", "v"])
+    orders.load([], dedup_force="orders")
+    said = orders.operate("erase", key={"id": 1, "v": 1})
+    assert_says(said, ["orders__dedup_extracts keeps 1 scope that no kept row has", "unique_key has changed"])
 
 
 @transactional

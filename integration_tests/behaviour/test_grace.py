@@ -55,6 +55,15 @@ def test_an_extract_that_is_passed_over_is_a_sighting_if_it_is_after_the_first_m
 
 
 @transactional
+def test_a_numbered_extract_is_a_sighting_if_it_is_after_the_last_applied_one(project):
+    orders = project.model("id, taken", **{**DATED, "absence_grace_hours": 0.00001})
+    orders.load([(1, 1), (2, 1), (3, 1)])
+    orders.load([(1, 2)])
+    assert orders.load([(3, 1), (1, 3), (2, 3), (1, 4)]) == {"unchanged": 1, "stale": 3, "deleted": 1, "missing": 1}
+    assert orders.ids() == [1, 2]
+
+
+@transactional
 def test_refused_dry_and_partial_runs_neither_start_nor_stop_the_clock(project):
     orders = project.model(on_absence="delete", absence_grace_hours=0.00001, row_checks={"good": "v > 0"})
     orders.load([(1, 1, "a"), (2, 1, "a")])

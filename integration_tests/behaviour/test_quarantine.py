@@ -117,6 +117,16 @@ def test_held_values_survive_changes_of_columns_and_a_purge(project):
 
 
 @transactional
+def test_a_purge_keeps_the_delete_that_a_held_row_is_behind(project):
+    orders = project.model(recency="v", quarantine_when=BAD, delete_when="s = 'gone'")
+    orders.load([(1, 5, "gone"), (2, 5, "gone")])
+    orders.load([(1, 3, "bad")])
+    assert_says(orders.operate("purge", older_than_days=0), "remembered deletes 1")
+    orders.configure(quarantine_when={"mended": "v < 0"})
+    assert orders.load([]) == {"stale": 1}
+
+
+@transactional
 def test_a_full_refresh_keeps_the_views_on_a_quarantine_and_a_lost_log_its_rows(project):
     orders = project.model(quarantine_when=BAD)
     project.write("models/held.sql", "select id from {{ dedup_merge.quarantine(ref('orders')) }}")
@@ -148,6 +158,7 @@ def test_a_rule_on_a_large_parent_without_an_index_reads_it_once(project):
         ({"fill_nulls": "s"}, "dedup_quarantine_when contradicts dedup_fill_nulls"),
         ({"unsent_values": {"s": "?"}}, "dedup_quarantine_when contradicts dedup_unsent_values"),
         ({"quarantine_when": "v < 0"}, "must be a mapping such as {negative_amount: 'amount < 0'}"),
+        ({"quarantine_when": {"": "v < 0"}}, "a rule of dedup_quarantine_when has no name"),
         ({"quarantine_when": {"odd": "w < 0"}}, "the database rejects dedup_quarantine_when.odd"),
         ({"select": "select *, 1 as _dedup_rules from $batch"}, "the quarantine keeps the name '_dedup_rules'"),
     ],

@@ -17,15 +17,13 @@
 {#- Returns what to say. Where the writes do not commit as one, the digests come first and the table last,
     so an erase that was cut off keeps new rows out, and is finished by repeating it. -#}
 {% macro _erase(run, layout, digests) %}
-    {% set doomed, notes = dedup_merge._doomed_rows(run, layout, digests) %}
+    {% set doomed, unsearched = dedup_merge._doomed_rows(run, layout, digests) %}
+    {% set notes = dedup_merge._erasure_notes(run, layout, digests, doomed, unsearched) %}
     {% set keys = dedup_merge._counted(dedup_merge._count(run, 'keys', digests), 'key') %}
     {% set table = [] %}
     {% for relation, condition, count in doomed | reverse %}
         {% do table.append([relation.identifier, count]) %}
     {% endfor %}
-    {% if not doomed | sum(attribute=2) %}
-        {% do notes.append('No table has such a key. Check its spelling: only that very key is kept out.') %}
-    {% endif %}
     {% if run.is_dry %}
         {{ return(('Erasing ' ~ keys ~ ' would remove these rows:', dedup_merge._aligned(table) + notes)) }}
     {% endif %}
@@ -45,8 +43,9 @@
 {% endmacro %}
 
 
-{#- Returns each table that can hold something of the keys, with a condition on those rows and their number; and notes.
-    The model's own is last. Scopes and groups are first, since only the other rows tell whose they are. -#}
+{#- Returns each table that can hold something of the keys, with a condition on those rows and their number; and the
+    tables that cannot be searched. The model's own is last. Scopes and groups are first, since only the other rows
+    tell whose they are. -#}
 {% macro _doomed_rows(run, layout, digests) %}
     {% set conditions = [] %}
     {% for suffix, state_table in dedup_merge._state_tables().items() | sort(attribute='1.prefix')
@@ -60,11 +59,30 @@
     {% for table, condition in conditions if condition %}
         {% do doomed.append((table, condition, dedup_merge._count(run, 'rows to erase', table, condition))) %}
     {% endfor %}
-    {% set notes = [] %}
-    {% for table, condition in conditions if condition is none %}
+    {{ return((doomed, conditions | selectattr(1, 'none') | map('first') | list)) }}
+{% endmacro %}
+
+
+{#- How the first keys were read, and what may be left of them. -#}
+{% macro _erasure_notes(run, layout, digests, doomed, unsearched) %}
+    {% set notes = [dedup_merge._example_keys(run, layout.key, digests, opening='Read as')] %}
+    {% if not doomed | sum(attribute=2) %}
+        {% do notes.append('No table has such a key. Check its spelling: only that very key is kept out.') %}
+    {% endif %}
+    {% for table in unsearched %}
         {% do notes.append(table.identifier ~ ' was not searched, since nothing ties its rows to the key. Check it.') %}
     {% endfor %}
-    {{ return((doomed, notes)) }}
+    {% set untied = dedup_merge._count_untied_scopes(run, layout, digests) %}
+    {% if untied %}
+        {% set table = dedup_merge._state(run, 'extracts').identifier %}
+        {% do notes.append(table ~ ' keeps ' ~ dedup_merge._counted(untied, 'scope') ~ ' that no kept row has. '
+            ~ 'Check whether the key had such a scope before it was deleted or changed.') %}
+    {% endif %}
+    {% if dedup_merge._had_another_key(run) %}
+        {% do notes.append('unique_key has changed. Rows from before a key column was added have NULL there, '
+            ~ 'and so count as another key. Erase that too.') %}
+    {% endif %}
+    {{ return(notes) }}
 {% endmacro %}
 
 

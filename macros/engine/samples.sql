@@ -51,14 +51,14 @@
 {% endmacro %}
 
 
-{% macro _example_keys(run, columns, rows, condition=none) %}
+{% macro _example_keys(run, columns, rows, condition=none, opening='For example') %}
     {% set source = rows ~ ' as example ' ~ dedup_merge._where(condition) %}
     {% set order = dedup_merge._seam('_value_order_sql')(columns, 'example') %}
     {% set keys = [] %}
     {% for row in dedup_merge._sample(run, dedup_merge._shown_sql(columns, 'example'), source, order, 5) %}
         {% do keys.append(dedup_merge._show_key(columns, row)) %}
     {% endfor %}
-    {{ return('For example: ' ~ (keys | join(', '))) }}
+    {{ return(opening ~ ': ' ~ (keys | join(', '))) }}
 {% endmacro %}
 
 

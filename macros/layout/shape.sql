@@ -20,7 +20,9 @@
             'Run once with ' ~ dedup_merge._force_hint(run) ~ ' to keep the table. That drops its kept changes'
                 ~ (', its whole history' if loses_history else '')
                 ~ (' and remembered deletes' if changed | reject('equalto', 'deleted_at') | list else '')
-                ~ (', and removes all but one of the rows that then share a key.' if 'key' in changed else '.'),
+                ~ (', and removes all but one of the rows that then share a key.' if 'key' in changed else '.')
+                ~ (' Held rows then compete under the new settings too, with NULL in any column that is newer '
+                    ~ 'than they are, so copy those that matter first.' if 'quarantine' in run.session.state else ''),
             dedup_merge._full_refresh_hint()
         ]) %}
     {% endif %}
@@ -103,8 +105,8 @@
         {% set change = '(' ~ was | join(', ') ~ ') to (' ~ now | map('join', ' ') | join(', ') ~ ')' %}
         {% do dedup_merge._refuse(run, 'the key cannot change from ' ~ change ~ ' while keys are erased.', [
             'Only their digests are kept, which would not be known under the new key.',
-            'Keep the key. Or call dedup_merge.erase with allow_again: true for each of them, change the key, '
-                ~ 'and erase them again under it.'
+            'Keep the key. Or, with the table built under the old one, call dedup_merge.erase with allow_again: true '
+                ~ 'for each of them; then change the key, and erase them again under it.'
         ]) %}
     {% endif %}
 {% endmacro %}

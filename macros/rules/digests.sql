@@ -63,10 +63,11 @@
 {% endmacro %}
 
 
-{#- Whether values of the type family `digested` have the same text in a column of the family `now`. -#}
+{#- Whether values of the type family `digested` have the same text in a column of the family `now`.
+    As text they may not: the source may spell 7 as '007'. -#}
 {% macro _keeps_its_text(digested, now) %}
     {% for alike in [['integer', 'decimal', 'float'], ['date', 'timestamp']] if digested in alike and now in alike %}
         {{ return(true) }}
     {% endfor %}
-    {{ return(digested == now or now == 'text' and digested in ['integer', 'date', 'uuid', 'other']) }}
+    {{ return(digested == now) }}
 {% endmacro %}

@@ -8,19 +8,17 @@
 {% endmacro %}
 
 
-{#- The `waiting` keys, less those that an extract has shown since their first miss. The table passes over all but the
-    newest extract, but an older one is a sighting all the same. -#}
-{% macro _unsighted(run, layout, batch, waiting) %}
+{#- The `waiting` keys, less those that these `rows` of extracts show. If those are dated, after the first miss. -#}
+{% macro _unsighted(run, layout, batch, waiting, rows) %}
     {% set dated, match = dedup_merge._extract_time(layout), dedup_merge._new_match(layout.key, batch.nullable) %}
-    {% if not dated or not batch.all_extracts %}
-        {{ return(waiting) }}
-    {% endif %}
     {% set select %}
         select distinct {{ dedup_merge._list(layout.key, 'waiting.{slot}') }}, true as found
-        from {{ batch.all_extracts }} as sent
+        from {{ rows }} as sent
         inner join {{ waiting }} as waiting
             on {{ dedup_merge._same_key(match, 'sent', 'waiting') }}
+        {% if dated %}
         where cast(sent.{{ dated.slot }} as {{ dedup_merge._grace_time_type(run, layout) }}) > waiting.missed_at
+        {% endif %}
     {% endset %}
     {{ return(dedup_merge._rows_without_keys('unsighted', match, waiting, dedup_merge._cte('sighted', select))) }}
 {% endmacro %}

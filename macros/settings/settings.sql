@@ -64,6 +64,7 @@
         [options.quarantine_when and (options.fill_nulls or options.unsent_values),
             'dedup_quarantine_when contradicts dedup_' ~ ('fill_nulls.' if options.fill_nulls else 'unsent_values.'),
             'A held row may have the only copy of a value that later rows do not send. Use dedup_row_checks instead.'],
+        ['' in options.quarantine_when, 'a rule of dedup_quarantine_when has no name.', 'Give it one.'],
         [options.merge_update_columns and options.merge_exclude_columns,
             'merge_update_columns contradicts merge_exclude_columns.', 'Keep one of them.'],
         [options.chunk_size and options.rebuild_indexes, 'dedup_chunk_size contradicts dedup_rebuild_indexes.',

@@ -55,7 +55,7 @@
     {% for (text,) in dedup_merge._query(run, 'read the erased key', select) %}
         {% set digested = fromjson(text) %}
         {% for name in digested.keys() | list + now.keys() | list
-            if not dedup_merge._keeps_its_text(digested.get(name), now.get(name)) or name not in digested %}
+            if not dedup_merge._keeps_its_text(digested.get(name), now.get(name)) %}
             {{ return(digested) }}
         {% endfor %}
     {% endfor %}

@@ -2,13 +2,15 @@
     its rows, false if it holds nothing of them, or none if that cannot be told. -#}
 
 {% macro _rows_of_keys(run, layout, suffix, digests) %}
-    {% set copies = dedup_merge._state_tables()[suffix].copies %}
-    {% set columns = copies(layout) if copies else layout.columns %}
+    {% set state_table = dedup_merge._state_tables()[suffix] %}
+    {% set columns = state_table.copies(layout) if state_table.copies else layout.columns %}
     {% set key = [] %}
     {% for column in dedup_merge._digested_key(layout) %}
         {% do key.append(columns | selectattr('slot', 'equalto', column.slot) | first) %}
     {% endfor %}
-    {{ return(dedup_merge._has_key_sql(run, layout, key, dedup_merge._state_columns(run, suffix), digests)) }}
+    {% set has_key = dedup_merge._has_key_sql(run, layout, key, dedup_merge._state_columns(run, suffix), digests) %}
+    {#- The row that marks an edition of a roster is NULL in every column, but is not the NULL key's. -#}
+    {{ return(has_key and dedup_merge._all([state_table.is_roster and state_table.prefix ~ 'is_entry', has_key])) }}
 {% endmacro %}
 
 
@@ -47,6 +49,25 @@
     {% endset %}
     {% set digest = dedup_merge._numbered_digest_sql(run, suffix, prefix, names | length) %}
     {{ return(dedup_merge._is_among_sql(digest, dedup_merge._scratch(run, 'identifying', select))) }}
+{% endmacro %}
+
+
+{#- How many remembered scopes no kept row has. Nothing says whose they were, unless they are part of the key. -#}
+{% macro _count_untied_scopes(run, layout, digests) %}
+    {% set names = layout.shape.extracts[1:] if 'extracts' in run.session.state else [] %}
+    {% set is_outside_key = names | reject('in', layout.shape.key) | list %}
+    {% set uses = is_outside_key and dedup_merge._uses_of_values(run, layout, digests, names) %}
+    {% if not uses %}
+        {{ return(0) }}
+    {% endif %}
+    {% set select %}
+        select {{ dedup_merge._numbered_digest_sql(run, 'extracts', 'scope', names | length) }} as digest
+        from {{ dedup_merge._state(run, 'extracts') }}
+        except
+        select digest
+        from {{ dedup_merge._cte('uses', uses | join('\n        union all\n')) }}
+    {% endset %}
+    {{ return(dedup_merge._count(run, 'untied scopes', dedup_merge._cte('untied', select))) }}
 {% endmacro %}
 
 

@@ -16,3 +16,18 @@
     {% set columns, held = dedup_merge._missing_columns(layout), dedup_merge._state_columns(run, 'missing') %}
     {{ return(dedup_merge._roster_entries(run, 'missing', columns, held, ['missed_at'])) }}
 {% endmacro %}
+
+
+{#- The `waiting` keys that no extract of the batch has shown since their first miss. The table reads only the newest,
+    but the others are sightings too. Where they are only numbered, those after the last applied one are. -#}
+{% macro _unsighted_keys(run, layout, batch, waiting) %}
+    {% if not batch.all_extracts %}
+        {{ return(waiting) }}
+    {% elif dedup_merge._extract_time(layout) %}
+        {{ return(dedup_merge._unsighted(run, layout, batch, waiting, batch.all_extracts)) }}
+    {% endif %}
+    {% set extracts = dedup_merge._aged_extracts(run, layout, batch.all_extracts) %}
+    {% set later, match = dedup_merge._subset('later', extracts, 'not is_behind'), dedup_merge._same_extract(layout) %}
+    {% set rows = dedup_merge._rows_with_keys('sightings', match, batch.all_extracts, later) %}
+    {{ return(dedup_merge._unsighted(run, layout, batch, waiting, rows)) }}
+{% endmacro %}

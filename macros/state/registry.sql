@@ -7,7 +7,7 @@
     {{ return({
         'deletes': dict(
             state_table, copies=dedup_merge._delete_columns, is_outdated=dedup_merge._deletes_are_outdated,
-            purge=dedup_merge._purge_old_rows, purged_as='remembered deletes', is_always_reported=true
+            purge=dedup_merge._purge_deletes, purged_as='remembered deletes', is_always_reported=true
         ),
         'extracts': dict(
             state_table, copies=dedup_merge._extract_columns, is_outdated=dedup_merge._extracts_are_outdated,

@@ -174,3 +174,14 @@
     {% set update = 'update ' ~ dedup_merge._state(run, 'runs') ~ '\nset ' ~ assignments ~ '\n' %}
     {% do dedup_merge._execute(run, 'update runs', update ~ dedup_merge._where(condition, run.holds_lock)) %}
 {% endmacro %}
+
+
+{#- As far as the log goes back. -#}
+{% macro _had_another_key(run) %}
+    {% set select = 'select distinct shape from ' ~ dedup_merge._state(run, 'runs') ~ ' where shape is not null' %}
+    {% for (shape,) in dedup_merge._query(run, 'list shapes', select)
+        if fromjson(shape).get('key') not in [none, [], run.past.shape.key] %}
+        {{ return(true) }}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}

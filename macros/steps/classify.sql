@@ -70,7 +70,7 @@
 
 {% macro _time_absences(run, layout, batch, absent) %}
     {% set before = dedup_merge._has_state(run, layout, 'missing') and dedup_merge._waiting_keys(run, layout) %}
-    {% set waiting = before and dedup_merge._unsighted(run, layout, batch, before) %}
+    {% set waiting = before and dedup_merge._unsighted_keys(run, layout, batch, before) %}
     {% set select = dedup_merge._timed_absences_sql(run, layout, batch, absent, waiting) %}
     {{ return(dedup_merge._scratch(run, 'absences', select, dedup_merge._scope_options(run))) }}
 {% endmacro %}

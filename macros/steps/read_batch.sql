@@ -104,11 +104,12 @@
     {% set marking = dedup_merge._marked_sql(run, layout, batch.rows) %}
     {% set rows = dedup_merge._scratch(run, 'marked', marking, ['dedup_delete_when']) %}
     {% set is_unversioned = dedup_merge._all(['is_marker'] + dedup_merge._each(layout.recency, '{slot} is null')) %}
-    {% set count = layout.recency and dedup_merge._count(run, 'unversioned markers', rows, is_unversioned) %}
+    {% set unversioned = dedup_merge._unerased(run, layout, dedup_merge._subset('unversioned', rows, is_unversioned)) %}
+    {% set count = layout.recency and dedup_merge._count(run, 'unversioned markers', unversioned) %}
     {% if count %}
         {% set markers = dedup_merge._counted(count, 'delete marker') %}
         {% do dedup_merge._refuse(run, 'the version is NULL in ' ~ markers ~ ', which could never win.', [
-            dedup_merge._example_keys(run, layout.key, rows, is_unversioned),
+            dedup_merge._example_keys(run, layout.key, unversioned),
             'Give each delete its time or position in ' ~ (layout.recency | join(', ', 'name')) ~ '.'
         ]) %}
     {% endif %}
