@@ -135,12 +135,12 @@ def test_no_kill_loses_a_row_on_its_way_out_of_the_quarantine(project, chunk_siz
         recency="v", quarantine_when={"early": "id not in (select id from $schema.ready)"}, chunk_size=chunk_size
     )
     for number in itertools.count(1):
-        orders.load([(number, 1, "a")])
-        project.sql(f"insert into $schema.ready values ({number})")
+        orders.load([(2 * number - 1, 1, "a"), (2 * number, 1, "a")])
+        project.sql(f"insert into $schema.ready values ({2 * number - 1}), ({2 * number})")
         orders.send([])
         was_killed = project.is_killed("run", when=lambda kill, number=number: at(number, kill, is_lasting))
         orders.run()
-        assert orders.ids() == list(range(1, number + 1))
+        assert orders.ids() == list(range(1, 2 * number + 1))
         if not was_killed:
             break
     assert number > 3
