@@ -36,7 +36,7 @@ def is_of_the_run(statement):
 
 def is_lasting(statement):
     """Whether it changes something that outlives the run."""
-    return statement.purpose in ("write", "create", "fill", "alter", "update runs", "erase") or re.match(
+    return statement.purpose in ("write", "insert", "create", "fill", "alter", "update runs", "erase") or re.match(
         "add to |forget |drop (?!scratch|a leftover)", statement.purpose
     )
 
