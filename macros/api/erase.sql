@@ -4,13 +4,19 @@
         {% do dedup_merge._fail('dedup_merge.erase', 'give either one key, or a list under keys.',
             ["For example: --args '{model: customers, key: {id: 7}}'"]) %}
     {% endif %}
-    {% set typed = [key] if keys is none else [keys] if keys is not sequence or keys is string or keys is mapping
-        else keys %}
+    {% set is_list = keys is sequence and keys is not string and keys is not mapping %}
+    {% set typed = keys if is_list else [key if keys is none else keys] %}
     {% set run, layout = dedup_merge._open_model('erase', model, writes=true, has_dry_run=true) %}
     {% set digests = dedup_merge._digests_of(run, layout, typed) %}
-    {% set news, lines = (dedup_merge._allow_again if allows else dedup_merge._erase)(run, layout, digests) %}
-    {% do (dedup_merge._abandon if run.is_dry else dedup_merge._commit)(run) %}
-    {% do dedup_merge._say(run.name, ('dry run; nothing was written. ' if run.is_dry else '') ~ news, lines) %}
+    {% set carry_out = dedup_merge._allow_again if allows else dedup_merge._erase %}
+    {% set news, lines = carry_out(run, layout, digests) %}
+    {% if run.is_dry %}
+        {% do dedup_merge._abandon(run) %}
+        {% do dedup_merge._say(run.name, 'dry run; nothing was written. ' ~ news, lines) %}
+    {% else %}
+        {% do dedup_merge._commit(run) %}
+        {% do dedup_merge._say(run.name, news, lines) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -27,7 +33,7 @@
     {% if run.is_dry %}
         {{ return(('Erasing ' ~ keys ~ ' would remove these rows:', dedup_merge._aligned(table) + notes)) }}
     {% endif %}
-    {% set is_erased = doomed[-1][1] %}
+    {% set _, is_erased, _ = doomed | last %}
     {% set lowerings = dedup_merge._lowerings(run, layout, is_erased) %}
     {% do dedup_merge._remember_digests(run, layout, digests) %}
     {% for relation, condition, count in doomed if count %}
@@ -83,35 +89,6 @@
             ~ 'and so count as another key. Erase that too.') %}
     {% endif %}
     {{ return(notes) }}
-{% endmacro %}
-
-
-{#- The last run's figures go on describing the table: its number of live rows, and the size of each group.
-    Returns the statements that take the erased rows out of them. -#}
-{% macro _lowerings(run, layout, is_erased) %}
-    {% set names = layout.shape.groups if 'groups' in run.session.state else [] %}
-    {% set group = dedup_merge._digest_by_name_sql(run, names, layout.columns) %}
-    {% set counting %}
-        select {{ group }} as digest, count(*) as row_count
-        from {{ run.target }}
-        {{ dedup_merge._where(is_erased, layout.deleted_at and layout.deleted_at.quoted ~ ' is null') }}
-        group by 1
-    {% endset %}
-    {% set sizes = dedup_merge._query(run, 'count live rows', counting) %}
-    {% if not sizes %}
-        {{ return([]) }}
-    {% endif %}
-    {% set update = 'update {0} set {1} = {1} - {2} where run_number = ' ~ run.past.last.number %}
-    {% set statements = [update.format(dedup_merge._state(run, 'runs'), 'live_after', sizes | sum(attribute=1))] %}
-    {% if names %}
-        {% set size %}
-            case {{ dedup_merge._numbered_digest_sql(run, 'groups', 'group', names | length) }}
-                {% for digest, count in sizes %}when '{{ digest }}' then {{ count }} {% endfor %}else 0
-            end
-        {% endset %}
-        {% do statements.append(update.format(dedup_merge._state(run, 'groups'), 'live_rows', size | trim)) %}
-    {% endif %}
-    {{ return(statements) }}
 {% endmacro %}
 
 

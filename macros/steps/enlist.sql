@@ -11,6 +11,7 @@
     {% do dedup_merge._enter(run, 'enlist') %}
     {% set quarantine, has_rules = layout.quarantine, run.settings.quarantine_when %}
     {% set counts = dict(changes.counts, quarantined=suspects.held) if has_rules else changes.counts %}
+    {#- Models that read the quarantine need its table, even if that is empty. -#}
     {% set needs_table = has_rules and not quarantine.has_columns %}
     {% set before = dedup_merge._count(run, 'rows held before', batch.held_before) if batch.held_before else 0 %}
     {% if not (before or suspects.held or needs_table) %}
@@ -20,7 +21,6 @@
     {% set rows = dedup_merge._scratch(run, 'held', select, dedup_merge._scope_options(run)) %}
     {% set counting %}
         select
-            count(*) as held_rows,
             count(former_rules) as staying,
             count(case when copies > 0 or rules <> former_rules then 1 end) as touched,
             coalesce(sum(case when former_rules is null then copies end), 0) as newly_held

@@ -13,7 +13,8 @@
 {% endmacro %}
 
 
-{#- A row can come back only where its version says whether it still counts, and no extract has replaced it. -#}
+{#- A row can come back only where its version says whether it still counts, and no extract has replaced it.
+    Filled columns are met only once the rules are gone, and a held row cannot say which values it did not send. -#}
 {% macro _judges_again(run, layout) %}
     {% set is_feed = layout.recency and run.settings.on_absence == 'ignore' and not layout.extracted_at %}
     {{ return(is_feed and not layout.filled and not run.settings.is_partial) }}
