@@ -32,7 +32,7 @@ PATHS = {
     "sampled": SAMPLED,
     "probed": {**LARGE_TABLE, "probe_up_to_share": 1000},
 }
-STATE = ("deletes", "extracts", "changes", "history", "quarantine", "missing", "groups", "repaired", "erased")
+STATE = ("deletes", "extracts", "changes", "history", "held", "missing", "groups", "repaired", "erased")
 
 UNTIDY = re.compile(r"(?i)\b(where|and|not) \(?true\b(?! as)|cast\(cast\([^()]* as (.+?)\) as \2\)|\0")
 WITH_THE_MODELS_SQL = ("staged", "read the time types")

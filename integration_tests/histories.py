@@ -14,7 +14,7 @@ from reference_withheld import RUN_TIME
 
 COLUMNS = "shop varchar, id, v, seq, region, amount, note varchar, op varchar, file"
 SEED = int(os.environ.get("DEDUP_SEED", "0"))
-SHARE_PLAYED = float(os.environ.get("DEDUP_HISTORY_SHARE", "0.25"))  # CI plays them all.
+SHARE_PLAYED = float(os.environ.get("DEDUP_HISTORY_SHARE", "0.25"))
 RUNS = 5
 DAY_0 = datetime(2020, 1, 1)
 
@@ -220,7 +220,7 @@ class Player:
     def held_rows(self):
         numbers = dict(self.model.state("runs", "run_at, run_number"))
         own = "_dedup_rules, _dedup_first_seen, _dedup_last_seen, _dedup_is_entry, _dedup_run_number"
-        rows = self.model.state("quarantine", f"{', '.join(SENT)}, {own}")
+        rows = self.model.state("held", f"{', '.join(SENT)}, {own}")
         current = [row[:-2] for row in rows if row[-2:] == (True, max(row[-1] for row in rows))]
         return in_order((*map(as_drawn, row[:-2]), numbers[row[-2]], numbers[row[-1]]) for row in current)
 

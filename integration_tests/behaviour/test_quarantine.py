@@ -44,7 +44,7 @@ def test_a_row_that_comes_each_night_is_held_once_until_its_key_goes(project):
         (2, date(2026, 3, 3), "bad, negative", second, third),
         (3, date(2026, 3, 3), "bad", second, third),
     ]
-    assert set(orders.state("quarantine", "_dedup_run_number")) == {(3,)}
+    assert set(orders.state("held", "_dedup_run_number")) == {(3,)}
     assert orders.load([(1, 1, "a", "2026-03-04")]) == {"unchanged": 1, "deleted": 1}
     assert orders.held() == []
 

@@ -93,9 +93,9 @@ def test_the_same_batch_again_writes_nothing(project, engine):
     for run in (1, 2, 3):
         _, applied = play(project, players, run)
     models = [player.model for player in applied]
-    before = [model.everything(less="quarantine") for model in models]  # That notes when a row was last seen.
+    before = [model.everything(less="held") for model in models]  # That notes when a row was last seen.
     again = project.passes("run", "-s", *[model.name for model in models])
-    assert [model.everything(less="quarantine") for model in models] == before
+    assert [model.everything(less="held") for model in models] == before
     assert not any({"inserted", "updated", "restored", "deleted"} & set(again.counts(model.name)) for model in models)
 
 

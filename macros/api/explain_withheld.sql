@@ -3,7 +3,7 @@
     {% set state = run.session.state %}
     {{ return((dedup_merge._explain_erasure(run, layout, values, is_key) if 'erased' in state else [])
         + (dedup_merge._explain_wait(run, layout, is_key) if 'missing' in state else [])
-        + (dedup_merge._explain_held_rows(run, layout, is_key) if 'quarantine' in state else [])) }}
+        + (dedup_merge._explain_held_rows(run, layout, is_key) if 'held' in state else [])) }}
 {% endmacro %}
 
 

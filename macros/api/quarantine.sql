@@ -5,17 +5,17 @@
     {% endif %}
     {% set settings = dedup_merge._new_settings(name=relation.identifier) %}
     {% set run = dedup_merge._find_state(dedup_merge._run_over(relation, settings, 'compile')) %}
-    {% if 'quarantine' not in run.session.state %}
+    {% if 'held' not in run.session.state %}
         {% do dedup_merge._assert_quarantines(relation) %}
         {#- A reader that is run too early then fails on the name of the table that is missing. -#}
-        {{ return(dedup_merge._state(run, 'quarantine')) }}
+        {{ return(dedup_merge._state(run, 'held')) }}
     {% endif %}
     {% set select %}
         select
             {{ dedup_merge._lines(dedup_merge._each(dedup_merge._held_columns(run), '{quoted}')) }},
             _dedup_{{ dedup_merge._quarantine_fields() | join(', _dedup_') }}
-        from {{ dedup_merge._state(run, 'quarantine') }}
-        where {{ dedup_merge._is_current_entry(run, 'quarantine') }}
+        from {{ dedup_merge._state(run, 'held') }}
+        where {{ dedup_merge._is_current_entry(run, 'held') }}
     {% endset %}
     {{ return(dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), 'quarantine')) }}
 {% endmacro %}

@@ -78,7 +78,7 @@
     {% set run = dedup_merge._find_state(dedup_merge._run_over(tested.relation, tested.options, 'test')) %}
     {% set layout, match = dedup_merge._new_layout(key=key), dedup_merge._new_match(key) %}
     {% set state = run.session.state %}
-    {% set held = 'quarantine' in state and dedup_merge._held_rows(run, key, dedup_merge._held_columns(run)) %}
+    {% set held = 'held' in state and dedup_merge._held_rows(run, key, dedup_merge._held_columns(run)) %}
     {% set waiting = 'missing' in state and dedup_merge._waiting_keys(run, layout) %}
     {% set unerased = dedup_merge._unerased(run, layout, rows) %}
     {% set unheld = dedup_merge._rows_without_keys('unheld', match, unerased, held) if held else unerased %}

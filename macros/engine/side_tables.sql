@@ -7,7 +7,8 @@
 {% endmacro %}
 
 
-{#- Stored names depend on this rule: PostgreSQL cuts a name at 63 bytes, so a long one ends in its hash. -#}
+{#- Stored names depend on this rule: PostgreSQL cuts a name at 63 bytes, so a long one ends in its hash.
+    That leaves 8 for the suffix. -#}
 {% macro _side_name(relation, suffix='') %}
     {% set name = relation.identifier %}
     {% set bytes = name.encode('utf-8') %}

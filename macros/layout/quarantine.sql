@@ -5,7 +5,7 @@
         {% set problem = "the quarantine keeps the name '" ~ column.name ~ "' for a column of its own." %}
         {% do dedup_merge._fail(run.name, problem, ['Rename the column in the model.']) %}
     {% endfor %}
-    {% set goes_on = 'quarantine' in run.session.state and not run.is_fresh %}
+    {% set goes_on = 'held' in run.session.state and not run.is_fresh %}
     {% set held = dedup_merge._held_columns(run) if goes_on else [] %}
     {% set columns = [] %}
     {% for column in wanted %}
@@ -21,7 +21,7 @@
     {{ return(dict(layout, quarantine=dedup_merge._new_quarantine(
         columns=columns,
         rows=dedup_merge._held_rows(run, columns, held) if goes_on else none,
-        has_columns=goes_on and 'quarantine' not in layout.outdated and held | length == columns | length
+        has_columns=goes_on and 'held' not in layout.outdated and held | length == columns | length
     ))) }}
 {% endmacro %}
 
@@ -29,7 +29,7 @@
 {#- No held value may change. A batch-only column has a new type with each batch, so the wider of the two stays. -#}
 {% macro _fitted_to_held(run, layout, column, kept) %}
     {% set named = dict(column, name=kept.name, quoted=kept.quoted) %}
-    {% set table = dedup_merge._state(run, 'quarantine') %}
+    {% set table = dedup_merge._state(run, 'held') %}
     {% set is_passing = column.name in dedup_merge._names(layout.passing) %}
     {% if dedup_merge._keeps_every_value(column.type, kept.type) %}
         {{ return(named) }}

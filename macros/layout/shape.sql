@@ -22,7 +22,7 @@
                 ~ (' and remembered deletes' if changed | reject('equalto', 'deleted_at') | list else '')
                 ~ (', and removes all but one of the rows that then share a key.' if 'key' in changed else '.')
                 ~ (' Held rows then compete under the new settings too, with NULL in any column that is newer '
-                    ~ 'than they are, so copy those that matter first.' if 'quarantine' in run.session.state else ''),
+                    ~ 'than they are, so copy those that matter first.' if 'held' in run.session.state else ''),
             dedup_merge._full_refresh_hint()
         ]) %}
     {% endif %}

@@ -9,13 +9,13 @@
 {#- A delete stays while its key has a held row, which might otherwise be released and bring the key back. -#}
 {% macro _purge_deletes(run, suffix, cutoff) %}
     {% set key = run.past.shape.key %}
-    {% set held = 'quarantine' in run.session.state
+    {% set held = 'held' in run.session.state
         and dedup_merge._digest_by_name_sql(run, key, dedup_merge._held_columns(run)) %}
     {% if not held %}
         {{ return(dedup_merge._purge_old_rows(run, suffix, cutoff)) }}
     {% endif %}
-    {% set is_entry = dedup_merge._is_current_entry(run, 'quarantine') %}
-    {% set held_keys = 'select %s from %s where %s' % (held, dedup_merge._state(run, 'quarantine'), is_entry) %}
+    {% set is_entry = dedup_merge._is_current_entry(run, 'held') %}
+    {% set held_keys = 'select %s from %s where %s' % (held, dedup_merge._state(run, 'held'), is_entry) %}
     {% set deleted = dedup_merge._numbered_digest_sql(run, suffix, 'key', key | length) %}
     {% set is_old = 'run_at < %s and %s not in (%s)' % (cutoff, deleted, held_keys) %}
     {{ return(dedup_merge._purge_where(run, dedup_merge._state(run, suffix), is_old)) }}

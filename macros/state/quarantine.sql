@@ -22,18 +22,18 @@
 {#- Without the option it stays for as long as it holds a row, which may be the only copy.
     If the run log is gone it is written anew, since its run numbers will be given out again. -#}
 {% macro _quarantine_is_outdated(run, layout) %}
-    {% set table = dedup_merge._state(run, 'quarantine') %}
+    {% set table = dedup_merge._state(run, 'held') %}
     {{ return(not run.past.shape.key or not run.settings.quarantine_when
         and not dedup_merge._has_rows(run, 'look for held rows', table, '_dedup_is_entry')) }}
 {% endmacro %}
 
 
 {% macro _held_columns(run) %}
-    {% set held = dedup_merge._state_columns(run, 'quarantine') %}
+    {% set held = dedup_merge._state_columns(run, 'held') %}
     {{ return(held | rejectattr('folded', 'in', dedup_merge._quarantine_names()) | list) }}
 {% endmacro %}
 
 
 {% macro _held_rows(run, columns, held) %}
-    {{ return(dedup_merge._roster_entries(run, 'quarantine', columns, held, dedup_merge._quarantine_fields())) }}
+    {{ return(dedup_merge._roster_entries(run, 'held', columns, held, dedup_merge._quarantine_fields())) }}
 {% endmacro %}

@@ -22,7 +22,7 @@
             state_table, prefix='_dedup_', viewed_under='history',
             copies=dedup_merge._history_copies, is_outdated=dedup_merge._history_is_outdated
         ),
-        'quarantine': dict(
+        'held': dict(
             state_table, prefix='_dedup_', viewed_under='quarantine_when', is_roster=true,
             copies=dedup_merge._quarantine_copies, is_outdated=dedup_merge._quarantine_is_outdated,
             purge=dedup_merge._prune_roster, purged_as='earlier quarantine rows'

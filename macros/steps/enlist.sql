@@ -28,7 +28,7 @@
     {% endset %}
     {% set counted = dedup_merge._figures(run, 'count the quarantine', counting) %}
     {% set roster = dedup_merge._new_roster(
-        suffix='quarantine',
+        suffix='held',
         columns=quarantine.columns,
         own=dedup_merge._quarantine_fields(),
         rows=rows,

@@ -39,7 +39,7 @@
     {% if run.settings.holds_sql %}
         {% do dedup_merge._check_user_sql(run, layout) %}
     {% endif %}
-    {% set holds_rows = run.settings.quarantine_when or 'quarantine' in run.session.state %}
+    {% set holds_rows = run.settings.quarantine_when or 'held' in run.session.state %}
     {{ return(dedup_merge._with_quarantine(run, layout) if holds_rows else layout) }}
 {% endmacro %}
 

@@ -98,7 +98,7 @@
         where pg_attribute.attrelid in (
                 {{ dedup_merge._postgres_oid(run.target) }},
                 {{ dedup_merge._postgres_oid(dedup_merge._state(run, 'history')) }},
-                {{ dedup_merge._postgres_oid(dedup_merge._state(run, 'quarantine')) }}
+                {{ dedup_merge._postgres_oid(dedup_merge._state(run, 'held')) }}
             )
             and pg_attribute.attname = {{ dedup_merge._literal(column.name) }}
         order by 1
