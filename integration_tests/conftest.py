@@ -29,10 +29,13 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("engine", ENGINES)
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     """A test that means nothing on an engine is left out, so that a skip always means a gap."""
+    is_quick = not (config.option.keyword or config.option.markexpr or "DEDUP_HISTORY_SHARE" in os.environ)
 
     def applies(item):
+        if is_quick and item.get_closest_marker("thorough"):
+            return False
         marker = item.get_closest_marker("engines")
         return not marker or item.callspec.params["engine"] in marker.args
 

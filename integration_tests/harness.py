@@ -20,6 +20,7 @@ from tools.dbt_project import THRESHOLDS_FROM_META, DbtProject
 
 only = pytest.mark.engines
 smoke = pytest.mark.smoke
+thorough = pytest.mark.thorough
 transactional = only("duckdb", "postgres")
 
 # Small tables take the routes of large ones when the thresholds say that they are large.

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from harness import assert_says, at, only, transactional
+from harness import assert_says, at, only, thorough, transactional
 from histories import SHARE_PLAYED
 
 STRIDE = max(1, round(1 / SHARE_PLAYED))
@@ -129,6 +129,7 @@ def test_the_next_run_mends_a_killed_undo(project):
 
 
 @pytest.mark.parametrize("chunk_size", [pytest.param(None, marks=only("trino")), 1])
+@thorough
 def test_no_kill_loses_a_row_on_its_way_out_of_the_quarantine(project, chunk_size):
     project.sql("create table $schema.ready as select 0 as id")
     orders = project.model(

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import Project, assert_says, at, smoke
+from harness import Project, assert_says, at, smoke, thorough
 from tools import REPOSITORY
 
 FORMAT_1 = "50e5d76"
@@ -42,6 +42,7 @@ def on_release(project, commit, folder):
 
 
 @smoke
+@thorough
 def test_format_1_is_upgraded_through_kills_and_undone_across(project, tmp_path):
     orders = project.model(COLUMNS, **EVERY_STATE)
     released = on_release(project, FORMAT_1, tmp_path)

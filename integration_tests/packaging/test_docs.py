@@ -11,7 +11,7 @@ from pathlib import Path
 import jinja2
 import pytest
 
-from harness import only, rows_sql
+from harness import only, rows_sql, thorough
 from tools import REPOSITORY
 from tools.dbt_project import DbtProject
 from tools.engines import duckdb_engine
@@ -131,6 +131,7 @@ def assert_shows(output, shown):
 
 
 @only("duckdb")
+@thorough
 def test_the_tutorial(engine, tmp_path, monkeypatch):
     leftovers = shutil.ignore_patterns("*.duckdb", "dbt_packages", "target", "package-lock.yml")
     folder = shutil.copytree(REPOSITORY / "examples/daily_orders", tmp_path / "examples/daily_orders", ignore=leftovers)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from harness import Project, assert_says, in_order, only, transactional
+from harness import Project, assert_says, in_order, only, thorough, transactional
 from tools import REPOSITORY
 
 # A query, and its rows after each day.
@@ -51,6 +51,7 @@ RECIPES = {
 
 @transactional
 @pytest.mark.linted
+@thorough
 def test_the_recipes_over_three_days(project, engine, tmp_path):
     folder = shutil.copytree(
         REPOSITORY / "examples/recipes", tmp_path / "recipes", ignore=shutil.ignore_patterns("dbt_packages")
@@ -79,6 +80,7 @@ def test_the_recipes_over_three_days(project, engine, tmp_path):
 
 
 @only("duckdb")
+@thorough
 def test_the_demo(engine):
     demo = subprocess.run(
         [sys.executable, "-m", "tools.demo"], cwd=REPOSITORY, capture_output=True, text=True, check=True

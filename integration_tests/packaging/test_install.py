@@ -12,7 +12,7 @@ import duckdb
 import pytest
 import yaml
 
-from harness import only
+from harness import only, thorough
 from tools import REPOSITORY
 from tools.programs import LOOPBACK
 
@@ -36,6 +36,7 @@ def package(request, tmp_path):
 
 
 @only("duckdb")
+@thorough
 def test_dbt_deps_and_build(engine, package, tmp_path):
     folder = tmp_path / "shop"
     (folder / "models").mkdir(parents=True)

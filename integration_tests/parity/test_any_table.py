@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import Sql, assert_says, only, quote, smoke, transactional
+from harness import Sql, assert_says, only, quote, smoke, thorough, transactional
 
 NAMES = ["Order Id", "a,b", 'say "hi"', "it's", "größe", "select", "100%", "{0}", "action", "found", "place",
          "is_marker", "c1_id", "rowid", "stored", "dedup_row", "run_number", "key_1", "row_count"]  # fmt: skip
@@ -66,6 +66,7 @@ def wide(count, last=1):
 
 
 @transactional
+@thorough
 def test_a_thousand_columns(project):
     orders = project.model(recency="c1", change_log_runs=1, on_absence="delete", path="sifted")
     assert orders.load(wide(1000)) == {"inserted": 1}
@@ -74,6 +75,7 @@ def test_a_thousand_columns(project):
 
 
 @transactional
+@thorough
 def test_the_limits_are_met_and_then_refused_clearly(project):
     orders = project.model(key=[f"c{n}" for n in range(1, 33)])
     orders.load(wide(1500))
