@@ -39,9 +39,9 @@ def some_new_keys(random):
     ("some", "route"),
     [
         (some_extracts, "sift"),
-        (some_lookbacks, "sift"),
+        pytest.param(some_lookbacks, "sift", marks=pytest.mark.long),
         pytest.param(some_trickle, "probe", marks=only("postgres")),
-        (some_new_keys, "new_keys"),
+        pytest.param(some_new_keys, "new_keys", marks=pytest.mark.long),
     ],
     ids=["full_extract", "lookback", "index_probe", "new_keys"],
 )
