@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pytest
 
-from harness import assert_says, at, in_order, only, rows_sql, smoke
+from harness import assert_says, at, in_order, only, rows_sql, smoke, thorough
 
 COLUMNS = "id, s varchar, updated_at timestamp(6)"
 STRATEGIES = {"timestamp": {"updated_at": "updated_at"}, "check": {"check_cols": ["s"]}}
@@ -49,6 +49,7 @@ def valid_at(intervals, moment):
     return in_order(row[:2] for row in intervals if row[2] <= moment < (row[3] or datetime.max))
 
 
+@thorough
 def test_snapshots_answer_as_before_and_the_model_goes_on(project):
     """Key 1 changes, 2 goes, 3 goes and comes back, and 4 never changes."""
     kinds = list(itertools.product(STRATEGIES, ["ignore", "invalidate", "new_record"]))

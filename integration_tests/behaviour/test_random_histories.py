@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from harness import PATHS, in_order, only, smoke
+from harness import PATHS, in_order, only, smoke, thorough
 from histories import RUNS, SEED, Player, draw, erase_some, histories, many, model_for, play, send, some_row
 from reference import KEY, STORED, Options, pick
 
@@ -73,6 +73,7 @@ def loosen_key_index(project, model):
 
 @smoke
 @pytest.mark.long
+@thorough
 def test_histories_with_changing_columns_and_another_writer(project, engine):
     random = Random(SEED)
     drawn = histories(many(engine, 12), "drift")
@@ -86,6 +87,7 @@ def test_histories_with_changing_columns_and_another_writer(project, engine):
     assert repairs
 
 
+@thorough
 def test_the_same_batch_again_writes_nothing(project, engine):
     # The guarantee leaves out expiry by a value that an older version may not have, and a grace that ends meanwhile.
     drawn = histories(many(engine, 14), "replay")

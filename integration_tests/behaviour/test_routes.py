@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from harness import only, smoke, transactional
+from harness import only, smoke, thorough, transactional
 from histories import RUNS, SEED, Player, draw, erase_some, many, play, some_history
 
 
@@ -60,6 +60,7 @@ def test_a_route_equals_the_reference(project, engine, some, route):
 
 
 @transactional
+@thorough
 def test_real_sizes_take_each_route_and_log_it(project, engine):
     def load(first, last, version):
         orders.load(f"select n as id, {version} as v from generate_series({first}, {last}) as numbers (n)")

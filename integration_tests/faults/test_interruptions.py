@@ -54,6 +54,7 @@ def two_batches(project):
 
 @transactional
 @pytest.mark.parametrize("flags", [(), FULL_REFRESH], ids=["incremental", "full_refresh"])
+@thorough
 def test_a_kill_at_any_statement_leaves_the_table_as_it_was(project, flags):
     orders = two_batches(project)
     before = (orders.everything(), orders.log(), project.relations())

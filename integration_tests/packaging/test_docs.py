@@ -54,6 +54,7 @@ def write_page(project, page):
         *(pytest.param(page, marks=pytest.mark.linted) for page in ("operating.md", "validation.md")),
     ],
 )
+@thorough
 def test_the_examples_of_a_page_run(project, page):
     models = write_page(project, page)
     for status in ("shipped", "packed"):

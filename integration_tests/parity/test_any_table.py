@@ -175,6 +175,7 @@ def types_of(project, engine):
 
 
 @pytest.mark.parametrize("path", ["small", "sifted"])
+@thorough
 def test_every_type_as_payload_key_and_recency(project, engine, path):
     types = types_of(project, engine)
 
@@ -222,6 +223,7 @@ def test_every_type_as_payload_key_and_recency(project, engine, path):
     assert_says(payload.last.warnings[0], f"{len(varied)} keys have no single winner")
 
 
+@thorough
 def test_every_type_in_a_key_that_is_held_missed_and_erased(project, engine):
     types = types_of(project, engine)
     columns = [(f"c{n}", kind) for n, kind in enumerate(types)]
