@@ -86,7 +86,7 @@
     {% endif %}
     {% if dedup_merge._had_another_key(run) %}
         {% do notes.append('unique_key has changed. Rows from before a key column was added have NULL there, '
-            ~ 'and so count as another key. Erase that too.') %}
+            ~ 'and so count as another key. See with explain whose rows that has, before you erase it too.') %}
     {% endif %}
     {{ return(notes) }}
 {% endmacro %}

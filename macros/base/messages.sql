@@ -57,7 +57,7 @@
 
 {% macro _full_refresh_hint(opening='Or run') %}
     {{ return(opening ~ ' with --full-refresh, which loses every stored row that the source no longer has, '
-        ~ 'and the remembered deletes and kept changes.') }}
+        ~ 'and the remembered deletes and kept changes. Held rows go too, unless the batch has them.') }}
 {% endmacro %}
 
 

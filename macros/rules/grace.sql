@@ -45,7 +45,7 @@
 
 
 {#- The keys that wait after this run. Those that were `unjudged`, being out of scope, go on as they were. -#}
-{% macro _still_waiting(run, layout, changes, unjudged) %}
+{% macro _still_waiting(layout, changes, unjudged) %}
     {% set key = dedup_merge._list(layout.key) %}
     {% set select %}
         {% if changes.absences %}

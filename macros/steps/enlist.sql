@@ -56,7 +56,7 @@
     {% set judges_all = changes.absences and not layout.scope and not run.settings.absence_where %}
     {% set unsighted = before and not judges_all and dedup_merge._unsighted_keys(run, layout, batch, before) %}
     {% set unjudged = unsighted and dedup_merge._unjudged_keys(layout, stored, suspects, changes, unsighted) %}
-    {% set listed = dedup_merge._still_waiting(run, layout, changes, unjudged) %}
+    {% set listed = dedup_merge._still_waiting(layout, changes, unjudged) %}
     {% set rows = dedup_merge._scratch(run, 'waiting', 'select * from ' ~ listed) if unjudged else listed %}
     {% set counting %}
         select
