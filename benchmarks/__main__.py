@@ -39,7 +39,7 @@ def started(name: str, folder: Path) -> Iterator[Engine]:
         with postgres_server(binaries, POSTGRES) as port:
             yield postgres_engine(port)
     else:
-        with trino_server(TRINO, ("-Xmx3G",), worker_jvm=("-Xmx12G",)) as port:
+        with trino_server(["iceberg"], TRINO, ("-Xmx3G",), worker_jvm=("-Xmx12G",)) as port:
             yield trino_engine(f"http://dedup@{LOOPBACK}:{port}/iceberg")
 
 

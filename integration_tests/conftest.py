@@ -22,6 +22,7 @@ parsedatetime.Constants = cache(parsedatetime.Constants)  # dbt builds these loc
 BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
 enable_test_caching()  # dbt then looks for plugins and parses each macro once in a process.
 ENGINES = os.environ.get("DEDUP_ENGINES", "duckdb").split(",")
+WORKER = os.environ.get("PYTEST_XDIST_WORKER", "gw0")
 
 
 def pytest_generate_tests(metafunc):
@@ -53,7 +54,7 @@ def projects(tmp_path_factory):
             engine = {
                 "duckdb": lambda: duckdb_engine(folder / "warehouse.duckdb"),
                 "postgres": lambda: postgres_engine(int(os.environ["DEDUP_POSTGRES_PORT"])),
-                "trino": lambda: trino_engine(os.environ["DEDUP_TRINO_URL"]),
+                "trino": lambda: trino_engine(os.environ["DEDUP_TRINO_URL"].format(worker=WORKER)),
             }[name]()
             made[name] = Project(folder, engine, f"dedup_test_{os.getpid()}")
         return made[name]

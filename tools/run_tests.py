@@ -12,6 +12,8 @@ from tools import REPOSITORY
 from tools.postgres_server import find_binaries, postgres_server
 from tools.programs import LOOPBACK
 
+WORKERS = min(os.cpu_count() or 1, 4)
+
 
 @contextmanager
 def servers(engines: Sequence[str], postgres: Path | None = None) -> Iterator[dict[str, str]]:
@@ -27,12 +29,15 @@ def servers(engines: Sequence[str], postgres: Path | None = None) -> Iterator[di
         if "trino" in engines and "DEDUP_TRINO_URL" not in environment:
             from tools.trino_server import trino_server
 
-            environment["DEDUP_TRINO_URL"] = f"http://dedup@{LOOPBACK}:{running.enter_context(trino_server())}/iceberg"
+            # To list schemas, this Trino walks all files of the catalog, and fails if a table is dropped meanwhile
+            # (trinodb/trino#20520). So each of pytest's workers has a catalog to itself.
+            port = running.enter_context(trino_server([f"iceberg_gw{number}" for number in range(WORKERS)]))
+            environment["DEDUP_TRINO_URL"] = f"http://dedup@{LOOPBACK}:{port}/iceberg_{{worker}}"
         yield environment
 
 
 def run_pytest(environment: dict[str, str], arguments: Sequence[str], python: str = sys.executable) -> int:
-    command = [python, "-m", "pytest", "-q", "-n", "auto", "--maxprocesses", "4", "--dist", "worksteal", *arguments]
+    command = [python, "-m", "pytest", "-q", "-n", str(WORKERS), "--dist", "worksteal", *arguments]
     return subprocess.run(command, cwd=REPOSITORY, env=environment, check=False).returncode
 
 

@@ -1,11 +1,11 @@
-"""A throwaway Trino on loopback, with an Iceberg catalog on local files."""
+"""A throwaway Trino on loopback, with Iceberg catalogs on local files."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -40,7 +40,7 @@ def _write_properties(path: Path, properties: Mapping[str, object]) -> None:
 
 
 @contextmanager
-def _node(folder: Path, settings: Mapping[str, object], jvm: tuple[str, ...]) -> Iterator[None]:
+def _node(folder: Path, catalogs: Sequence[str], settings: Mapping[str, object], jvm: Sequence[str]) -> Iterator[None]:
     prefix = conda_install("trino-server", TRINO_VERSION)
     home = prefix / "opt" / "trino-server"
     etc = folder / "etc"
@@ -57,15 +57,18 @@ def _node(folder: Path, settings: Mapping[str, object], jvm: tuple[str, ...]) ->
             "node.internal-address": LOOPBACK,
         },
     )
-    _write_properties(
-        etc / "catalog" / "iceberg.properties",
-        {
-            "connector.name": "iceberg",
-            "iceberg.catalog.type": "TESTING_FILE_METASTORE",
-            "hive.metastore.catalog.dir": (folder.parent / "warehouse").as_uri(),
-        },
-    )
-    (etc / "jvm.config").write_text("\n".join(JVM + jvm))
+    for catalog in catalogs:
+        warehouse = folder.parent / catalog
+        warehouse.mkdir(exist_ok=True)
+        _write_properties(
+            etc / "catalog" / f"{catalog}.properties",
+            {
+                "connector.name": "iceberg",
+                "iceberg.catalog.type": "TESTING_FILE_METASTORE",
+                "hive.metastore.catalog.dir": warehouse.as_uri(),
+            },
+        )
+    (etc / "jvm.config").write_text("\n".join([*JVM, *jvm]))
     launcher = [sys.executable, str(home / "bin" / "launcher.py"), "run"]
     environment = {**os.environ, "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"}
     with (folder / "output.log").open("w") as log:
@@ -82,14 +85,14 @@ def _node(folder: Path, settings: Mapping[str, object], jvm: tuple[str, ...]) ->
             process.wait()
 
 
-def _wait_for_nodes(port: int, nodes: int, log: Path) -> None:
+def _wait_for_nodes(port: int, nodes: int, catalog: str, log: Path) -> None:
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline:
         try:
             cursor = trino.dbapi.Connection(LOOPBACK, port, user="dedup", max_attempts=1).cursor()
             cursor.execute("select count(*) from system.runtime.nodes where state = 'active'")
             if cursor.fetchall() == [[nodes]]:
-                cursor.execute("show schemas from iceberg").fetchall()
+                cursor.execute(f"show schemas from {catalog}").fetchall()
                 return
         except (trino.exceptions.Error, trino.exceptions.HttpError):
             pass
@@ -99,6 +102,7 @@ def _wait_for_nodes(port: int, nodes: int, log: Path) -> None:
 
 @contextmanager
 def trino_server(
+    catalogs: Sequence[str],
     settings: Mapping[str, str] = TEST_SETTINGS,
     jvm: tuple[str, ...] = TEST_JVM,
     worker_jvm: tuple[str, ...] | None = None,
@@ -106,7 +110,6 @@ def trino_server(
     """Run one node, or a coordinator and a worker if `worker_jvm` is given, and yield the port."""
     with tempfile.TemporaryDirectory(prefix="dedup_merge_trino_") as name, ExitStack() as nodes:
         folder = Path(name)
-        (folder / "warehouse").mkdir()
         port = free_port()
         shared = {**settings, "discovery.uri": f"http://{LOOPBACK}:{port}"}
         coordinator = {
@@ -114,9 +117,9 @@ def trino_server(
             "http-server.http.port": port,
             "node-scheduler.include-coordinator": str(worker_jvm is None).lower(),
         }
-        nodes.enter_context(_node(folder / "coordinator", {**shared, **coordinator}, jvm))
+        nodes.enter_context(_node(folder / "coordinator", catalogs, {**shared, **coordinator}, jvm))
         if worker_jvm:
             worker = {"coordinator": "false", "http-server.http.port": free_port()}
-            nodes.enter_context(_node(folder / "worker", {**shared, **worker}, worker_jvm))
-        _wait_for_nodes(port, 2 if worker_jvm else 1, folder / "coordinator" / "output.log")
+            nodes.enter_context(_node(folder / "worker", catalogs, {**shared, **worker}, worker_jvm))
+        _wait_for_nodes(port, 2 if worker_jvm else 1, catalogs[-1], folder / "coordinator" / "output.log")
         yield port

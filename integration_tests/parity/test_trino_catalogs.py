@@ -34,7 +34,8 @@ def test_the_user_overrides_each_session_setting(project):
         (verb, name) for verb in ("set", "reset") for name in SETTINGS
     ]
 
-    project.write_profile("tests", session_properties={"iceberg.dynamic_filtering_wait_timeout": "1s"})
+    catalog = project.engine.target["database"]
+    project.write_profile("tests", session_properties={f"{catalog}.dynamic_filtering_wait_timeout": "1s"})
     orders.configure(config={"pre_hook": "set session join_distribution_type = 'AUTOMATIC'"})
     assert orders.load([(1, 1, "a")]) == {"unchanged": 1, "deleted": 1}
     assert settings_changed(orders) == [("set", "join_distribution_type", "AUTOMATIC")]
