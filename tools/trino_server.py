@@ -23,6 +23,11 @@ TEST_SETTINGS = {
     "task.min-writer-count": "1",
     "query.max-history": "20",
     "query.min-expire-age": "10s",
+    "task.info.max-age": "10s",  # Trino goes over all the tasks that it remembers five times a second.
+    "task.cpu-timer-enabled": "false",
+    "task.per-operator-cpu-timer-enabled": "false",
+    "task.statistics-cpu-timer-enabled": "false",
+    "http-server.log.enabled": "false",
 }
 JVM = (
     "-server",
