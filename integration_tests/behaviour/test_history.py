@@ -75,6 +75,13 @@ def test_history_is_not_lost_by_accident(project):
     assert_says(orders.last.output, "leave out the full refresh, or the history is lost")
     assert len(timeline(orders)) == 3
 
+    orders.configure(limits={"inserted": {"max": 0}})
+    force = "run once with --vars '{dedup_force: [orders]}'"
+    orders.refuses(sent((2, 4, "a")), saying=f"{force}.")
+    caution = "and no full refresh (together they drop the history)"
+    orders.refuses(sent((2, 4, "a")), "--full-refresh", saying=f"{force} {caution}.")
+    orders.configure(limits={})
+
     project.sql("alter table $schema.orders rename to orders_aside")
     orders.refuses(sent((1, 5, "c")), saying="the table is gone, but its history is still in orders__dedup_history")
     assert len(timeline(orders)) == 3

@@ -43,8 +43,15 @@
 {% endmacro %}
 
 
+{% macro _force_var(name) %}
+    {{ return("--vars '{dedup_force: [" ~ name ~ "]}'") }}
+{% endmacro %}
+
+
+{#- Whoever only adds the var to the same command would also force the full refresh that this run passes over. -#}
 {% macro _force_hint(run) %}
-    {{ return("--vars '{dedup_force: [" ~ run.name ~ "]}'") }}
+    {% set caution = ' and no full refresh (together they drop the history)' if run.settings.skips_full_refresh %}
+    {{ return(dedup_merge._force_var(run.name) ~ caution) }}
 {% endmacro %}
 
 

@@ -58,13 +58,15 @@
 {% endmacro %}
 
 
-{#- What the settings hold beside the options of settings/options.sql. `is_partial` is --empty or --sample,
-    and `holds_sql` says whether any option is SQL. -#}
+{#- What the settings hold beside the options of settings/options.sql.
+    skips_full_refresh   whether one was asked for, and is passed over to keep a history
+    is_partial           whether the run has --empty or --sample
+    holds_sql            whether any option is SQL -#}
 {% macro _new_settings() %}
     {{ return(dict({
         'name': none, 'config': {}, 'unique_key': [], 'merge_update_columns': [], 'merge_exclude_columns': [],
-        'on_schema_change': none, 'grants': {}, 'has_contract': false, 'full_refresh': false, 'is_partial': none,
-        'force': false, 'plan': false, 'holds_sql': false
+        'on_schema_change': none, 'grants': {}, 'has_contract': false, 'full_refresh': false,
+        'skips_full_refresh': false, 'is_partial': none, 'force': false, 'plan': false, 'holds_sql': false
     }, **kwargs)) }}
 {% endmacro %}
 

@@ -6,6 +6,7 @@
     {% do dedup_merge._reject_contradictions(options) %}
     {% set modes = ['ignore', 'fail', 'append_new_columns', 'sync_all_columns'] %}
     {% set mode = config.get('on_schema_change') or 'ignore' %}
+    {% set full_refresh = dedup_merge._wants_full_refresh() %}
     {% set settings = dict(
         dedup_merge._with_rendered_sql(options) if options.holds_sql else options,
         force=dedup_merge._is_named_by_var('dedup_force'),
@@ -13,16 +14,17 @@
         on_schema_change=dedup_merge._read_choice(model.name, 'on_schema_change', mode, modes),
         grants=config.get('grants') or {},
         has_contract=config.get('contract').enforced,
-        full_refresh=dedup_merge._wants_full_refresh(),
+        full_refresh=full_refresh,
+        skips_full_refresh=should_full_refresh() and not full_refresh and load_cached_relation(this) is not none,
         is_partial=true if flags.EMPTY or invocation_args_dict.get('sample') else false
     ) %}
     {% if 'macro.dbt.is_incremental' in model.depends_on.macros %}
         {% do dedup_merge._warn(model.name, "dbt's is_incremental() is always false in a dedup_merge model.",
             ['Call dedup_merge.is_incremental() instead.']) %}
     {% endif %}
-    {% if options.history and should_full_refresh() and not settings.force and load_cached_relation(this) %}
+    {% if settings.skips_full_refresh %}
         {% do dedup_merge._say(model.name, 'passed over the full refresh, which would drop the history.',
-            ['To rebuild the table and its history from the batch, add ' ~ dedup_merge._force_hint(settings) ~ '.',
+            ['To rebuild the table and its history from the batch, add ' ~ dedup_merge._force_var(model.name) ~ '.',
                 'To force the run for any other reason, leave out the full refresh, or the history is lost.']) %}
     {% endif %}
     {{ return(settings) }}
