@@ -175,6 +175,17 @@ def test_erasing_the_null_key_leaves_the_lists_of_other_keys_as_they_are(project
     assert orders.load([(1, 2), (2, None)]) == {"unchanged": 1, "stale": 1}
 
 
+def test_a_row_of_an_erased_key_needs_no_extract_date(project):
+    orders = project.model("id, v", on_absence="delete", extracted_at="v")
+    orders.load([(1, 1), (2, 1), (3, 1)])
+    orders.operate("erase", key=1)
+    orders.refuses([(1, None), (2, None)], saying=["dedup_extracted_at is NULL in 1 row", "(id=2)"])
+    assert "(id=1)" not in orders.last.output
+    assert orders.load([(1, None)]) == {"stale": 1}
+    assert orders.load([(1, None), (2, 1), (3, 2)]) == {"stale": 2, "unchanged": 1, "deleted": 1}
+    assert orders.ids() == [3]
+
+
 @transactional
 def test_erase_says_what_it_cannot_tie_to_the_key(project):
     options = {"extracted_at": "v", "absence_scope": "s", "delete_when": "v = 2"}

@@ -15,6 +15,7 @@
     {% if dedup_merge._may_be_keyless(run, layout, batch.nullable) %}
         {% set batch = dedup_merge._without_blank_lines(run, layout, batch) %}
     {% endif %}
+    {% set batch = dedup_merge._without_undated_rows(run, layout, batch) if batch.undated else batch %}
     {% set batch = dedup_merge._newest_extracts_only(run, layout, batch) if layout.extracted_at else batch %}
     {{ return(dedup_merge._with_markers(run, layout, batch) if run.settings.delete_when else batch) }}
 {% endmacro %}
@@ -57,16 +58,26 @@
 {% endmacro %}
 
 
-{% macro _newest_extracts_only(run, layout, batch) %}
+{#- Only the row of an erased key can do without its extract's date, since it is stale in any. -#}
+{% macro _without_undated_rows(run, layout, batch) %}
     {% set dated = layout.extracted_at %}
-    {% if batch.undated %}
-        {% set rows = dedup_merge._counted(batch.undated, 'row') %}
+    {% set undated = dedup_merge._subset('undated', batch.rows, dated.slot ~ ' is null') %}
+    {% set offenders = dedup_merge._unerased(run, layout, undated) %}
+    {% set count = dedup_merge._count(run, 'undated rows', offenders) %}
+    {% if count %}
+        {% set rows = dedup_merge._counted(count, 'row') %}
         {% set problem = 'dedup_extracted_at is NULL in ' ~ rows ~ ', which leaves the extract unknown.' %}
         {% do dedup_merge._refuse(run, problem, [
-            dedup_merge._example_keys(run, layout.key, batch.rows, dated.slot ~ ' is null'),
+            dedup_merge._example_keys(run, layout.key, offenders),
             "Give every row its extract's date in " ~ dated.name ~ '.'
         ]) %}
     {% endif %}
+    {% set others = dedup_merge._subset('with_dates', batch.rows, dated.slot ~ ' is not null') %}
+    {{ return(dict(batch, rows=others, size=batch.size - batch.undated, stale_rows=batch.undated)) }}
+{% endmacro %}
+
+
+{% macro _newest_extracts_only(run, layout, batch) %}
 
     {% set listing = dedup_merge._newest_extracts_sql(run, layout, batch.rows) %}
     {% set extracts = dedup_merge._scratch(run, 'extracts', listing) %}
@@ -83,13 +94,14 @@
     {% set unapplied = dedup_merge._subset('unapplied', extracts, 'is_new') %}
     {% set pages = dedup_merge._rows_with_keys('pages', match, batch.rows, unapplied) %}
     {% set may_skip_new = counted.new_extracts and counted.skipped_extracts %}
+    {% set stale_rows = batch.stale_rows + batch.size - counted.read_rows %}
     {#- Old extracts alone say nothing of what is absent today, whether they were read or left out by new_since. -#}
-    {% set is_only_old = not counted.read_rows and (batch.size or dedup_merge._extract_watermark_label() in sql) %}
+    {% set is_only_old = not counted.read_rows and (stale_rows or dedup_merge._extract_watermark_label() in sql) %}
     {{ return(dict(
         batch,
         rows=dedup_merge._rows_with_keys('current', match, batch.rows, newest),
         size=counted.read_rows,
-        stale_rows=batch.size - counted.read_rows,
+        stale_rows=stale_rows,
         extracts=newest,
         new_extracts=dedup_merge._subset('new_extracts', newest, 'is_new') if counted.new_extracts else none,
         all_extracts=batch.rows if counted.read_rows < batch.size else none,
