@@ -74,7 +74,6 @@ def test_a_key_that_went_through_every_feature_is_in_no_table_and_stays_out(proj
     assert (orders.ids(), tables_with_secrets(project)) == (["bob"], set())
 
 
-@transactional
 def test_explain_and_the_dry_run_say_that_a_key_is_erased_until_it_is_allowed_again(project):
     orders = project.model(key=["id", "s"], on_absence="delete")
     rows = [(1, 1, None), (1, 1, ""), (2, 1, "it's (a), b"), (3, 1, "a")]

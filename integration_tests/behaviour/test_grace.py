@@ -63,7 +63,6 @@ def test_a_numbered_extract_is_a_sighting_if_it_is_after_the_last_applied_one(pr
     assert orders.ids() == [1, 2]
 
 
-@transactional
 def test_refused_dry_and_partial_runs_neither_start_nor_stop_the_clock(project):
     orders = project.model(on_absence="delete", absence_grace_hours=0.00001, row_checks={"good": "v > 0"})
     orders.load([(1, 1, "a"), (2, 1, "a")])
@@ -76,7 +75,6 @@ def test_refused_dry_and_partial_runs_neither_start_nor_stop_the_clock(project):
     assert orders.load([(1, 1, "a")]) == {"unchanged": 1, "deleted": 1}
 
 
-@transactional
 def test_the_brake_judges_keys_when_they_are_first_missed(project):
     orders = dated_model(project, absent_allowance=0, max_absent_fraction=0.3)
     orders.load(extract(0, 1, 2, 3, 4))

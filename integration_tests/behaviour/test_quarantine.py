@@ -58,7 +58,6 @@ def test_at_equal_version_the_later_batch_wins_without_a_tie(project):
     assert (orders.rows(), orders.held()) == ([(1, 1, "bad 2"), (2, 1, "own")], [])
 
 
-@transactional
 def test_the_brake_judges_only_the_rows_that_are_newly_held(project):
     orders = project.model(recency="v", quarantine_when=BAD)
 
@@ -77,7 +76,6 @@ def test_the_brake_judges_only_the_rows_that_are_newly_held(project):
     project.fails("test", saying="Got 1 result")
 
 
-@transactional
 def test_the_dry_run_and_a_failed_row_check_say_what_is_or_could_be_held(project):
     orders = project.model(row_checks={"good": "s <> 'bad'"})
     orders.refuses([(1, 1, "bad")], saying="name them in dedup_quarantine_when: not (s <> 'bad')")
