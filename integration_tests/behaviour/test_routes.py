@@ -38,7 +38,7 @@ def some_new_keys(random):
 @pytest.mark.parametrize(
     ("some", "route"),
     [
-        (some_extracts, "sift"),
+        pytest.param(some_extracts, "sift", marks=pytest.mark.long),
         pytest.param(some_lookbacks, "sift", marks=pytest.mark.long),
         pytest.param(some_trickle, "probe", marks=only("postgres")),
         pytest.param(some_new_keys, "new_keys", marks=pytest.mark.long),

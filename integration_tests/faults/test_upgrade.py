@@ -42,6 +42,7 @@ def on_release(project, commit, folder):
 
 
 @smoke
+@pytest.mark.long
 @thorough
 def test_format_1_is_upgraded_through_kills_and_undone_across(project, tmp_path):
     orders = project.model(COLUMNS, **EVERY_STATE)
