@@ -49,6 +49,20 @@ def test_a_row_that_comes_each_night_is_held_once_until_its_key_goes(project):
     assert orders.held() == []
 
 
+def test_the_table_is_searched_for_held_keys_only_if_the_sift_set_one_aside(project):
+    def searched_the_table():
+        return any("dedup_set_aside" in statement for statement in orders.last.statements)
+
+    orders = project.model(recency="v", on_absence="delete", quarantine_when=BAD, path="sifted")
+    good, bad = [(id_, 1, "a") for id_ in range(1, 7)], [(4, 2, "bad"), (5, 1, "bad"), (6, 1, "bad")]
+    orders.load(good)
+    orders.load(good[:3] + bad)
+    assert orders.load(good[:3] + bad[:2]) == {"unchanged": 3, "deleted": 1, "quarantined": 2}
+    assert (orders.held("id"), searched_the_table()) == ([(4,), (5,)], False)
+    assert orders.load(good[:5]) == {"unchanged": 5}
+    assert (orders.held("id, v"), searched_the_table()) == ([(4, 2)], True)
+
+
 def test_at_equal_version_the_later_batch_wins_without_a_tie(project):
     orders = project.model(recency="v", on_tie="error", quarantine_when=BAD)
     orders.load([(1, 1, "bad 1"), (2, 1, "bad 1")])

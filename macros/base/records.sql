@@ -189,9 +189,10 @@
 {% endmacro %}
 
 
-{#- A quarantine's `columns`, and the `rows` that it holds or none. It `has_columns` if its table has all of them. -#}
-{% macro _new_quarantine(columns, rows, has_columns) %}
-    {{ return({'columns': columns, 'rows': rows, 'has_columns': has_columns}) }}
+{#- A quarantine's `columns`, the `rows` that it holds or none, and how many they are.
+    It `has_columns` if its table has all of them. -#}
+{% macro _new_quarantine(columns, rows, size, has_columns) %}
+    {{ return({'columns': columns, 'rows': rows, 'size': size, 'has_columns': has_columns}) }}
 {% endmacro %}
 
 

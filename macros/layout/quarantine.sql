@@ -18,9 +18,11 @@
     {% for column in dedup_merge._without(held, columns) %}
         {% do columns.append(dict(column, slot='q' ~ column.slot)) %}
     {% endfor %}
+    {% set sizes = dedup_merge._edition_sizes(run, 'held') if goes_on else {} %}
     {{ return(dict(layout, quarantine=dedup_merge._new_quarantine(
         columns=columns,
-        rows=dedup_merge._held_rows(run, columns, held) if goes_on else none,
+        rows=dedup_merge._held_rows(run, columns, held, sizes | max) if sizes else none,
+        size=sizes[sizes | max] if sizes else 0,
         has_columns=goes_on and 'held' not in layout.outdated and held | length == columns | length
     ))) }}
 {% endmacro %}

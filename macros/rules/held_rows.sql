@@ -2,9 +2,9 @@
     copies         how many rows of this batch it stands for
     former_rules   the rules under which it was held before this run, or NULL if it is new -#}
 
-{% macro _held_rows_sql(run, layout, batch, stored, suspects, changes) %}
+{% macro _held_rows_sql(run, layout, batch, suspects, changes, set_aside) %}
     {% set match = dedup_merge._new_match(layout.key) %}
-    {% set good = dedup_merge._newest_good_rows(run, layout, batch, stored, suspects) %}
+    {% set good = dedup_merge._newest_good_rows(run, layout, batch, suspects, set_aside) %}
     {% set absent = batch.shows_absence and batch.held_before
         and dedup_merge._absent_held_keys(run, layout, batch, suspects, changes) %}
         select held.*
@@ -66,9 +66,9 @@
 
 
 {#- The newest row that the batch lets through of each held key, with the time of its batch. It may be stale, but then
-    a newer one was applied before. For a key that a sift has set aside, the stored row stands in. -#}
-{% macro _newest_good_rows(run, layout, batch, stored, suspects) %}
-    {% set match, slots = dedup_merge._new_match(layout.key), dedup_merge._list(dedup_merge._key_and_version(layout)) %}
+    a newer one was applied before. The stored rows of keys that a sift has `set_aside` stand in for theirs. -#}
+{% macro _newest_good_rows(run, layout, batch, suspects, set_aside) %}
+    {% set slots = dedup_merge._list(dedup_merge._key_and_version(layout)) %}
     {% set listing_keys %}
         select distinct {{ dedup_merge._list(layout.key) }}
         from {{ suspects.with_held }}
@@ -83,12 +83,10 @@
     {% set listing %}
         select {{ slots }}, {{ 'coalesce(released_from, %s)' % run.now if batch.released else run.now }} as last_seen
         from {{ dedup_merge._rows_with_keys('let_through', suspects.match, suspects.rows, keys) }}
-        {% if suspects.settled and batch.held_before %}
-        {% set live = dedup_merge._subset('live', stored.rows, dedup_merge._is_live(layout)) %}
-        {% set met = dedup_merge._rows_with_keys('met', match, live, batch.held_before) %}
+        {% if set_aside %}
         union all
         select {{ slots }}, {{ run.now }}
-        from {{ dedup_merge._rows_without_keys('settled', match, met, suspects.sifted) }}
+        from {{ set_aside }}
         {% endif %}
     {% endset %}
     {% set order = dedup_merge._version_order(layout.recency, run.settings.winner) + ['candidate.last_seen desc'] %}

@@ -34,6 +34,6 @@
 {% endmacro %}
 
 
-{% macro _held_rows(run, columns, held) %}
-    {{ return(dedup_merge._roster_entries(run, 'held', columns, held, dedup_merge._quarantine_fields())) }}
+{% macro _held_rows(run, columns, held, edition=none) %}
+    {{ return(dedup_merge._roster_entries(run, 'held', columns, held, dedup_merge._quarantine_fields(), edition)) }}
 {% endmacro %}

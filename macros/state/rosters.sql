@@ -2,14 +2,28 @@
     run's number and the newest counts, so taking a run back is deleting its rows, as for all state.
     Every edition has one row that is no entry, so that an empty one counts too. -#}
 
-{% macro _is_current_entry(run, suffix) %}
+{#- A run passes the number of the newest `edition`, since Trino would look it up anew for each use of the entries. -#}
+{% macro _is_current_entry(run, suffix, edition=none) %}
     {% set prefix, table = dedup_merge._state_tables()[suffix].prefix, dedup_merge._state(run, suffix) %}
-    {{ return('{0}is_entry and {0}run_number = (select max({0}run_number) from {1})'.format(prefix, table)) }}
+    {% set newest = '(select max({0}run_number) from {1})'.format(prefix, table) if edition is none else edition %}
+    {{ return('{0}is_entry and {0}run_number = {1}'.format(prefix, newest)) }}
+{% endmacro %}
+
+
+{#- The number of entries in each edition, by its run's number. -#}
+{% macro _edition_sizes(run, suffix) %}
+    {% set prefix, table = dedup_merge._state_tables()[suffix].prefix, dedup_merge._state(run, suffix) %}
+    {% set listing = 'select {0}run_number, count(nullif({0}is_entry, false)) from {1} group by 1' %}
+    {% set sizes = {} %}
+    {% for number, size in dedup_merge._query(run, 'list editions', listing.format(prefix, table)) %}
+        {% do sizes.update({number | int: size | int}) %}
+    {% endfor %}
+    {{ return(sizes) }}
 {% endmacro %}
 
 
 {#- The current entries, with these columns by slot and these of the roster's `own`. It has the `held` columns. -#}
-{% macro _roster_entries(run, suffix, columns, held, own) %}
+{% macro _roster_entries(run, suffix, columns, held, own, edition=none) %}
     {% set prefix = dedup_merge._state_tables()[suffix].prefix %}
     {% set select %}
         select
@@ -19,7 +33,7 @@
             {% endfor %}
             true as found
         from {{ dedup_merge._state(run, suffix) }}
-        where {{ dedup_merge._is_current_entry(run, suffix) }}
+        where {{ dedup_merge._is_current_entry(run, suffix, edition) }}
     {% endset %}
     {{ return(dedup_merge._cte(suffix, select)) }}
 {% endmacro %}
@@ -43,12 +57,7 @@
 {#- Lets go of the editions that are neither the newest nor what an undo would go back to.
     Returns the number of their entries. -#}
 {% macro _prune_roster(run, suffix, cutoff=none) %}
-    {% set prefix, table = dedup_merge._state_tables()[suffix].prefix, dedup_merge._state(run, suffix) %}
-    {% set listing = 'select {0}run_number, count(*) - 1 from {1} group by 1'.format(prefix, table) %}
-    {% set sizes = {} %}
-    {% for number, size in dedup_merge._query(run, 'list editions', listing) %}
-        {% do sizes.update({number | int: size | int}) %}
-    {% endfor %}
+    {% set sizes = dedup_merge._edition_sizes(run, suffix) %}
     {% set needed = [sizes | max] if sizes else [] %}
     {% for kept in (dedup_merge._kept_runs(run) if sizes | length > 1 and 'changes' in run.session.state else []) %}
         {% do needed.extend((sizes | select('lessthan', kept) | sort)[-1:]) %}

@@ -5,11 +5,11 @@
     {% set counts = dict(changes.counts, quarantined=suspects.held) if has_rules else changes.counts %}
     {#- Models that read the quarantine need its table, even if that is empty. -#}
     {% set needs_table = has_rules and not quarantine.has_columns %}
-    {% set before = dedup_merge._count(run, 'rows held before', batch.held_before) if batch.held_before else 0 %}
-    {% if not (before or suspects.held or needs_table) %}
+    {% if not (quarantine.size or suspects.held or needs_table) %}
         {{ return(dict(changes, counts=counts)) }}
     {% endif %}
-    {% set select = dedup_merge._held_rows_sql(run, layout, batch, stored, suspects, changes) %}
+    {% set set_aside = dedup_merge._held_keys_set_aside(run, layout, stored, suspects) %}
+    {% set select = dedup_merge._held_rows_sql(run, layout, batch, suspects, changes, set_aside) %}
     {% set rows = dedup_merge._scratch(run, 'held', select, dedup_merge._scope_options(run)) %}
     {% set counting %}
         select
@@ -24,7 +24,7 @@
         columns=quarantine.columns,
         own=dedup_merge._quarantine_fields(),
         rows=rows,
-        is_changed=counted.newly_held or counted.staying < before
+        is_changed=counted.newly_held or counted.staying < quarantine.size
     ) %}
     {% set is_due = roster.is_changed or counted.touched or not quarantine.has_columns %}
     {% set sent = suspects.batch_size + suspects.held - batch.released %}
@@ -34,4 +34,21 @@
         rosters=changes.rosters + ([roster] if is_due else []),
         findings=changes.findings + dedup_merge._check_quarantine_brake(run, layout, rows, counted.newly_held, sent)
     )) }}
+{% endmacro %}
+
+
+{#- The stored rows of the held keys that a sift found unchanged, or none. To find them takes another pass over the
+    table, so it pays to ask first whether the sift lost sight of any held key. -#}
+{% macro _held_keys_set_aside(run, layout, stored, suspects) %}
+    {% if not (suspects.settled and layout.quarantine.size) %}
+        {{ return(none) }}
+    {% endif %}
+    {% set match = dedup_merge._new_match(layout.key) %}
+    {% set unsent = dedup_merge._unsent_rows(layout, suspects, layout.quarantine.rows) %}
+    {% set unsifted = dedup_merge._rows_without_keys('unsifted', match, unsent, suspects.sifted) %}
+    {% if not dedup_merge._has_rows(run, 'look for held keys set aside', unsifted) %}
+        {{ return(none) }}
+    {% endif %}
+    {% set live = dedup_merge._subset('live', stored.rows, dedup_merge._is_live(layout)) %}
+    {{ return(dedup_merge._rows_with_keys('set_aside', match, live, unsifted)) }}
 {% endmacro %}
