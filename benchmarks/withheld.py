@@ -10,6 +10,8 @@ OPTIONS = {
     "ours_quarantine": {"dedup_quarantine_when": {"odd_customer": IS_BAD}},
     "ours_grace": {"dedup_absence_grace_hours": 0.00001},
 }
+# Trino's first rounds are slow and its runs vary by more than the difference that is measured here.
+TRINO_REPEATS = 7
 
 
 def withheld(arena: Arena, orders: Orders) -> Figures:
@@ -18,8 +20,9 @@ def withheld(arena: Arena, orders: Orders) -> Figures:
     arena.create("night_before", orders.stored(where=f"{LOT} not between 9925 and 9974"))
     for model, meta in OPTIONS.items():
         arena.write(f"models/{model}.sql", model_sql(model, is_extract=True, meta=meta))
+    repeats = TRINO_REPEATS if arena.engine.name == "trino" else REPEATS
     rounds = []
-    for model in list(OPTIONS) * REPEATS:
+    for model in list(OPTIONS) * repeats:
         contest.reset(model)
         arena.run("-s", model, batch="night_before" if model == "ours_grace" else "stored")
         invocation = arena.run("-s", model)
