@@ -9,13 +9,60 @@
 
 
 {% macro repaired(relation) %}
-    {{ return(dedup_merge._log_of(relation, 'repaired')) }}
+    {% do dedup_merge._assert_relation('repaired', relation) %}
+    {{ return(dedup_merge._side_table(relation, 'repaired')) }}
 {% endmacro %}
 
 
+{#- A fixture of a unit test has no log, and a clone or a deferred table may have none. They get an empty one.
+    A reader that is run before its model is built fails on the name of the table that is missing. -#}
 {% macro _log_of(relation, suffix) %}
     {% do dedup_merge._assert_relation(suffix, relation) %}
-    {{ return(dedup_merge._side_table(relation, suffix)) }}
+    {% set log = dedup_merge._side_table(relation, suffix) %}
+    {% if not execute %}
+        {{ return(log) }}
+    {% elif relation.is_cte and model.resource_type == 'unit_test' %}
+        {{ return(dedup_merge._empty_log(relation, suffix)) }}
+    {% elif not dedup_merge._is_meant_to_log(relation, suffix)
+        or not adapter.get_relation(relation.database, relation.schema, relation.identifier) %}
+        {{ return(log) }}
+    {% endif %}
+    {% set settings = dedup_merge._new_settings(name=relation.identifier) %}
+    {% set run = dedup_merge._find_state(dedup_merge._run_over(relation, settings, 'compile')) %}
+    {% if suffix in run.session.state %}
+        {{ return(log) }}
+    {% endif %}
+    {% do dedup_merge._say(run.name, 'dedup_merge.' ~ suffix ~ '() is empty, since there is no ' ~ log ~ '.') %}
+    {{ return(dedup_merge._empty_log(run.target, suffix)) }}
+{% endmacro %}
+
+
+{#- By its name alone, since a deferred model is in another schema. -#}
+{% macro _is_meant_to_log(relation, suffix) %}
+    {% for node in dedup_merge._models() | selectattr('alias', 'equalto', relation.identifier)
+        if node.config.materialized == 'dedup_merge' %}
+        {{ return(suffix == 'runs' or dedup_merge._read_options(node).change_log_runs > 0) }}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}
+
+
+{% macro _empty_log(relation, suffix) %}
+    {% set dialect = dedup_merge._tested_dialect('dedup_merge.' ~ suffix) %}
+    {% set columns = dedup_merge._log_columns(dialect) if suffix == 'runs'
+        else dedup_merge._change_log_columns(dialect) %}
+    {% set select %}
+        select
+            {% for name, type in columns.items() %}
+            cast(null as {{ type }}) as {{ name }}{{ ',' if not loop.last or suffix == 'changes' }}
+            {% endfor %}
+        {% if suffix == 'changes' %}
+            unlogged.*
+        from {{ relation }} as unlogged
+        {% endif %}
+        where false
+    {% endset %}
+    {{ return(dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), suffix)) }}
 {% endmacro %}
 
 

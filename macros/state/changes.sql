@@ -7,6 +7,12 @@
 {% endmacro %}
 
 
+{% macro _change_log_columns(dialect) %}
+    {% set types = [dialect.integer, dialect.bigint, dialect.timestamptz] + [dialect.varchar] * 3 %}
+    {{ return(dict(zip(dedup_merge._change_log_names(), types))) }}
+{% endmacro %}
+
+
 {% macro _change_columns(layout) %}
     {{ return(layout.columns) }}
 {% endmacro %}
