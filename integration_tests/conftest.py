@@ -11,7 +11,7 @@ from dbt_common.tests import enable_test_caching
 
 from tools.engines import Engine, duckdb_engine, postgres_engine, trino_engine
 
-pytest.register_assert_rewrite("harness", "histories")
+pytest.register_assert_rewrite("followers", "harness", "histories")
 from harness import Project  # noqa: E402
 
 # At the defaults, dbt spends a good part of each invocation collecting garbage.

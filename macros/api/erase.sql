@@ -36,6 +36,7 @@
     {% set _, is_erased, _ = doomed | last %}
     {% set lowerings = dedup_merge._lowerings(run, layout, is_erased) %}
     {% do dedup_merge._remember_digests(run, layout, digests) %}
+    {% do dedup_merge._begin_amendment(run, 'erase') %}
     {% for relation, condition, count in doomed if count %}
         {% do dedup_merge._delete_rows(run, 'erase', relation, condition) %}
     {% endfor %}
@@ -44,6 +45,7 @@
             ['A trigger or row security held them back, or another writer added them. Run it again.']) %}
     {% endif %}
     {% do dedup_merge._execute(run, 'lower the figures', lowerings) %}
+    {% do dedup_merge._end_amendment(run, 'erase') %}
     {% set advice = ['Build the models that read this one again, and erase the key at its source too.'] %}
     {{ return(('erased ' ~ keys ~ ', and removed these rows:', dedup_merge._aligned(table) + notes + advice)) }}
 {% endmacro %}
@@ -97,6 +99,7 @@
     {% set is_erased = 'erased' in run.session.state and dedup_merge._is_erased_sql(run, layout) %}
     {% set erased = dedup_merge._count(run, 'erased keys', digests, is_erased) if is_erased else 0 %}
     {% if erased and not run.is_dry %}
+        {% do dedup_merge._forget_positions(run) %}
         {% do dedup_merge._forget_digests(run, digests) %}
     {% endif %}
     {% set news = ('It would allow ' if run.is_dry else 'allowed ') ~ dedup_merge._counted(erased, 'erased key') %}

@@ -12,6 +12,11 @@ macros:
       - {name: datepart, type: string, description: The unit of the lookback on a date or a time.}
       - {name: whole_scopes, type: boolean, description: Vouches that the filter never splits a scope of absence.}
 
+  - name: touched
+    description: A predicate that is true for the groups in which a followed model has changed since the last run.
+    arguments:
+      - {name: columns, type: any, description: A column name or SQL expression for each column of the group.}
+
   - name: latest_per_key
     description: A SELECT of the newest row of each key.
     arguments:

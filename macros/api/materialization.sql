@@ -2,7 +2,7 @@
 {% materialization dedup_merge, default %}
     {% set run = dedup_merge._begin_run(dedup_merge._read_settings(), dedup_merge._seam('_thresholds')()) %}
 
-    {% set staged = dedup_merge._stage(run) %}
+    {% set run, staged = dedup_merge._stage(run) %}
     {% set layout = dedup_merge._lay_out(run, staged) %}
     {% set batch = dedup_merge._read_batch(run, staged, layout) %}
     {% set stored = dedup_merge._survey(run, layout, batch) %}

@@ -45,7 +45,11 @@
 
 {% macro _reject_watermark(options, whole_scopes, follows_extracts) %}
     {% set is_scoped = options.absence_scope or options.absence_where %}
-    {% if options.on_absence != 'ignore' and not follows_extracts and not (is_scoped and whole_scopes) %}
+    {% if options.follow %}
+        {% do dedup_merge._fail(options.name,
+            'new_since contradicts dedup_follow: the rows of a touched group behind the watermark would be lost.',
+            ['Filter by dedup_merge.touched() alone.']) %}
+    {% elif options.on_absence != 'ignore' and not follows_extracts and not (is_scoped and whole_scopes) %}
         {% set problem = 'new_since contradicts dedup_on_absence ' ~ options.on_absence %}
         {% do dedup_merge._fail(options.name, problem ~ ': every row behind the watermark would be absent.', [
             'If the filter keeps all rows of each scope together, pass whole_scopes=true.' if is_scoped

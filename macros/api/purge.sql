@@ -7,6 +7,7 @@
     {% endif %}
     {% set cutoff = dedup_merge._time_literal(dedup_merge._utc_now() - modules.datetime.timedelta(days), run.dialect) %}
 
+    {% do dedup_merge._begin_amendment(run, 'purge') %}
     {% set is_old = layout.deleted_at and layout.deleted_at.quoted ~ ' < ' ~ cutoff %}
     {% set purged = [['tombstones', dedup_merge._purge_where(run, run.target, is_old) if is_old else 0]] %}
     {% for suffix, state_table in dedup_merge._state_tables().items() if state_table.purge %}
@@ -19,6 +20,7 @@
     {% if purges_history %}
         {% do purged.append(['history rows', dedup_merge._purge_history(run, layout, cutoff)]) %}
     {% endif %}
+    {% do dedup_merge._end_amendment(run, 'purge') %}
     {% do dedup_merge._commit(run) %}
     {% set age = dedup_merge._counted(days, 'day') %}
     {% do dedup_merge._say(run.name, 'purged what was older than ' ~ age ~ '.', dedup_merge._aligned(purged)) %}

@@ -2,7 +2,7 @@
 {% macro _report_sql(typed_names) %}
     {% set dialect = dedup_merge._tested_dialect('dedup_merge_runs') if execute else dedup_merge._new_dialect() %}
     {% set columns = dedup_merge._log_columns(dialect) %}
-    {% set shown = columns | reject('in', ['shape', 'open_write', 'table_version']) | list %}
+    {% set shown = columns | reject('in', ['shape', 'open_write', 'table_version', 'amended_by', 'followed']) | list %}
     {% set select %}
         select
             cast(null as {{ dialect.varchar }}) as model,

@@ -44,7 +44,7 @@
     {% set delete_when = tested.options.get('delete_when') %}
     {% set has_markers = delete_when and (not described or dedup_merge._mentioned(described, delete_when)) %}
     {% set is_marker = dedup_merge._user_sql('dedup_delete_when', render(delete_when)) if has_markers else 'false' %}
-    {% set drops_blank_lines = tested.is_ours and tested.options.on_null_key != 'allow'
+    {% set drops_blank_lines = tested.is_ours and tested.options.on_null_key != 'allow' and not tested.options.follow
         and dedup_merge._without(described, named.key + named.batch_only_columns) %}
     {% set select %}
         select

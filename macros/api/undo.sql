@@ -3,6 +3,7 @@
     {% set number = dedup_merge._run_to_undo(run) %}
     {% set edit = dedup_merge._reversal(run, layout, number) if 'changes' in run.session.state
         else dedup_merge._new_edit() %}
+    {% do dedup_merge._begin_amendment(run, 'undo') %}
     {% if not run.dialect.commits_as_one %}
         {% set open_write = dedup_merge._literal(dedup_merge._describe_write(run, edit.actions)) %}
         {% set assignments = "status = 'undoing', open_write = " ~ open_write %}
@@ -10,6 +11,7 @@
     {% endif %}
     {% do dedup_merge._refuse_on(run, dedup_merge._write(run, edit)) %}
     {% do dedup_merge._undo_state(run, number) %}
+    {% do dedup_merge._end_amendment(run, 'undo') %}
     {% do dedup_merge._commit(run) %}
 
     {% set table = dedup_merge._aligned([

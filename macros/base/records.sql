@@ -7,13 +7,14 @@
     now          SQL for the run's time
     holds_lock   SQL that fails once another run has taken over, on an engine where that can happen
     kind         first_load, full_refresh or incremental; the first two are `is_fresh`
-    is_atomic    whether a refusal can still take the write back -#}
+    is_atomic    whether a refusal can still take the write back
+    touched      what a follower recomputes, once its batch is staged -#}
 {% macro _new_run() %}
     {{ return(dict({
         'name': none, 'settings': none, 'thresholds': none, 'dialect': none, 'target': none, 'side_table_options': '',
         'token': none, 'started': none, 'now': none, 'holds_lock': none, 'session': none, 'found': none, 'past': none,
         'kind': none, 'is_fresh': false, 'is_dry': false, 'is_chunked': false, 'is_atomic': false,
-        'judges_absence': false, 'expire_when': none
+        'judges_absence': false, 'expire_when': none, 'touched': none
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -78,25 +79,30 @@
     has_own_index   whether an earlier run has indexed the key -#}
 {% macro _new_found() %}
     {{ return(dict({
-        'kind': none, 'suffixes': [], 'not_owned': [], 'unkeyed': [], 'has_index': false, 'has_own_index': false
+        'kind': none, 'suffixes': [], 'not_owned': [], 'unreadable': [], 'unkeyed': [],
+        'has_index': false, 'has_own_index': false
     }, **kwargs)) }}
 {% endmacro %}
 
 
 {#- What the run log says.
     number           this run's
+    newest_number    that of the newest row that is no refusal
     shape            the table's, as it is now
     open_row         the row of a run that was cut off around its write
     cut_off_number   that of the last run, if it stopped between its chunks -#}
 {% macro _new_past() %}
-    {{ return(dict({'number': 1, 'last': none, 'shape': none, 'open_row': none, 'cut_off_number': none}, **kwargs)) }}
+    {{ return(dict({
+        'number': 1, 'newest_number': none, 'last': none, 'shape': none, 'open_row': none, 'cut_off_number': none
+    }, **kwargs)) }}
 {% endmacro %}
 
 
 {#- The last run that was applied and is not behind an undo. Its number is 0 if there is none. -#}
 {% macro _new_last() %}
     {{ return(dict({
-        'number': 0, 'live_after': none, 'seconds': 0, 'totals': {}, 'shape': none, 'table_version': none
+        'number': 0, 'live_after': none, 'seconds': 0, 'totals': {}, 'shape': none, 'table_version': none,
+        'followed': none
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -158,6 +164,43 @@
     With `probes`, the other side is reached through its index. -#}
 {% macro _new_match(columns, nullable=none, probes=false) %}
     {{ return({'columns': columns, 'nullable': columns if nullable is none else nullable, 'probes': probes}) }}
+{% endmacro %}
+
+
+{#- What a follower's run logs, as JSON, so that the next can go on from it.
+    definition   a hash of the model's SQL and config; `sent` is one of its SELECT's columns, `stored` of its table's
+    positions    for each followed model the `number` of the newest row in its log and a `stamp` of that row,
+                 or none if the log did not describe its table
+    leaks        whether this SELECT has returned rows of untouched groups
+    doubt        why the next run must touch everything, in words -#}
+{% macro _new_followed() %}
+    {{ return(dict({
+        'definition': none, 'sent': none, 'stored': none, 'positions': {}, 'leaks': false, 'doubt': none
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- A follower's columns before its layout is settled: all that its SELECT has `sent` and its table has `stored`.
+    `key` and `scope` are among the first. `sources` are those that stand for the scope, by upstream. -#}
+{% macro _new_grouping() %}
+    {{ return(dict({'sent': [], 'stored': [], 'key': [], 'scope': [], 'sources': {}}, **kwargs)) }}
+{% endmacro %}
+
+
+{#- A followed model, by its `name` in dedup_follow, with a `run` over its table and its followed `columns`.
+    `numbers` are those of its runs that have changed it since, and `doubt` says why they do not tell all. -#}
+{% macro _new_upstream() %}
+    {{ return(dict({
+        'name': none, 'run': none, 'columns': [], 'position': none, 'numbers': [], 'doubt': none
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- The groups that a follower recomputes. It has a table of them unless it `is_idle` or touches everything.
+    size       their number
+    nullable   the positions of the columns in which one of them has NULL -#}
+{% macro _new_touched() %}
+    {{ return(dict({'groups': none, 'size': 0, 'nullable': [], 'is_idle': false, 'followed': none}, **kwargs)) }}
 {% endmacro %}
 
 
@@ -345,9 +388,12 @@
 {% endmacro %}
 
 
-{#- What a run did: whether it `changed` the table or what is remembered, and the `match` that finds its rows now. -#}
+{#- What a run did: whether it `changed` the table or what is remembered, the `match` that finds its rows now,
+    and how far it has `followed` others. -#}
 {% macro _new_outcome() %}
-    {{ return(dict({'changed': false, 'keeps_changes': false, 'has_log_row': false, 'match': none}, **kwargs)) }}
+    {{ return(dict({
+        'changed': false, 'keeps_changes': false, 'has_log_row': false, 'match': none, 'followed': none
+    }, **kwargs)) }}
 {% endmacro %}
 
 

@@ -1,12 +1,13 @@
 {#- `rows` are those of the `absent` keys: under a grace, of the newly missing ones. -#}
 {% macro _check_brake(run, layout, stored, changes, rows, absent) %}
     {% set settings = run.settings %}
-    {% set is_empty = not (changes.batch_size or changes.counts.stale or changes.counts.get('quarantined')) %}
+    {% set has_rows = changes.batch_size or changes.counts.stale or changes.counts.get('quarantined') %}
+    {% set is_empty = not has_rows and not settings.follow %}
     {% set is_lifted = settings.force or settings.max_absent_fraction == 1 %}
     {% if is_lifted or absent <= (0 if is_empty else settings.absent_allowance) %}
         {{ return([]) }}
     {% endif %}
-    {% set is_scoped = layout.scope or settings.absence_where %}
+    {% set is_scoped = (layout.scope or settings.absence_where) and not settings.follow %}
     {% set in_scope = dedup_merge._rows_in_scope(run, layout, stored.rows, changes.scopes) %}
     {% set live = dedup_merge._count(run, 'rows in scope', in_scope) if is_scoped else stored.live %}
     {% if not is_empty and absent / live <= settings.max_absent_fraction %}
@@ -15,14 +16,14 @@
     {% set share = dedup_merge._share_of_keys(absent, live, is_scoped) %}
     {% set problem = 'the batch is empty, so ' ~ share ~ ' are missing from it.' if is_empty
         else dedup_merge._too_many_missing(run, share, 'the batch') %}
+    {% set caution = 'Do not force a SELECT that filters its source, as by a date: all that it leaves out looks '
+        ~ 'absent. For that, set dedup_on_absence: ignore and say which rows must go in dedup_expire_when.' %}
     {{ return([dedup_merge._new_finding(problem, [
         dedup_merge._example_keys(run, layout.key, rows),
         'If they are gone from the source, run once with ' ~ dedup_merge._force_hint(run) ~ ', which '
             ~ settings.on_absence ~ 's all ' ~ absent ~ ' of them'
-            ~ (' once their grace is over.' if settings.absence_grace_hours else '.'),
-        'Do not force a SELECT that filters its source, as by a date: all that it leaves out looks absent. '
-            ~ 'For that, set dedup_on_absence: ignore and say which rows must go in dedup_expire_when.'
-    ])]) }}
+            ~ (' once their grace is over.' if settings.absence_grace_hours else '.')
+    ] + ([] if settings.follow else [caution]))]) }}
 {% endmacro %}
 
 

@@ -8,8 +8,9 @@
     {% endif %}
 
     {% set values = dedup_merge._without(layout.compared, layout.recency) %}
-    {#- A full extract replaces the stored row, whoever that was. -#}
-    {% set is_whole = batch.shows_absence and not layout.scope and not run.settings.absence_where %}
+    {#- A full extract replaces the stored row, whoever that was, and so does a follower. -#}
+    {% set settings = run.settings %}
+    {% set is_whole = settings.follow or batch.shows_absence and not layout.scope and not settings.absence_where %}
     {% if is_whole or not values or not suspects.stored_rows %}
         {{ return([]) }}
     {% endif %}

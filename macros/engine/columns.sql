@@ -84,6 +84,17 @@
 {% endmacro %}
 
 
+{#- The columns in their base types. State may hold NULL where a domain forbids it. -#}
+{% macro _without_domains(columns) %}
+    {% set plain = [] %}
+    {% for column in columns %}
+        {% set is_domain = column.type != column.base %}
+        {% do plain.append(dict(column, **dedup_merge._of_type(column.base)) if is_domain else column) %}
+    {% endfor %}
+    {{ return(plain) }}
+{% endmacro %}
+
+
 {#- The `row_count`, and the number of values in each column by its slot. `more` are further select items. -#}
 {% macro _count_values(run, purpose, columns, rows, more=[]) %}
     {% set select %}

@@ -67,3 +67,8 @@
 {#- Takes a table that will be read a few values of some columns at a time, and indexes those if that helps. -#}
 {% macro default___index_side_table(run, table, names) %}
 {% endmacro %}
+
+
+{#- Takes a scratch table that a user's SQL will read, and gives the planner its statistics. -#}
+{% macro default___analyze_scratch(run, table) %}
+{% endmacro %}

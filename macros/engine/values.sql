@@ -59,14 +59,32 @@
     {% if not nullable %}
         {{ return(left ~ ' = ' ~ right) }}
     {% endif %}
+    {% set pairs = zip(dedup_merge._never_null_forms(column, left), dedup_merge._never_null_forms(column, right)) %}
+    {{ return(pairs | map('join', ' = ') | join(' and ')) }}
+{% endmacro %}
+
+
+{#- Two values that together stand for one that may be NULL. -#}
+{% macro _never_null_forms(column, value) %}
     {% set filler = {
         'integer': '0', 'decimal': '0', 'float': '0', 'text': "''", 'boolean': 'false',
         'uuid': "cast('00000000-0000-0000-0000-000000000000' as uuid)",
         'date': "date '1970-01-01'", 'timestamp': "date '1970-01-01'", 'timestamptz': "date '1970-01-01'"
     }.get(column.family) %}
-    {% set same_nullness = '({0} is not distinct from null) = ({1} is not distinct from null)' %}
-    {% set same_value = 'coalesce({0}, {2}) = coalesce({1}, {2})' if filler else 'array[{0}] = array[{1}]' %}
-    {{ return((same_nullness ~ ' and ' ~ same_value).format(left, right, filler)) }}
+    {% set filled = 'coalesce(' ~ value ~ ', ' ~ filler ~ ')' if filler else 'array[' ~ value ~ ']' %}
+    {{ return(['(' ~ value ~ ' is not distinct from null)', filled]) }}
+{% endmacro %}
+
+
+{#- Returns whether a table has a row with these `values` in the columns of a match, on one line and never NULL.
+    It may stand anywhere in a user's SQL, and must be planned as a join or hashed. -#}
+{% macro default___is_listed_sql(match, values, table) %}
+    {% set same_value = dedup_merge._seam('_same_value_sql') %}
+    {% set conditions = [] %}
+    {% for column, value in zip(match.columns, values) %}
+        {% do conditions.append(same_value(column, value, 'dedup_listed.' ~ column.quoted, column in match.nullable)) %}
+    {% endfor %}
+    {{ return('exists (select 1 from ' ~ table ~ ' as dedup_listed where ' ~ conditions | join(' and ') ~ ')') }}
 {% endmacro %}
 
 

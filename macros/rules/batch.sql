@@ -54,7 +54,8 @@
 
 {#- A row that is NULL throughout, as a line of bare separators gives. None where such a row is kept. -#}
 {% macro _is_blank_sql(run, layout) %}
-    {% if run.settings.on_null_key == 'allow' or not dedup_merge._without(layout.sent, layout.key) %}
+    {% set settings = run.settings %}
+    {% if settings.on_null_key == 'allow' or settings.follow or not dedup_merge._without(layout.sent, layout.key) %}
         {{ return(none) }}
     {% endif %}
     {% set columns = layout.key + dedup_merge._without(layout.sent + layout.passing, layout.key) %}

@@ -55,6 +55,18 @@
 {% endmacro %}
 
 
+{#- The same for `rows` that have `found`, and through their index if the match probes. -#}
+{% macro _rows_looked_up(name, match, rows, keys) %}
+    {% set select %}
+        select wanted.*
+        from {{ keys }} as listed
+        {{ dedup_merge._lookup_join(match, rows, 'wanted', 'listed') }}
+        where wanted.found
+    {% endset %}
+    {{ return(dedup_merge._cte(name, select)) }}
+{% endmacro %}
+
+
 {% macro _rows_without_keys(name, match, rows, keys) %}
     {% set select %}
         select wanted.*

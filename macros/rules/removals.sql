@@ -8,7 +8,8 @@
     {% else %}
         {% set live = dedup_merge._subset('live', rows, is_live) %}
     {% endif %}
-    {{ return(dedup_merge._rows_with_keys('in_scope', scopes.match, live, scopes.rows) if scopes else live) }}
+    {% set find = dedup_merge._rows_looked_up if scopes and scopes.match.probes else dedup_merge._rows_with_keys %}
+    {{ return(find('in_scope', scopes.match, live, scopes.rows) if scopes else live) }}
 {% endmacro %}
 
 

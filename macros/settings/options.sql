@@ -21,6 +21,7 @@
         'limits': [{}, dedup_merge._read_limits],
         'reconcile_by': [[], dedup_merge._read_names],
         'change_log_runs': [0, dedup_merge._read_number, 0, none, true],
+        'follow': [{}, dedup_merge._read_follow],
         'history': [false, dedup_merge._read_boolean],
         'valid_from': [none, dedup_merge._read_name],
         'chunk_size': [none, dedup_merge._read_number, 1, none, true],

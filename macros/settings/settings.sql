@@ -4,6 +4,9 @@
     {% set options = dedup_merge._read_options(model) %}
     {% do dedup_merge._reject_misplaced_config() %}
     {% do dedup_merge._reject_contradictions(options) %}
+    {% if options.follow %}
+        {% do dedup_merge._reject_unfit_follower(options) %}
+    {% endif %}
     {% set modes = ['ignore', 'fail', 'append_new_columns', 'sync_all_columns'] %}
     {% set mode = config.get('on_schema_change') or 'ignore' %}
     {% set full_refresh = dedup_merge._wants_full_refresh() %}

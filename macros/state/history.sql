@@ -15,17 +15,6 @@
 {% endmacro %}
 
 
-{#- A removal holds NULLs, which a domain may forbid. -#}
-{% macro _without_domains(columns) %}
-    {% set plain = [] %}
-    {% for column in columns %}
-        {% set is_domain = column.type != column.base %}
-        {% do plain.append(dict(column, **dedup_merge._of_type(column.base)) if is_domain else column) %}
-    {% endfor %}
-    {{ return(plain) }}
-{% endmacro %}
-
-
 {#- Under another key or recency the events would be read in another order, so they are written anew.
     So are those whose run log is gone, since its run numbers will be given out again. -#}
 {% macro _history_is_outdated(run, layout) %}
@@ -131,19 +120,4 @@
     {% endset %}
     {% set written = dedup_merge._cte('read_back', select) if made_up else events %}
     {% do dedup_merge._keep_events(run, layout, history, written) %}
-{% endmacro %}
-
-
-{% macro _history_has_index(run, layout) %}
-    {% set over_history = dict(run, target=dedup_merge._state(run, 'history')) %}
-    {{ return(dedup_merge._seam('_key_index')(over_history, layout.key).can_probe) }}
-{% endmacro %}
-
-
-{#- Each run looks, since a table that was copied has lost its index. -#}
-{% macro _index_history(run, layout) %}
-    {% if 'history' not in run.found.not_owned and not dedup_merge._history_has_index(run, layout) %}
-        {% set names = dedup_merge._list(layout.key, '{quoted}') %}
-        {% do dedup_merge._seam('_index_side_table')(run, dedup_merge._state(run, 'history'), names) %}
-    {% endif %}
 {% endmacro %}

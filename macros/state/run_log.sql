@@ -10,7 +10,8 @@
         deleted_by_marker=count, deleted_by_expiry=count, deleted_by_absence=count, ties=count,
         live_before=count, live_after=count, totals=text, seconds=dialect.double,
         is_partial=flag, changed=flag, changes_kept=flag, is_reverted=flag,
-        shape=text, open_write=text, removed_by_repair=count, table_version=count, quarantined=count, missing=count
+        shape=text, open_write=text, removed_by_repair=count, table_version=count, quarantined=count, missing=count,
+        amended_by=text, followed=text
     ) %}
     {{ return(columns) }}
 {% endmacro %}
@@ -32,7 +33,7 @@
         {% endif %}
         {% do seen.update(number=number + 1) %}
         {% if row.status != 'refused' %}
-            {% do seen.update(shape=dedup_merge._new_shape(**fromjson(row.shape))) %}
+            {% do seen.update(newest_number=number, shape=dedup_merge._new_shape(**fromjson(row.shape))) %}
             {% do seen.update(cut_off_number=number if row.status == 'incomplete' else none) %}
         {% endif %}
         {% if row.status in ['pending', 'undoing'] %}
@@ -40,7 +41,8 @@
         {% elif row.status == 'applied' and not row.is_reverted %}
             {% do seen.update(last=dedup_merge._new_last(
                 number=number, live_after=row.live_after | int, seconds=row.seconds | float,
-                totals=fromjson(row.totals or '{}'), shape=seen.shape, table_version=row.get('table_version')
+                totals=fromjson(row.totals or '{}'), shape=seen.shape, table_version=row.get('table_version'),
+                followed=row.get('followed') and dedup_merge._new_followed(**fromjson(row.followed))
             )) %}
         {% endif %}
     {% endfor %}
@@ -98,6 +100,7 @@
         changed=outcome.changed,
         changes_kept=outcome.keeps_changes,
         shape=tojson(layout.shape),
+        followed=outcome.followed and tojson(outcome.followed),
         removed_by_repair=stored.repair.removed if stored.repair else 0
     )) }}
 {% endmacro %}
@@ -164,9 +167,8 @@
 
 {#- For an operation that changes how the state is read. The newest row that has a shape is the one that counts. -#}
 {% macro _replace_logged_shape(run, shape) %}
-    {% set select = 'select max(run_number) from ' ~ dedup_merge._state(run, 'runs') ~ " where status <> 'refused'" %}
-    {% set number = dedup_merge._query(run, 'find the shape', select)[0][0] | int %}
-    {% do dedup_merge._update_log(run, 'shape = ' ~ dedup_merge._literal(tojson(shape)), 'run_number = ' ~ number) %}
+    {% set assignment = 'shape = ' ~ dedup_merge._literal(tojson(shape)) %}
+    {% do dedup_merge._update_log(run, assignment, 'run_number = ' ~ run.past.newest_number) %}
 {% endmacro %}
 
 

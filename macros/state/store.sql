@@ -42,6 +42,21 @@
 {% endmacro %}
 
 
+{% macro _state_has_index(run, suffix, columns) %}
+    {% set over_state = dict(run, target=dedup_merge._state(run, suffix)) %}
+    {{ return(dedup_merge._seam('_key_index')(over_state, columns).can_probe) }}
+{% endmacro %}
+
+
+{#- It looks each time, since a table that was copied has lost its index. -#}
+{% macro _index_state(run, suffix, columns) %}
+    {% if suffix not in run.found.not_owned and not dedup_merge._state_has_index(run, suffix, columns) %}
+        {% set names = dedup_merge._list(columns, '{quoted}') %}
+        {% do dedup_merge._seam('_index_side_table')(run, dedup_merge._state(run, suffix), names) %}
+    {% endif %}
+{% endmacro %}
+
+
 {% macro _delete_rows(run, purpose, table, condition) %}
     {% set where = dedup_merge._where(condition, run.holds_lock) %}
     {% do dedup_merge._execute(run, purpose, 'delete from ' ~ table ~ ' ' ~ where) %}

@@ -50,7 +50,8 @@
         changed=changed,
         keeps_changes=changed and can_be_undone and run.settings.change_log_runs > 0,
         has_log_row=not run.is_atomic and (changed or layout.outdated or layout.groups or changes.rosters),
-        match=changes.match
+        match=changes.match,
+        followed=run.touched and dedup_merge._followed_after(run, layout, changes, changed)
     )) }}
 {% endmacro %}
 
@@ -65,6 +66,7 @@
 
 {#- Makes real the repair and the schema change that the steps so far saw through a projection. -#}
 {% macro _prepare_table(run, layout, repair, alters, planned) %}
+    {% do dedup_merge._begin_amendment(run, 'repair' if repair else 'schema change') %}
     {% if repair and repair.differing %}
         {% do dedup_merge._keep_repaired_rows(run, layout, repair) %}
     {% endif %}
@@ -118,6 +120,10 @@
     {% endif %}
     {% if run.settings.change_log_runs %}
         {% do dedup_merge._log_planned_changes(run, layout, changes, outcome) %}
+    {% endif %}
+    {% if run.past.last.followed and (run.is_fresh or run.past.cut_off_number) %}
+        {#- No undo could bring back the table that the earlier positions describe. -#}
+        {% do dedup_merge._forget_positions(run) %}
     {% endif %}
     {% if run.past.cut_off_number %}
         {#- That run kept the changes that it planned, and made only some. -#}

@@ -43,7 +43,7 @@
 
 {#- Adds the stored rows that the batch has no row for, and that go because they are absent or expired. -#}
 {% macro _changes_with_removals(run, layout, batch, suspects, table) %}
-    {% set scopes = dedup_merge._find_scopes(run, layout, table) if batch.shows_absence and layout.scope else none %}
+    {% set scopes = dedup_merge._find_scopes(run, layout, suspects, table) if batch.shows_absence else none %}
     {% set removals, absences = dedup_merge._find_absences(run, layout, batch, suspects, scopes)
         if batch.shows_absence else (none, none) %}
     {% if removals %}
@@ -82,13 +82,30 @@
 {% endmacro %}
 
 
-{#- Where the scopes hold no NULL they are joined with a plain `=`, by which an engine can skip partitions. -#}
-{% macro _find_scopes(run, layout, decided) %}
+{#- None if absence is judged in the whole table.
+    Where the scopes hold no NULL they are joined with a plain `=`, by which an engine can skip partitions. -#}
+{% macro _find_scopes(run, layout, suspects, decided) %}
+    {% if run.touched.groups %}
+        {{ return(dedup_merge._touched_scopes(run, layout, suspects)) }}
+    {% elif run.touched or not layout.scope %}
+        {{ return(none) }}
+    {% endif %}
     {% set rows = dedup_merge._scratch(run, 'scopes', dedup_merge._scopes_sql(layout, decided)) %}
     {% set counted = dedup_merge._count_values(run, 'count scopes', layout.scope, rows) %}
     {% do dedup_merge._seam('_expect_scopes')(run) %}
     {% set nullable = dedup_merge._columns_with_nulls(layout.scope, counted) %}
     {{ return(dedup_merge._new_scopes(rows, dedup_merge._new_match(layout.scope, nullable))) }}
+{% endmacro %}
+
+
+{#- Held rows are judged in these scopes too, and have no index. -#}
+{% macro _touched_scopes(run, layout, suspects) %}
+    {% set scopes = dedup_merge._touched_as_scopes(run.touched, layout.scope or layout.key) %}
+    {% set match = scopes.match %}
+    {% set probes = suspects.match.probes and not layout.quarantine
+        and dedup_merge._probes_touched(run, match.columns, match.nullable) %}
+    {% do dedup_merge._seam('_expect_scopes')(run) %}
+    {{ return(dict(scopes, match=dict(match, probes=probes))) }}
 {% endmacro %}
 
 

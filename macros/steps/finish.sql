@@ -16,7 +16,7 @@
         {% do persist_docs(run.target, model) %}
     {% endif %}
     {% if run.settings.history %}
-        {% do dedup_merge._index_history(run, layout) %}
+        {% do dedup_merge._index_state(run, 'history', layout.key) %}
     {% endif %}
     {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=true) %}
     {#- After the hooks, which may add a primary key. -#}

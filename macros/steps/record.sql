@@ -23,6 +23,9 @@
     {% if outcome.changed and 'changes' in run.session.state or layout.groups or 'changes' in layout.outdated %}
         {% do dedup_merge._prune_changes(run, layout) %}
     {% endif %}
+    {% if dedup_merge._indexes_changes(run, changes, outcome) %}
+        {% do dedup_merge._index_state(run, 'changes', [dedup_merge._column('_dedup_run_number', 'bigint', 0)]) %}
+    {% endif %}
     {% set may_be_spare = changes.rosters or outcome.keeps_changes or 'changes' in layout.outdated %}
     {% for suffix in (dedup_merge._state_that('is_roster') if may_be_spare else []) if suffix in run.session.state %}
         {% do dedup_merge._prune_roster(run, suffix) %}

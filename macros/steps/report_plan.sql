@@ -3,6 +3,9 @@
     {% do dedup_merge._enter(run, 'report') %}
     {% set live = 'live rows: %d -> %d' % (stored.live, changes.live_after) %}
     {% set lines = [dedup_merge._counts_line(changes.counts), live] %}
+    {% if run.touched.groups or run.touched.is_idle %}
+        {% do lines.append('touched groups: ' ~ run.touched.size) %}
+    {% endif %}
     {% if stored.repair %}
         {% set rows = stored.repair.removed ~ ' of the ' ~ stored.repair.stored_rows ~ ' stored rows.' %}
         {% do lines.append('A repair would first remove ' ~ rows) %}

@@ -45,7 +45,8 @@
     table, and searches both for repeated keys. -#}
 {% macro _has_small_table(run) %}
     {% set live = run.past.last.live_after %}
-    {{ return(not run.is_fresh and live is not none and live < run.thresholds.small_run_below_rows) }}
+    {{ return(not run.is_fresh and live is not none and live < run.thresholds.small_run_below_rows
+        and not run.touched.is_idle) }}
 {% endmacro %}
 
 
@@ -64,7 +65,7 @@
     {% set index = dedup_merge._seam('_key_index')(run, layout.key) %}
     {% set can_probe = index.can_probe and batch.nullable | length <= thresholds.probe_up_to_nullable
         and not layout.key | selectattr('old_type') | list %}
-    {% set reads_table = batch.shows_absence or run.expire_when %}
+    {% set reads_table = batch.shows_absence and not run.touched.groups or run.expire_when %}
     {% set probes = can_probe and not reads_table and batch.size <= expected * thresholds.probe_up_to_share %}
     {% set meets_most_rows = reads_table or not probes and batch.size > expected * thresholds.search_all_from_share %}
     {#- A table with versions that is not known to be unique has had another writer. -#}
@@ -86,6 +87,8 @@
     {% set thresholds = run.thresholds %}
     {% if not layout.is_staged %}
         {{ return('stream') }}
+    {% elif run.touched.is_idle %}
+        {{ return('new_keys') }}
     {% elif stored.match.probes %}
         {{ return('probe') }}
     {% elif run.is_fresh and not run.expire_when and batch.size >= thresholds.new_keys_from_rows %}
@@ -110,7 +113,8 @@
 
 {% macro _sifts_extract(run, layout, batch) %}
     {% set is_large = batch.size >= run.thresholds.sift_from_rows %}
-    {{ return(batch.shows_absence and is_large and not layout.scope and not run.expire_when) }}
+    {% set is_scoped = run.touched.groups if run.touched else layout.scope %}
+    {{ return(batch.shows_absence and is_large and not is_scoped and not run.expire_when) }}
 {% endmacro %}
 
 
@@ -172,7 +176,28 @@
 {% macro _probes_history(run, layout, history, match) %}
     {{ return(history.has_key_types and not history.mends
         and match.nullable | length <= run.thresholds.probe_up_to_nullable
-        and dedup_merge._history_has_index(run, layout)) }}
+        and dedup_merge._state_has_index(run, 'history', layout.key)) }}
+{% endmacro %}
+
+
+{#- A follower that has touched a few groups of a large table looks its rows up, if these columns have an index. -#}
+{% macro _probes_touched(run, columns, nullable) %}
+    {% set thresholds, live = run.thresholds, run.past.last.live_after %}
+    {{ return(live >= thresholds.large_table and run.touched.size <= live * thresholds.probe_up_to_share
+        and nullable | length <= thresholds.probe_up_to_nullable
+        and dedup_merge._seam('_key_index')(run, columns).can_probe) }}
+{% endmacro %}
+
+
+{#- A few groups are hashed in the memory that any subquery has. -#}
+{% macro _touches_many(run) %}
+    {{ return(run.touched.size >= run.thresholds.large_table) }}
+{% endmacro %}
+
+
+{#- Followers read a run's rows from the change log, which may also hold a whole first load. -#}
+{% macro _indexes_changes(run, changes, outcome) %}
+    {{ return(outcome.keeps_changes and changes.live_after >= run.thresholds.large_table) }}
 {% endmacro %}
 
 

@@ -1,8 +1,14 @@
-{#- Evaluates the model's SELECT, once. The `stream` route leaves that to the sift, and stages only the columns. -#}
+{#- Evaluates the model's SELECT. Returns the run, which now knows what a follower has touched, and what is staged. -#}
 {% macro _stage(run) %}
     {% do dedup_merge._enter(run, 'stage') %}
     {% do dedup_merge._announce(run, 'reading the batch') %}
     {% do dedup_merge._execute(run, 'sql_header', config.get('sql_header') or []) %}
+    {{ return(dedup_merge._follow(run) if run.settings.follow else (run, dedup_merge._stage_everything(run))) }}
+{% endmacro %}
+
+
+{#- The `stream` route leaves the rows to the sift, and stages only the columns. -#}
+{% macro _stage_everything(run) %}
     {% set is_filled = not dedup_merge._may_stream(run) %}
     {% set select = dedup_merge._verbatim(sql.lstrip()) if is_filled else dedup_merge._model_sql() ~ ' with no data' %}
     {% set staged = dedup_merge._new_staged(dedup_merge._scratch(run, 'staged', select), is_filled) %}

@@ -8,6 +8,9 @@
     {% endif %}
 
     {% set rows = dedup_merge._table_rows(run, layout.columns, pending=true) %}
+    {% if run.touched.is_idle %}
+        {{ return(dedup_merge._new_stored(rows=rows, live=run.past.last.live_after, match=match)) }}
+    {% endif %}
     {% set search = dedup_merge._choose_search(run, layout, batch) %}
     {% set lookup = dict(match, probes=search.probes) %}
     {% set searched = dedup_merge._rows_met(batch, lookup, rows) if search.repeats_in == 'met'

@@ -10,6 +10,7 @@
             wanted.suffix,
             relkind::text as kind,
             pg_has_role(relowner, 'usage') as is_owned,
+            has_table_privilege(pg_class.oid, 'select') as is_readable,
             relreplident = 'd'
                 and not exists (select 1 from pg_index where indrelid = pg_class.oid and indisprimary)
                 and (wanted.suffix <> '' or exists (select 1 from pg_publication)) as lacks_key,
@@ -37,6 +38,7 @@
         kind={'v': 'view', 'm': 'materialized_view'}.get(table.kind, 'table') if table else none,
         suffixes=rows | map(attribute='suffix') | select | list,
         not_owned=rows | rejectattr('is_owned') | map(attribute='suffix') | list,
+        unreadable=rows | rejectattr('is_readable') | map(attribute='suffix') | list,
         unkeyed=rows | selectattr('lacks_key') | selectattr('is_owned') | map(attribute='suffix') | list,
         has_index='unique' in indexes,
         has_own_index='own' in indexes

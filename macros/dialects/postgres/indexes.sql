@@ -58,6 +58,11 @@
 {% endmacro %}
 
 
+{% macro postgres___analyze_scratch(run, table) %}
+    {% do dedup_merge._send_with_next(run, 'analyze', 'analyze ' ~ table) %}
+{% endmacro %}
+
+
 {#- A partitioned table takes a unique index only with its partition columns; a plain one serves the lookups too. -#}
 {% macro postgres___ensure_key_index(run, key) %}
     {% if dedup_merge.postgres___key_index(run, key).can_probe %}

@@ -59,15 +59,37 @@
 {% endmacro %}
 
 
-{#- Under `=` NaN does not equal itself, nor does an array that holds NULL. Adding 0 turns -0 into 0. -#}
 {% macro trino___same_value_sql(column, left, right, nullable) %}
+    {% set joinable, mine = dedup_merge._trino_joinable(column, left, nullable) %}
+    {% set _, theirs = dedup_merge._trino_joinable(column, right, nullable) %}
+    {{ return(dedup_merge.default___same_value_sql(joinable, mine, theirs, nullable)) }}
+{% endmacro %}
+
+
+{#- Returns a column and its value in a form for `=`, under which NaN does not equal itself, nor does an array that
+    holds NULL. Adding 0 turns -0 into 0. -#}
+{% macro _trino_joinable(column, value, nullable) %}
     {% if column.family in ['float', 'nested'] or nullable and column.family == 'other' %}
-        {% set suffix = ' + 0' if column.family == 'float' else '' %}
-        {% set left = '(' ~ dedup_merge._trino_text_sql(column.type, left ~ suffix) ~ ')' %}
-        {% set right = '(' ~ dedup_merge._trino_text_sql(column.type, right ~ suffix) ~ ')' %}
-        {% set column = dedup_merge._of_type('varchar') %}
+        {% set text = dedup_merge._trino_text_sql(column.type, value ~ (' + 0' if column.family == 'float' else '')) %}
+        {{ return((dedup_merge._of_type('varchar'), '(' ~ text ~ ')')) }}
     {% endif %}
-    {{ return(dedup_merge.default___same_value_sql(column, left, right, nullable)) }}
+    {{ return((column, value)) }}
+{% endmacro %}
+
+
+{#- A correlated subquery would be grouped by all columns of the outer row, and cannot stand in an outer join. -#}
+{% macro trino___is_listed_sql(match, values, table) %}
+    {% set sought, listed, conditions = [], [], [] %}
+    {% for column, value in zip(match.columns, values) %}
+        {% set nullable = column in match.nullable %}
+        {% for forms, given in [(sought, value), (listed, column.quoted)] %}
+            {% set joinable, form = dedup_merge._trino_joinable(column, given, nullable) %}
+            {% do forms.extend(dedup_merge._never_null_forms(joinable, form) if nullable else [form]) %}
+        {% endfor %}
+        {% do conditions.append(not nullable and value ~ ' is not null') %}
+    {% endfor %}
+    {% set is_listed = '(%s) in (select %s from %s)' % (sought | join(', '), listed | join(', '), table) %}
+    {{ return('(' ~ dedup_merge._all(conditions + [is_listed]) ~ ')') }}
 {% endmacro %}
 
 

@@ -1,0 +1,63 @@
+"""Followers for tests: each knows its SELECT, and so what a rebuild would give."""
+
+import re
+
+from harness import in_order
+
+REVENUE = "select shop, sum(v) as total, count(*) as orders from $orders where $touched(shop) group by shop"
+ORDERS = [(1, "a", 10), (2, "a", 20), (3, "b", 30), (4, None, 40), (5, "c", 50)]
+MODEL = re.compile(r"\$(?!touched|schema)(\w+)")
+TOUCHED = re.compile(r"\$touched\(((?:[^()]|\([^()]*\))*)\)")
+
+
+def followed(project, rows=ORDERS, columns="id, shop varchar, v", **options):
+    """A built model that takes a full extract and keeps a change log."""
+    defaults = {"on_absence": "delete", "max_absent_fraction": 1, "change_log_runs": 3}
+    model = project.model(columns, **defaults | options)
+    model.load(rows)
+    return model
+
+
+def templated(query):
+    """`$orders` stands for a ref, and `$touched(shop)` for the predicate."""
+    return MODEL.sub(r"{{ ref('\1') }}", TOUCHED.sub(r'{{ dedup_merge.touched("\1") }}', query))
+
+
+class Follower:
+    def __init__(self, project, query=REVENUE, name="revenue", **options):
+        self.project, self.name, self.query = project, name, query
+        defaults = {"key": "shop", "on_absence": "delete", "follow": {"orders": "shop"}}
+        self.model = project.model(name=name, select=templated(query), **defaults | options)
+
+    def rewrite(self, query, **options):
+        self.query = query
+        self.model.configure(select=templated(query), **options)
+
+    def rebuilt(self):
+        return in_order(self.project.sql(MODEL.sub(r"$schema.\1", TOUCHED.sub("true", self.query))))
+
+    def assert_equals_a_rebuild(self):
+        if self.model.options["on_absence"] == "tombstone":
+            names = [name for name in self.model.types() if name != "_deleted_at"]
+            assert self.model.rows(", ".join(names), "_deleted_at is null") == self.rebuilt(), self.name
+        else:
+            assert self.model.rows() == self.rebuilt(), self.name
+
+    def run(self, *flags, since=None, **variables):
+        """Returns the counts. The run must touch everything for the reason `since`, and without one must not."""
+        counts = self.model.run("--warn-error", *flags, **variables)
+        reason = reason_of(self.model.last, self.name)
+        assert since in (reason or "") if since else reason is None, reason
+        self.assert_equals_a_rebuild()
+        return counts
+
+
+def reason_of(invocation, name):
+    said = re.search(rf"(?m)^{name}: everything is touched, since (.*)\.$", "\n".join(invocation.notes))
+    return said and said[1]
+
+
+def built(project, *arguments, **options):
+    follower = Follower(project, *arguments, **options)
+    follower.run(since="this is a first load")
+    return follower

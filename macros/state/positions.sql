@@ -1,0 +1,106 @@
+{#- A follower's positions in the run logs of the models that it follows. They are part of its own log row, so they
+    commit with its run, and an undo goes back to those of the run before. -#}
+
+
+{#- Returns the upstream with its position now, and with what its log says of the time since the position `before`. -#}
+{% macro _with_news(upstream, before) %}
+    {% set run, name = upstream.run, upstream.name %}
+    {% set logs = run.found.suffixes | reject('in', run.found.unreadable) | list if run.found.kind == 'table' else [] %}
+    {% set rows = dedup_merge._log_rows_since(run, before) if 'runs' in logs and 'changes' in logs else [] %}
+    {% if not rows %}
+        {{ return(dict(upstream, doubt=name ~ ' has no logs that can be read beside ' ~ run.target)) }}
+    {% elif 'amended_by' not in rows[0].keys() or rows[-1].format_version > dedup_merge._format_version() %}
+        {{ return(dict(upstream, doubt=name ~ ' has a run log of another release')) }}
+    {% endif %}
+    {% set newest = rows | last %}
+    {% set is_at_rest = newest.status in ['applied', 'undone'] and not dedup_merge._is_being_amended(newest) %}
+    {% set gap = dedup_merge._gap_in_log(rows, before) %}
+    {{ return(dict(
+        upstream,
+        position=dedup_merge._position_at(newest) if is_at_rest else none,
+        numbers=rows[1:] | selectattr('changed') | map(attribute='run_number') | map('int') | list,
+        doubt=gap and name ~ ' ' ~ gap
+    )) }}
+{% endmacro %}
+
+
+{#- From the row of that position on, and at least the newest. -#}
+{% macro _log_rows_since(run, position) %}
+    {% set log = dedup_merge._state(run, 'runs') %}
+    {% set select %}
+        select *
+        from {{ log }}
+        where status <> 'refused'
+            and (
+                run_number = (select max(run_number) from {{ log }} where status <> 'refused')
+                {{ 'or run_number >= ' ~ position.number if position }}
+            )
+        order by run_number
+    {% endset %}
+    {{ return(dedup_merge._query(run, 'read the followed log', select) | list) }}
+{% endmacro %}
+
+
+{#- The stamp tells the row from one of a log that was started anew, and changes with each amendment. -#}
+{% macro _position_at(row) %}
+    {{ return({'number': row.run_number | int, 'stamp': local_md5(row.invocation_id ~ row.amended_by)}) }}
+{% endmacro %}
+
+
+{#- Why the change log does not tell all that has happened since the position `before`, in words, or none. -#}
+{% macro _gap_in_log(rows, before) %}
+    {% set has_position = dedup_merge._position_at(rows[0]) == before %}
+    {% set news = rows[1:] if has_position else rows %}
+    {% for row in news if row.status in ['incomplete', 'pending'] %}
+        {{ return('has a run that stopped between its chunks' if row.status == 'incomplete'
+            else 'has a run that is writing, or was cut off') }}
+    {% endfor %}
+    {% for row in news if row.amended_by %}
+        {% set name = dedup_merge._amendment_name(row.amended_by) %}
+        {{ return('has had ' ~ ('an ' if name in ['undo', 'erase'] else 'a ') ~ name) }}
+    {% endfor %}
+    {% if not has_position %}
+        {{ return('has a run log that no longer reaches back to the last run' if before
+            else 'had no complete logs at the last run') }}
+    {% endif %}
+    {% for previous, row in zip(rows, news) %}
+        {% if row.kind != 'incremental' %}
+            {{ return('has had a ' ~ row.kind.replace('_', ' ')) }}
+        {% elif row.changed and not row.changes_kept %}
+            {{ return(dedup_merge._lost_changes()) }}
+        {% elif not previous.is_reverted and row.live_before != previous.live_after %}
+            {{ return('has gained or lost rows between its runs') }}
+        {% endif %}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _lost_changes() %}
+    {{ return('has had changes that are no longer kept') }}
+{% endmacro %}
+
+
+{#- The followed columns of each row that an upstream's runs have changed, before and after. -#}
+{% macro _changed_groups_sql(upstream) %}
+    {% set columns = dedup_merge._without_domains(upstream.columns) %}
+    {% set is_news = '_dedup_run_number between %d and %d' % (upstream.numbers | first, upstream.numbers | last) %}
+        select distinct {{ dedup_merge._list(dedup_merge._touched_columns(columns), '{slot} as {quoted}') }}
+        from {{ dedup_merge._kept_images(upstream.run, dedup_merge._new_layout(columns=columns), is_news) }}
+{% endmacro %}
+
+
+{#- How many of those runs still have their changes. A log says that they are gone before they go. -#}
+{% macro _kept_runs_sql(upstream) %}
+    {% set is_kept = 'changes_kept and run_number between %d and %d' % (upstream.numbers[0], upstream.numbers[-1]) %}
+    {{ return('(select count(*) from ' ~ dedup_merge._state(upstream.run, 'runs') ~ ' where ' ~ is_kept ~ ')') }}
+{% endmacro %}
+
+
+{#- The next run then touches everything, even after an undo. -#}
+{% macro _forget_positions(run) %}
+    {% if 'followed' in run.session.log_columns %}
+        {% set is_earlier = 'followed is not null and run_number < ' ~ run.past.number %}
+        {% do dedup_merge._update_log(run, 'followed = null', is_earlier) %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,107 @@
+{#- A part of `stage`: evaluates a follower's SELECT for the touched groups, or for everything if there is a doubt.
+    The logs are read first, so a change that commits later is news to the next run. One table of groups serves
+    both the SELECT and the search for absent keys. -#}
+{% macro _follow(run) %}
+    {% do dedup_merge._enter(run, 'follow') %}
+    {% set relations = {} %}
+    {% for name in run.settings.follow %}
+        {% do relations.update({name: dedup_merge._followed_relation(name)}) %}
+    {% endfor %}
+    {% set no_rows = 'select * from ' ~ dedup_merge._model_sql() ~ ' as staged where false' %}
+    {% set staged = dedup_merge._new_staged(dedup_merge._scratch(run, 'staged', no_rows), true) %}
+    {% set grouping = dedup_merge._read_grouping(run, staged, relations) %}
+    {% set upstreams = dedup_merge._read_upstreams(run, grouping, relations) %}
+    {% set followed = dedup_merge._followed_so_far(run, grouping, upstreams) %}
+
+    {% set doubt = dedup_merge._doubt(run, grouping, upstreams, followed) %}
+    {% if doubt %}
+        {{ return(dedup_merge._touch_everything(run, followed, doubt)) }}
+    {% endif %}
+    {% set changed = upstreams | selectattr('numbers') | list %}
+    {{ return(dedup_merge._touch_groups(run, staged, grouping, changed, followed) if changed
+        else dedup_merge._touch_nothing(run, staged, followed)) }}
+{% endmacro %}
+
+
+{% macro _read_upstreams(run, grouping, relations) %}
+    {% set positions = run.past.last.followed.positions or {} %}
+    {% set upstreams = [] %}
+    {% for name, relation in relations.items() %}
+        {% set over_upstream = dedup_merge._find_state(dict(
+            run,
+            target=dedup_merge._table_beside(relation, relation.identifier),
+            session=dedup_merge._new_session('follow', run.session.statements)
+        )) %}
+        {% set upstream = dedup_merge._new_upstream(name=name, run=over_upstream, columns=grouping.sources[name]) %}
+        {% do upstreams.append(dedup_merge._with_news(upstream, positions.get(name))) %}
+    {% endfor %}
+    {{ return(upstreams) }}
+{% endmacro %}
+
+
+{% macro _touch_everything(run, followed, doubt) %}
+    {% do dedup_merge._say(run.name, 'everything is touched, since ' ~ doubt ~ '.') %}
+    {% do dedup_merge._enter(run, 'stage') %}
+    {{ return((dict(run, touched=dedup_merge._new_touched(followed=followed)), dedup_merge._stage_everything(run))) }}
+{% endmacro %}
+
+
+{% macro _touch_nothing(run, staged, followed) %}
+    {% do dedup_merge._seam('_begin_planning')(run) %}
+    {% set touched = dedup_merge._new_touched(is_idle=true, followed=followed) %}
+    {{ return((dict(run, touched=touched, judges_absence=false), staged)) }}
+{% endmacro %}
+
+
+{% macro _touch_groups(run, staged, grouping, upstreams, followed) %}
+    {% set touched, pruned = dedup_merge._find_touched(run, upstreams, followed) %}
+    {% if pruned %}
+        {{ return(dedup_merge._touch_everything(run, followed, pruned[0] ~ ' ' ~ dedup_merge._lost_changes())) }}
+    {% elif not touched.size %}
+        {{ return(dedup_merge._touch_nothing(run, staged, followed)) }}
+    {% endif %}
+    {% set run = dict(run, touched=touched) %}
+    {% do dedup_merge._stage_touched(run, staged, upstreams[0].columns) %}
+    {% do dedup_merge._seam('_begin_planning')(run) %}
+    {% set leaks = dedup_merge._has_untouched_rows(run, staged, grouping) %}
+    {% if not leaks and not dedup_merge._has_untouched_keys(run, staged, grouping) %}
+        {{ return((run, staged)) }}
+    {% endif %}
+    {% do dedup_merge._seam('_end_planning')(run) %}
+    {% set doubt = dedup_merge._leak() if leaks else dedup_merge._shared_key() %}
+    {{ return(dedup_merge._touch_everything(run, dict(followed, leaks=leaks), doubt)) }}
+{% endmacro %}
+
+
+{#- Returns what is touched, and the names of the upstreams whose changes went while they were being read. -#}
+{% macro _find_touched(run, upstreams, followed) %}
+    {% set selects, counts = [], [] %}
+    {% for upstream in upstreams %}
+        {% do selects.append(dedup_merge._changed_groups_sql(upstream)) %}
+        {% do counts.append(dedup_merge._kept_runs_sql(upstream) ~ ' as kept_' ~ loop.index) %}
+    {% endfor %}
+    {% set groups = dedup_merge._scratch(run, 'touched', selects | join('\n        union\n')) %}
+    {% do dedup_merge._seam('_analyze_scratch')(run, groups) %}
+    {% set columns = dedup_merge._touched_columns(upstreams[0].columns) %}
+    {% set rows = dedup_merge._in_slots('touched', columns, groups) %}
+    {% set counted = dedup_merge._count_values(run, 'count touched groups', columns, rows, counts) %}
+
+    {% set nullable, pruned = [], [] %}
+    {% for column in dedup_merge._columns_with_nulls(columns, counted) %}
+        {% do nullable.append(columns.index(column)) %}
+    {% endfor %}
+    {% for upstream in upstreams %}
+        {% do pruned.extend([upstream.name] if counted['kept_' ~ loop.index] < upstream.numbers | length else []) %}
+    {% endfor %}
+    {% set touched = dedup_merge._new_touched(groups=groups, size=counted.row_count, nullable=nullable) %}
+    {{ return((dict(touched, followed=followed), pruned)) }}
+{% endmacro %}
+
+
+{% macro _stage_touched(run, staged, columns) %}
+    {% do dedup_merge._enter(run, 'stage') %}
+    {% set select = dedup_merge._model_sql(dedup_merge._with_touched_sql(sql, run.touched, columns)) %}
+    {% do dedup_merge._seam('_make_room_for_lookups')(run, dedup_merge._touches_many(run)) %}
+    {% do dedup_merge._execute(run, 'staged', 'insert into ' ~ staged.rows ~ ' ' ~ dedup_merge._readable(select)) %}
+    {% do dedup_merge._seam('_make_room_for_lookups')(run, false) %}
+{% endmacro %}

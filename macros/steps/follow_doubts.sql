@@ -1,0 +1,101 @@
+{#- A part of `follow`: the reasons to touch everything, each in words that can follow "since". -#}
+
+
+{% macro _doubt(run, grouping, upstreams, followed) %}
+    {{ return(dedup_merge._own_doubt(run, grouping, followed)
+        or upstreams | map(attribute='doubt') | select | first
+        or dedup_merge._state_doubt(upstreams)
+        or dedup_merge._type_doubt(run, grouping)) }}
+{% endmacro %}
+
+
+{% macro _own_doubt(run, grouping, followed) %}
+    {% set before = run.past.last.followed or dedup_merge._new_followed() %}
+    {% set columns = [followed.sent, dedup_merge._hash_of_names(grouping.stored)] %}
+    {% for holds, doubt in [
+        [run.settings.is_partial, 'the run has --empty or --sample'],
+        [run.kind == 'full_refresh' or run.settings.skips_full_refresh, 'a full refresh was asked for'],
+        [dedup_merge._is_initial_load(run), 'this is a first load'],
+        [dedup_merge._wants_reread(), 'dedup_reread names the model'],
+        [run.past.cut_off_number, 'the last run stopped between its chunks'],
+        [not before.definition, 'the model has no position in the logs that it follows'],
+        [before.definition != followed.definition, "the model's SQL or config has changed"],
+        [[before.sent, before.stored] != columns, "the model's columns have changed"],
+        [followed.leaks, dedup_merge._leak()],
+        [before.doubt, before.doubt]
+    ] if holds %}
+        {{ return(doubt) }}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{#- A late row can change a history, and no row of the table. -#}
+{% macro _state_doubt(upstreams) %}
+    {% for upstream in upstreams if dedup_merge._side_name(upstream.run.target) in sql %}
+        {{ return('the SELECT reads state of ' ~ upstream.name ~ ', which its change log does not cover') }}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _type_doubt(run, grouping) %}
+    {% set pairs = [] %}
+    {% for name, columns in grouping.sources.items() %}
+        {% do pairs.extend(zip(grouping.scope, columns, [name] * columns | length)) %}
+    {% endfor %}
+    {% for column in grouping.scope + (grouping.key if dedup_merge._keys_can_move(grouping) else []) %}
+        {% do pairs.append((column, dedup_merge._column_named(column.name, grouping.stored) or column, 'the table')) %}
+    {% endfor %}
+    {% for mine, theirs, place in pairs if not dedup_merge._hold_the_same_groups(mine, theirs) %}
+        {% set types = dedup_merge._each([mine, theirs], '{name} is {type}{collate}') %}
+        {{ return(types[0] ~ ' in the SELECT, and ' ~ types[1] ~ ' in ' ~ place) }}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _keys_can_move(grouping) %}
+    {{ return(dedup_merge._without(grouping.scope, grouping.key) | length > 0) }}
+{% endmacro %}
+
+
+{#- Such rows may have been computed from part of their group. -#}
+{% macro _has_untouched_rows(run, staged, grouping) %}
+    {% set scopes = dedup_merge._touched_as_scopes(run.touched, grouping.scope) %}
+    {% set sent = dedup_merge._in_slots('sent', grouping.scope, staged.rows) %}
+    {% set untouched = dedup_merge._rows_without_keys('untouched', scopes.match, sent, scopes.rows) %}
+    {{ return(dedup_merge._has_rows(run, 'look for untouched rows', untouched)) }}
+{% endmacro %}
+
+
+{% macro _leak() %}
+    {{ return('the SELECT returns rows of groups for which touched() is false') }}
+{% endmacro %}
+
+
+{#- A key that moves touches both of its groups. One that is also in an untouched group has a rival there. -#}
+{% macro _has_untouched_keys(run, staged, grouping) %}
+    {% if not dedup_merge._keys_can_move(grouping) %}
+        {{ return(false) }}
+    {% endif %}
+    {% set key, columns = grouping.key, [] %}
+    {% for column in key + dedup_merge._without(grouping.scope, key) %}
+        {% set held = dedup_merge._column_named(column.name, grouping.stored) %}
+        {% do columns.append(dict(held, slot=column.slot)) %}
+    {% endfor %}
+    {% set tombstone = dedup_merge._column_named(run.past.shape.deleted_at, grouping.stored) %}
+    {% set marked = [dict(tombstone, slot='deleted_at')] if tombstone else [] %}
+    {% set rows = dedup_merge._table_rows(run, columns + marked) %}
+    {% set live = dedup_merge._subset('live', rows, tombstone and 'deleted_at is null') %}
+    {% set match = dedup_merge._new_match(key, probes=dedup_merge._probes_touched(run, columns[:key | length], key)) %}
+    {% set met = dedup_merge._rows_looked_up('met', match, live, dedup_merge._in_slots('sent', key, staged.rows)) %}
+    {% set scopes = dedup_merge._touched_as_scopes(run.touched, grouping.scope) %}
+    {% set untouched = dedup_merge._rows_without_keys('untouched', scopes.match, met, scopes.rows) %}
+    {{ return(dedup_merge._has_rows(run, 'look for untouched keys', untouched)) }}
+{% endmacro %}
+
+
+{% macro _shared_key() %}
+    {{ return('a key is in more than one group') }}
+{% endmacro %}

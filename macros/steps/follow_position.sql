@@ -1,0 +1,36 @@
+{#- A part of `follow`: what the run logs for the next one. -#}
+
+
+{#- The compiled SQL is hashed, so that a change in a var, a macro or an ephemeral model counts too. -#}
+{% macro _followed_so_far(run, grouping, upstreams) %}
+    {% set before = run.past.last.followed or dedup_merge._new_followed() %}
+    {% set definition = local_md5(sql ~ toyaml(model.config, model.config | string, sort_keys=true)) %}
+    {{ return(dedup_merge._new_followed(
+        definition=definition,
+        sent=local_md5(dedup_merge._list(grouping.sent, '{quoted} {type}{collate}')),
+        positions=dict(zip(dedup_merge._names(upstreams), upstreams | map(attribute='position'))),
+        leaks=before.leaks and before.definition == definition
+    )) }}
+{% endmacro %}
+
+
+{#- A partial run keeps the positions where they were. The loser of a tie between groups is stored nowhere,
+    so only the whole SELECT can bring it back. -#}
+{% macro _followed_after(run, layout, changes, changed) %}
+    {% if run.settings.is_partial %}
+        {% set before = none if run.is_fresh or run.past.cut_off_number else run.past.last.followed %}
+        {% set doubt = 'a run with --empty or --sample has written rows' %}
+        {{ return(dict(before, doubt=doubt) if before and changed else before) }}
+    {% endif %}
+    {% set has_rivals = changes.ties and dedup_merge._without(layout.scope, layout.key) %}
+    {{ return(dict(
+        run.touched.followed,
+        stored=dedup_merge._hash_of_names(layout.columns),
+        doubt='the last run had a tie, whose rows may be in different groups' if has_rivals else none
+    )) }}
+{% endmacro %}
+
+
+{% macro _hash_of_names(columns) %}
+    {{ return(local_md5(columns | map(attribute='folded') | sort | join(', '))) }}
+{% endmacro %}
