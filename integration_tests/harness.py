@@ -201,6 +201,17 @@ def at(number, action, counts):
     return lambda statement: action() if counts(statement) and next(numbers) == number else None
 
 
+def is_lasting(statement):
+    """Whether it changes something that outlives the run."""
+    return statement.purpose in ("write", "insert", "create", "fill", "alter", "update runs", "erase") or re.match(
+        "add to |forget |drop (?!scratch|a leftover)", statement.purpose
+    )
+
+
+def is_of_chunk_2(statement):
+    return statement.step == "chunk 2"
+
+
 def assert_says(output, texts):
     for text in [texts] if isinstance(texts, str) else texts:
         assert " ".join(text.split()) in " ".join(output.split())
@@ -254,6 +265,13 @@ class Model:
         before = self.everything()
         self.last = self.project.fails("run", "-s", self.name, *flags, variables=variables, saying=saying)
         assert self.everything() == before
+
+    def loosen_key_index(self):
+        """Lets another writer repeat a key."""
+        listing = "select indexrelid::regclass, pg_get_indexdef(indexrelid) from pg_index where indrelid = {}::regclass"
+        is_indexed = self.project.engine.name == "postgres"
+        for name, definition in self.project.sql(listing.format(literal(self.table))) if is_indexed else []:
+            self.project.sql(f"drop index {name}; {definition.replace('UNIQUE', '')}")
 
     def route(self):
         """Of the last run, as dbt.log names it."""

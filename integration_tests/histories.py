@@ -15,6 +15,7 @@ from reference_withheld import RUN_TIME
 COLUMNS = "shop varchar, id, v, seq, region, amount, note varchar, op varchar, file"
 SEED = int(os.environ.get("DEDUP_SEED", "0"))
 SHARE_PLAYED = float(os.environ.get("DEDUP_HISTORY_SHARE", "0.25"))
+STRIDE = max(1, round(1 / SHARE_PLAYED))
 RUNS = 5
 DAY_0 = datetime(2020, 1, 1)
 

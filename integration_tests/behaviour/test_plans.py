@@ -7,9 +7,8 @@ import re
 import pytest
 
 from harness import only, smoke
+from plans import nodes, postgres_plans, trino_watcher
 
-# The statements that EXPLAIN takes, after any settings of their own.
-PLANNED = re.compile(r"(?s)((?:set local [^;]*;\s*)*)((?:create (?:temporary )?table|insert|with|merge|select)\b.*)")
 EVERYTHING = {"recency": "v", "delete_when": "v < 0", "fill_nulls": "s", "change_log_runs": 1, "reconcile_by": "s"}
 KEY = ["shop", "id"]
 
@@ -19,24 +18,6 @@ def numbered(count, version, step=1):
         f"select nullif(n % 7, 0) as shop, case when n > 1 then cast(n as text) end as id, {version} as v, 'a' as s"
         f" from generate_series(1, {count}, {step}) as n"
     )
-
-
-def nodes(plan, children):
-    yield plan
-    for child in plan.get(children, []):
-        yield from nodes(child, children)
-
-
-def postgres_plans(project, model):
-    """Plays the statements of a run that was rolled back, explaining each."""
-    statements = project.fails("run", saying="no_such_table").labelled()
-    cursor = project.engine.connect().cursor()
-    for statement in statements:
-        if match := PLANNED.match(statement.sql):
-            cursor.execute(f"{match[1]} explain (format json) {match[2]}")
-            yield from nodes(cursor.fetchone()[0][0]["Plan"], "Plans")
-        cursor.execute(statement)
-    cursor.connection.close()
 
 
 def postgres_model(project, rows, **options):
@@ -59,7 +40,7 @@ def scans(plan):
 def test_postgres_joins_are_hashed(project, rows, options):
     orders = postgres_model(project, rows, max_absent_fraction=1, **options, **EVERYTHING)
     orders.send(numbered(rows * 2, 2, step=2) + " union all " + numbered(100, -1))
-    joins = [node for node in postgres_plans(project, orders) if "Join Type" in node]
+    joins = [node for node in postgres_plans(project) if "Join Type" in node]
     assert sum(node["Node Type"] == "Hash Join" for node in joins) >= 5
     for node in joins:
         if node["Node Type"] != "Hash Join" and "pg_" not in json.dumps(node):
@@ -73,7 +54,7 @@ def test_a_small_batch_reaches_a_large_table_through_the_key_index(project):
     assert "UNIQUE" in index
     assert ("NULLS NOT DISTINCT" in index) == (int(project.sql("show server_version_num")[0][0]) >= 150000)
     orders.send(numbered(60000, 2, step=997))
-    ways = {node["Node Type"] for node in postgres_plans(project, orders) if node.get("Relation Name") == "orders"}
+    ways = {node["Node Type"] for node in postgres_plans(project) if node.get("Relation Name") == "orders"}
     assert "Index Scan" in ways and "Seq Scan" not in ways
 
 
@@ -86,19 +67,6 @@ def test_the_users_own_key_index_is_enough(project, config):
     assert project.sql("select count(*) from pg_indexes where schemaname = '$schema' and tablename = 'orders'") == [
         (1,)
     ]
-
-
-def trino_watcher(project, look):
-    """Calls `look` with a cursor in the run's session and each statement, just before it runs."""
-    cursor = project.engine.connect().cursor()
-
-    def watch(statement):
-        if statement.purpose == "session setting":
-            cursor.execute(statement).fetchall()
-        elif statement.model and PLANNED.match(statement.sql):
-            look(cursor, statement)
-
-    return watch
 
 
 def trino_rows(count, version):
@@ -178,7 +146,7 @@ def test_one_keys_history_is_read_through_an_index(project):
 
     orders.configure(config={"post_hook": "select * from no_such_table"})
     orders.send(rows.format(1, 1, 20))
-    assert ways(postgres_plans(project, orders)) - {"ModifyTable"} in ({"Index Scan"}, {"Bitmap Heap Scan"})
+    assert ways(postgres_plans(project)) - {"ModifyTable"} in ({"Index Scan"}, {"Bitmap Heap Scan"})
 
 
 @only("postgres")

@@ -59,16 +59,10 @@ def meddle(project, player, run, random):
     if rows and random.random() < 0.7:
         player.delete_by_hand(random.choice(list(rows)))
     if keys := [key for key in met if key in rows and rows[key]["v"] is not None]:
-        if project.engine.name == "postgres":
-            loosen_key_index(project, player.model)
+        player.model.loosen_key_index()
         key = random.choice(keys)
         version = rows[key]["v"] + (random.choice([-1, 1]) if player.options.recency else 0)
         player.duplicate_by_hand(key, v=version, amount=10 + run)
-
-
-def loosen_key_index(project, model):
-    for (name,) in project.sql(f"select indexrelid::regclass from pg_index where indrelid = '{model.table}'::regclass"):
-        project.sql(f"drop index {name}; create index on {model.table} (shop, id)")
 
 
 @smoke

@@ -1,14 +1,11 @@
 """A run that is killed or cut off, at each of its statements."""
 
 import itertools
-import re
 
 import pytest
 
-from harness import assert_says, at, only, thorough, transactional
-from histories import SHARE_PLAYED
-
-STRIDE = max(1, round(1 / SHARE_PLAYED))
+from harness import assert_says, at, is_lasting, is_of_chunk_2, only, thorough, transactional
+from histories import STRIDE
 
 FULL_REFRESH = ("--full-refresh", "--vars", "{dedup_force: orders}")
 HISTORY = {
@@ -32,17 +29,6 @@ RICH = {
 def is_of_the_run(statement):
     """dbt's own statements for the model count too."""
     return statement.model or '"model.tests.orders"' in statement
-
-
-def is_lasting(statement):
-    """Whether it changes something that outlives the run."""
-    return statement.purpose in ("write", "insert", "create", "fill", "alter", "update runs", "erase") or re.match(
-        "add to |forget |drop (?!scratch|a leftover)", statement.purpose
-    )
-
-
-def is_of_chunk_2(statement):
-    return statement.step == "chunk 2"
 
 
 def two_batches(project):

@@ -1,0 +1,113 @@
+"""A follower's work is in proportion to what changed. Plans are checked, not times."""
+
+import json
+
+import pytest
+
+from followers import REVENUE, built, followed
+from harness import only
+from plans import nodes, postgres_plans, trino_watcher
+
+ROWS = 50000
+FAILING = {"post_hook": "{{ var('hook', 'select 1') }}"}
+BY_PAIR = {"key": ["shop", "day"], "follow": {"orders": ["shop", "day"]}}
+
+
+def numbered(changed="false", shop="n / 2"):
+    return (
+        f"select n as id, {shop} as shop, n % 2 as day, case when {changed} then 2 else 1 end as v"
+        f" from generate_series(1, {ROWS}) as n"
+    )
+
+
+def planned(project):
+    """The nodes of the plans of the follower's next run."""
+    return list(postgres_plans(project, "-s", "revenue", hook="select * from no_such_table"))
+
+
+def ways_into(table, plans):
+    return {node["Node Type"] for node in plans if node.get("Relation Name") == table} - {"ModifyTable", "Tid Scan"}
+
+
+@only("postgres")
+@pytest.mark.parametrize("rows", [numbered(), numbered() + " limit 9"], ids=["large", "small"])
+def test_an_idle_follower_scans_neither_table(project, rows):
+    orders = followed(project, rows)
+    query = "with o as materialized (select * from $orders where $touched(shop)) select shop, count(*) as n"
+    revenue = built(project, query + " from o full join $orders using (shop) group by 1", config=FAILING)
+    orders.run()
+    plans = planned(project)
+    assert ways_into("orders__dedup_runs", plans)
+    assert not ways_into("orders", plans) | ways_into("revenue", plans) | ways_into("orders__dedup_changes", plans)
+    assert revenue.run() == {}
+
+
+@only("postgres")
+@pytest.mark.parametrize(
+    ("query", "options"),
+    [(REVENUE, {}), ("select id, shop, v from $orders where $touched(shop)", {"key": "id", "absence_scope": "shop"})],
+    ids=["by_key", "by_scope"],
+)
+def test_a_few_groups_are_found_through_indexes(project, query, options):
+    indexed = {"indexes": [{"columns": ["shop"]}]}
+    orders = followed(project, numbered(), config=indexed)
+    revenue = built(project, query, config={**FAILING, **indexed}, **options)
+    orders.load(numbered("n % 5000 = 0") + " where n > 1")
+    project.sql("analyze $schema.orders")
+    plans = planned(project)
+    for table in ("orders", "revenue", "orders__dedup_changes"):
+        assert ways_into(table, plans) and "Seq Scan" not in ways_into(table, plans), table
+    assert revenue.run().items() >= {"updated": 10, "deleted": 1}.items()
+
+
+@only("postgres")
+@pytest.mark.parametrize("changed", ["n % 100 < 2", "n > 0"], ids=["some", "all"])
+@pytest.mark.parametrize(
+    "condition",
+    ["$touched(shop, day)", "($touched(shop, day) or v < 0)", "case when $touched(shop, day) then true end"],
+)
+def test_the_predicate_is_hashed_without_an_index_and_with_null(project, changed, condition):
+    shop = "nullif(n, 100)"
+    orders = followed(project, numbered(shop=shop))
+    query = f"select shop, day, sum(v) as total from $orders where {condition} group by 1, 2"
+    built(project, query, config={**FAILING, "sql_header": "set local work_mem = '64kB'"}, **BY_PAIR)
+    orders.load(numbered(changed, shop))
+    plans = planned(project)
+    assert ways_into("orders", plans) == {"Seq Scan"}
+    for node in plans:
+        assert node["Node Type"] != "Nested Loop" or "Index" in json.dumps(node) or "Tid" in json.dumps(node), node
+        assert "SubPlan" not in node.get("Filter", "").replace("hashed SubPlan", ""), node
+
+
+@only("duckdb")
+def test_duckdb_joins_the_predicate_by_hash(project):
+    rows = numbered("{}", "nullif(n, 100)").replace("as n", "as numbers (n)")
+    orders = followed(project, rows.format("false"))
+    query = "select shop, day, sum(v) as total from $orders where $touched(shop, day) group by 1, 2"
+    built(project, query, config=FAILING, **BY_PAIR)
+    orders.load(rows.format("n % 100 < 2"))
+    failed = project.fails("run", "-s", "revenue", variables={"hook": "from no_such_table"}, saying="no_such_table")
+    cursor = project.engine.connect().cursor()
+    cursor.execute(failed.labelled("staged")[0]).execute(failed.labelled("touched")[0])
+    [(_, plan)] = cursor.execute("explain (format json) " + failed.labelled("staged")[1].sql).fetchall()
+    cursor.close()
+    joins = {node["name"] for node in nodes(json.loads(plan)[0], "children") if "JOIN" in node["name"]}
+    assert "HASH_JOIN" in joins and not {"NESTED_LOOP_JOIN", "BLOCKWISE_NL_JOIN"} & joins
+
+
+@only("trino")
+def test_trino_makes_the_predicate_a_semi_join(project):
+    rows = [(1, "a", 1, 1), (2, None, 1, 1), (3, "b", None, 1)]
+    orders = followed(project, rows, "id, shop varchar, day, v")
+    revenue = built(project, "select shop, day, v from $orders where $touched(shop, day)", **BY_PAIR)
+    orders.load([(1, "a", 1, 2), rows[2]])
+    joins = []
+
+    def look(cursor, statement):
+        if statement.sql.startswith("insert") and statement.purpose == "staged":
+            plan = json.loads(cursor.execute(f"explain (type logical, format json) {statement}").fetchall()[0][0])
+            joins.extend(node for node in nodes(plan, "children") if node["name"].endswith("Join"))
+
+    project.passes("run", "-s", "revenue", watch=trino_watcher(project, look))
+    assert [bool(node["descriptor"].get("criteria")) for node in joins] == [True]
+    revenue.assert_equals_a_rebuild()

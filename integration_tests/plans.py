@@ -1,0 +1,37 @@
+"""The means to read the plans of a run's statements."""
+
+import re
+
+# The statements that EXPLAIN takes, after any settings of their own.
+PLANNED = re.compile(r"(?s)((?:set local [^;]*;\s*)*)((?:create (?:temporary )?table|insert|with|merge|select)\b.*)")
+
+
+def nodes(plan, children):
+    yield plan
+    for child in plan.get(children, []):
+        yield from nodes(child, children)
+
+
+def postgres_plans(project, *arguments, **variables):
+    """Plays the statements of a run that was rolled back, explaining each."""
+    statements = project.fails("run", *arguments, variables=variables, saying="no_such_table").labelled()
+    cursor = project.engine.connect().cursor()
+    for statement in statements:
+        if match := PLANNED.match(statement.sql):
+            cursor.execute(f"{match[1]} explain (format json) {match[2]}")
+            yield from nodes(cursor.fetchone()[0][0]["Plan"], "Plans")
+        cursor.execute(statement)
+    cursor.connection.close()
+
+
+def trino_watcher(project, look):
+    """Calls `look` with a cursor in the run's session and each statement, just before it runs."""
+    cursor = project.engine.connect().cursor()
+
+    def watch(statement):
+        if statement.purpose == "session setting":
+            cursor.execute(statement).fetchall()
+        elif statement.model and PLANNED.match(statement.sql):
+            look(cursor, statement)
+
+    return watch
