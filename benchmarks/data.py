@@ -63,6 +63,10 @@ class Orders:
         changes = self._select(0, self.rows, "2", f"n % {self.rows * 10 // (size * 9)} = 3")
         return f"{changes} union all {self._select(self.rows, self.rows + size // 10)}"
 
+    def revised(self, size: int, turn: int) -> str:
+        """Changes to that many rows from all over the table, and to others in each turn."""
+        return self._select(0, self.rows, "2", f"n % {self.rows // size} = {turn}")
+
     def lookback(self, share: float) -> str:
         """A share of the table again, with one row in fifty changed."""
         return self._select(0, self.rows, "case when n % 50 = 3 then 2 else 1 end", f"{LOT} < {round(share * 10000)}")

@@ -109,6 +109,8 @@ COMPARISONS = [
     Comparison("365 stacked extracts, against 36", "stacked", "ours_365", "ours_36", _both(12), True),
     Comparison("Full extract with a quarantine, against none", "withheld", "ours_quarantine", "ours", _all(1.2), True),
     Comparison("Full extract with a grace, against none", "withheld", "ours_grace", "ours", _all(1.2), True),
+    Comparison("A follower, against a rebuild", "follower", "ours", "table", {"duckdb": None, "postgres": 5}),
+    Comparison("An idle follower, against a rebuild", "follower", "ours_idle", "table", _both(None)),
     Comparison("100 tiny models, against stock", "tiny_models", "ours", "stock", _both(2), True),
     Comparison("Full extract, against a tenth of the rows", "scaling", "ours", "ours_tenth", _both(12), True),
     Comparison(

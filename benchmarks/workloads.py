@@ -11,6 +11,7 @@ from pathlib import Path
 from benchmarks.arena import KEY_INDEX, REPEATS, Arena, Contest, Figures, compete, medians
 from benchmarks.contenders import STOCK, model_sql
 from benchmarks.data import COLUMNS, Orders
+from benchmarks.follower import follower
 from benchmarks.history import history, stacked
 from benchmarks.withheld import withheld
 from tools import REPOSITORY
@@ -188,5 +189,6 @@ WORKLOADS: dict[Callable[[Arena, Orders], Figures], tuple[str, ...]] = {
     history: LOCAL,
     stacked: LOCAL,
     withheld: (*LOCAL, "trino"),
+    follower: LOCAL,
     routes: (*LOCAL, "trino"),
 }
