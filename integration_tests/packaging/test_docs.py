@@ -34,7 +34,7 @@ def files(page):
 
 def write_page(project, page):
     project.configure(flags={"require_generic_test_arguments_property": True})
-    tables = [{"name": "orders_extract"}, {"name": "payments"}]
+    tables = [{"name": "orders_extract"}, {"name": "payments"}, {"name": "customers_extract"}]
     project.write("models/sources.yml", {"sources": [{"name": "erp", "schema": project.schema, "tables": tables}]})
     models = {path: text for path, text in files(page).items() if path.startswith("models/")}
     for path, text in models.items():
@@ -115,6 +115,31 @@ def test_the_migration_examples_remove_only_what_left_the_source(project):
         built = project.passes("run", "--warn-error")
     assert built.counts("current_orders") == {"deleted": 1, "unchanged": 2}
     assert built.counts("orders_by_shop") == {"deleted": 1, "unchanged": 9}
+
+
+@only("duckdb", "postgres")
+@thorough
+def test_the_followers_of_the_manual_keep_up(project):
+    write_page(project, "followers.md")
+    columns = "shop varchar, order_id, customer_id, amount, status varchar, updated_at"
+    orders = [(1, 7, 10, "open"), (2, 7, 20, "open"), (3, 8, 30, "paid"), (4, 6, 50, "open"), (5, 9, 40, "open")]
+    customers = rows_sql("id, country varchar", [(number, "NL") for number in range(6, 10)])
+    project.sql(f"create view $schema.customers_extract as {customers}")
+    page = PAGES["followers.md"].read_text()
+    shown = re.findall(r"(?m)^\| (\d) \| (\d+) \| (\d*) ?\|", page)
+    for moment, batch in enumerate([orders, [(1, 8, 10, "paid"), *orders[1:4]]], 1):
+        rows = [("north", *order, 1) for order in batch]
+        project.sql(f"create or replace view $schema.orders_extract as {rows_sql(columns, rows)}")
+        built = project.passes("run", "--warn-error")
+        revenue = [(int(row[0]), int(row[moment])) for row in shown if row[moment]]
+        assert project.sql("select * from $schema.revenue order by 1") == revenue
+    assert built.counts("revenue") == {"updated": 2, "deleted": 1} and "Result: `updated=2 deleted=1`" in page
+    assert built.counts("open_orders") == {"deleted": 2}
+    assert built.counts("order_ranks") == {"updated": 1, "deleted": 1, "unchanged": 2}
+    assert built.counts("customer_revenue") == {"updated": 3}
+    assert "since dedup_reread names the model" in run_commands(project, "followers.md")
+    project.passes("run-operation", "dedup_merge.undo", "--args", "{model: orders}")
+    assert blocks("followers.md", "text")[0].strip() in project.passes("run", "-s", "revenue").notes
 
 
 @pytest.mark.parametrize(("page", "least"), [("recipes.md", 11), ("tutorial.md", 1)])
