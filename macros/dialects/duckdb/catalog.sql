@@ -45,8 +45,9 @@
 
 
 {#- Collations and generated columns show only in the table's CREATE statement, which takes a scan of the
-    whole catalog. A default or a collation in the plan says when that is worth it. -#}
+    whole catalog. A default, or a collation or an expression in the plan, says when that is worth it. -#}
 {% macro duckdb___described_columns(run, tables) %}
+    {% set signs = '"collation":"[^"]|"BOUND_(FUNCTION|CONSTANT|CAST|CASE|OPERATOR|COMPARISON)"' %}
     {% set select %}
         {% for table in tables %}
         {% set plan = 'json_serialize_plan(' ~ dedup_merge._literal('from ' ~ table) ~ ')' %}
@@ -54,7 +55,7 @@
         select
             column_name,
             column_type,
-            "default" is not null or regexp_matches({{ plan }}, '"collation":"[^"]') as has_more,
+            "default" is not null or regexp_matches({{ plan }}, '{{ signs }}') as has_more,
             {{ loop.index }} as table_number
         from (describe {{ table }})
         {% endfor %}
