@@ -96,6 +96,7 @@ def followed_in_production(project):
     logs = "{{ dedup_merge.runs(ref('orders')) }} as runs left join {{ dedup_merge.changes(ref('orders')) }} as changes"
     select = f"select run_number, status, _dedup_action, shop from {logs} on run_number = _dedup_run_number"
     project.write("models/loads.sql", "{{ config(materialized='table') }} " + select)
+    project.write("models/has_log.sql", "select {{ load_relation(dedup_merge.runs(ref('orders'))) is not none }} as it")
     project.passes("run", parse=True)
     state = project.folder / "production"
     shutil.copytree(project.folder / "target", state, dirs_exist_ok=True)
@@ -124,7 +125,8 @@ def test_a_follower_in_ci_follows_production_and_then_its_own_upstream(project):
 def test_a_clone_has_no_logs_to_follow_or_to_read(project):
     orders, revenue, state = followed_in_production(project)
     project.passes("clone", "--target", "ci", "--state", state, "-s", "orders", "revenue", parse=True)
-    first = in_ci(project, state, "run", "revenue", "loads")
+    first = in_ci(project, state, "run", "revenue", "loads", "has_log")
+    assert project.sql("select it from $schema_ci.has_log") == [(False,)]
     assert_says(first.output, ["since this is a first load", "dedup_merge.changes() is empty, since there is no"])
     assert project.sql("select * from $schema_ci.loads") == []
 

@@ -47,6 +47,7 @@
 {% endmacro %}
 
 
+{#- A subquery in the form of a relation that is not found, so that a model can still ask `load_relation` about it. -#}
 {% macro _empty_log(relation, suffix) %}
     {% set dialect = dedup_merge._tested_dialect('dedup_merge.' ~ suffix) %}
     {% set columns = dedup_merge._log_columns(dialect) if suffix == 'runs'
@@ -62,7 +63,9 @@
         {% endif %}
         where false
     {% endset %}
-    {{ return(dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), suffix)) }}
+    {% set subquery = dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), suffix) %}
+    {% set log = api.Relation.create(relation.database, relation.schema, subquery) %}
+    {{ return(log.include(database=false, schema=false).quote(identifier=false)) }}
 {% endmacro %}
 
 
