@@ -68,7 +68,7 @@
         {{ return((run, staged)) }}
     {% endif %}
     {% do dedup_merge._seam('_end_planning')(run) %}
-    {% set doubt = dedup_merge._leak() if leaks else dedup_merge._shared_key() %}
+    {% set doubt = dedup_merge._leak() if leaks else 'a key is in more than one group' %}
     {{ return(dedup_merge._touch_everything(run, dict(followed, leaks=leaks), doubt)) }}
 {% endmacro %}
 
@@ -101,7 +101,12 @@
 {% macro _stage_touched(run, staged, columns) %}
     {% do dedup_merge._enter(run, 'stage') %}
     {% set select = dedup_merge._model_sql(dedup_merge._with_touched_sql(sql, run.touched, columns)) %}
-    {% do dedup_merge._seam('_make_room_for_lookups')(run, dedup_merge._touches_many(run)) %}
+    {% set needs_room = dedup_merge._touches_many(run) %}
+    {% if needs_room %}
+        {% do dedup_merge._seam('_make_room_for_lookups')(run, true) %}
+    {% endif %}
     {% do dedup_merge._execute(run, 'staged', 'insert into ' ~ staged.rows ~ ' ' ~ dedup_merge._readable(select)) %}
-    {% do dedup_merge._seam('_make_room_for_lookups')(run, false) %}
+    {% if needs_room %}
+        {% do dedup_merge._seam('_make_room_for_lookups')(run, false) %}
+    {% endif %}
 {% endmacro %}

@@ -60,42 +60,6 @@
 {% endmacro %}
 
 
-{#- Such rows may have been computed from part of their group. -#}
-{% macro _has_untouched_rows(run, staged, grouping) %}
-    {% set scopes = dedup_merge._touched_as_scopes(run.touched, grouping.scope) %}
-    {% set sent = dedup_merge._in_slots('sent', grouping.scope, staged.rows) %}
-    {% set untouched = dedup_merge._rows_without_keys('untouched', scopes.match, sent, scopes.rows) %}
-    {{ return(dedup_merge._has_rows(run, 'look for untouched rows', untouched)) }}
-{% endmacro %}
-
-
 {% macro _leak() %}
     {{ return('the SELECT returns rows of groups for which touched() is false') }}
-{% endmacro %}
-
-
-{#- A key that moves touches both of its groups. One that is also in an untouched group has a rival there. -#}
-{% macro _has_untouched_keys(run, staged, grouping) %}
-    {% if not dedup_merge._keys_can_move(grouping) %}
-        {{ return(false) }}
-    {% endif %}
-    {% set key, columns = grouping.key, [] %}
-    {% for column in key + dedup_merge._without(grouping.scope, key) %}
-        {% set held = dedup_merge._column_named(column.name, grouping.stored) %}
-        {% do columns.append(dict(held, slot=column.slot)) %}
-    {% endfor %}
-    {% set tombstone = dedup_merge._column_named(run.past.shape.deleted_at, grouping.stored) %}
-    {% set marked = [dict(tombstone, slot='deleted_at')] if tombstone else [] %}
-    {% set rows = dedup_merge._table_rows(run, columns + marked) %}
-    {% set live = dedup_merge._subset('live', rows, tombstone and 'deleted_at is null') %}
-    {% set match = dedup_merge._new_match(key, probes=dedup_merge._probes_touched(run, columns[:key | length], key)) %}
-    {% set met = dedup_merge._rows_looked_up('met', match, live, dedup_merge._in_slots('sent', key, staged.rows)) %}
-    {% set scopes = dedup_merge._touched_as_scopes(run.touched, grouping.scope) %}
-    {% set untouched = dedup_merge._rows_without_keys('untouched', scopes.match, met, scopes.rows) %}
-    {{ return(dedup_merge._has_rows(run, 'look for untouched keys', untouched)) }}
-{% endmacro %}
-
-
-{% macro _shared_key() %}
-    {{ return('a key is in more than one group') }}
 {% endmacro %}
