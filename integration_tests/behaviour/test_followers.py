@@ -189,3 +189,14 @@ def test_a_group_may_be_of_a_domain(project):
     revenue = built(project, REVENUE)
     orders.load(ORDERS[1:3])
     assert revenue.run() == {"updated": 1, "deleted": 2}
+
+
+@transactional
+@pytest.mark.parametrize("chunk_size", [None, 1])
+def test_a_group_may_be_a_value_that_the_database_makes_up(project, engine, chunk_size):
+    kind = "stored" if engine == "postgres" else "virtual"
+    project.sql(f"create table $schema.orders (id int, v int, shop int generated always as (id % 2) {kind})")
+    orders = followed(project, [(1, 10)], "id, v", chunk_size=chunk_size)
+    revenue = built(project)
+    orders.load([(1, 10), (2, 20)])
+    assert revenue.run() == {"inserted": 1}

@@ -41,6 +41,21 @@
 {% endmacro %}
 
 
+{#- Reads the rows back, so that defaults and triggers are in the picture. A chunked run has kept them as planned,
+    and needs to only if the database makes up values. -#}
+{% macro _log_written_changes(run, layout, changes) %}
+    {% set made_up = dedup_merge._without(layout.columns, dedup_merge._insertable(layout.sent) + layout.added) %}
+    {% set are_outdated = run.is_chunked and made_up %}
+    {% if are_outdated %}
+        {% set is_planned = "_dedup_image = 'after' and _dedup_run_number = " ~ run.past.number %}
+        {% do dedup_merge._delete_rows(run, 'forget changes', dedup_merge._state(run, 'changes'), is_planned) %}
+    {% endif %}
+    {% if run.is_atomic or are_outdated %}
+        {% do dedup_merge._keep_images(run, layout, changes, 'after', dedup_merge._table_rows(run, layout.columns)) %}
+    {% endif %}
+{% endmacro %}
+
+
 {#- Keeps the changed keys' rows, `before` or `after`, as `rows` has them or, without it, as the change set does. -#}
 {% macro _keep_images(run, layout, changes, image, rows=none, condition=none) %}
     {% set has_image = dedup_merge._leads_to(['update', 'delete' if image == 'before' else 'insert']) %}

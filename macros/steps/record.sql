@@ -5,10 +5,8 @@
     {% if history.size and run.is_atomic %}
         {% do dedup_merge._keep_written_events(run, layout, history, history.rows, outcome.match) %}
     {% endif %}
-    {% if outcome.keeps_changes and run.is_atomic %}
-        {#- Read back, so that defaults and triggers are in the picture. -#}
-        {% set rows = dedup_merge._table_rows(run, layout.columns) %}
-        {% do dedup_merge._keep_images(run, layout, dict(changes, match=outcome.match), 'after', rows) %}
+    {% if outcome.keeps_changes %}
+        {% do dedup_merge._log_written_changes(run, layout, dict(changes, match=outcome.match)) %}
     {% endif %}
     {% if run.dialect.commits_as_one %}
         {% do dedup_merge._tidy_session(run) %}
