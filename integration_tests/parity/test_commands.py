@@ -155,6 +155,7 @@ def test_compile_show_and_unit_tests_touch_everything(project):
     orders.send(ORDERS)
     assert {test["name"] for test in tests} < set(project.passes("build", "--warn-error").nodes)
     assert project.sql("select * from $schema.loads, $schema.edits") == [(1, 4)]
+    project.passes("compile", "--no-introspect", "-s", "revenue", "loads", "edits")
     shown = project.passes("show", "-s", "revenue").nodes["revenue"].agate_table
     assert len(shown) == len(revenue.rebuilt()) == 4
     project.passes("docs", "generate", parse=True)

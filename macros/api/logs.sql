@@ -19,7 +19,7 @@
 {% macro _log_of(relation, suffix) %}
     {% do dedup_merge._assert_relation(suffix, relation) %}
     {% set log = dedup_merge._side_table(relation, suffix) %}
-    {% if not execute %}
+    {% if not execute or not invocation_args_dict.get('introspect', true) %}
         {{ return(log) }}
     {% elif relation.is_cte and model.resource_type == 'unit_test' %}
         {{ return(dedup_merge._empty_log(relation, suffix)) }}
@@ -40,8 +40,9 @@
 {#- By its name alone, since a deferred model is in another schema. -#}
 {% macro _is_meant_to_log(relation, suffix) %}
     {% for node in dedup_merge._models() | selectattr('alias', 'equalto', relation.identifier)
-        if node.config.materialized == 'dedup_merge' %}
-        {{ return(suffix == 'runs' or dedup_merge._read_options(node).change_log_runs > 0) }}
+        if node.config.materialized == 'dedup_merge'
+        and (suffix == 'runs' or dedup_merge._read_options(node).change_log_runs) %}
+        {{ return(true) }}
     {% endfor %}
     {{ return(false) }}
 {% endmacro %}
