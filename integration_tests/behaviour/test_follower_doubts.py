@@ -188,6 +188,25 @@ def test_a_select_that_renames_its_groups_is_not_trusted_again(project):
     goes_on_from_there(orders, revenue)
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "select coalesce(shop, '?') as shop, sum(v) as v from $orders where $touched(coalesce(shop, '?')) group by 1",
+        "select coalesce(shop, '?') as shop, sum(v) as v from $orders where $touched(shop) group by 1",
+        "select shop, sum(v) as v from (select v, case when shop is null then '?' else shop end as shop from $orders)"
+        " as o where $touched(shop) group by 1",
+    ],
+    ids=["in_the_call", "after_the_call", "before_the_call"],
+)
+def test_a_group_that_the_select_computes_is_not_missed(project, query):
+    orders = followed(project)
+    revenue = built(project, query, path="probed")
+    orders.load(ORDERS[1:4])
+    assert revenue.run() == {"updated": 1, "deleted": 1}
+    orders.load(ORDERS[1:3])
+    assert revenue.run(since="the SELECT computes its groups") == {"deleted": 1, "unchanged": 2}
+
+
 @transactional
 def test_a_day_does_not_stand_for_a_moment(project):
     rows = [(1, "2026-03-01 10:00:00", 1), (2, "2026-03-01 11:00:00", 2)]

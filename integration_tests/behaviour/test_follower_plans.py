@@ -79,6 +79,21 @@ def test_the_predicate_is_hashed_without_an_index_and_with_null(project, changed
         assert "SubPlan" not in node.get("Filter", "").replace("hashed SubPlan", ""), node
 
 
+@only("postgres")
+@pytest.mark.parametrize("shop", ["n", "nullif(n, 100)"], ids=["without_null", "with_null"])
+def test_filters_that_the_planner_underrates_do_not_make_it_scan_the_groups_for_each_row(project, shop):
+    orders = followed(project, numbered(shop=shop))
+    query = "select shop, v from $orders where id * 0 = 0 and v * 0 = 0 and day * 0 = 0 and $touched(shop)"
+    built(project, query, config=FAILING)
+    orders.load(numbered("n % 10 = 0", shop))
+    project.sql("analyze $schema.orders")
+    plans = planned(project)
+    assert ways_into("orders", plans) == {"Seq Scan"}
+    for node in plans:
+        inner = list(nodes(node["Plans"][-1], "Plans")) if node["Node Type"] == "Nested Loop" else []
+        assert "Seq Scan" not in [step["Node Type"] for step in inner], node
+
+
 @only("duckdb")
 def test_duckdb_joins_the_predicate_by_hash(project):
     rows = numbered("{}", "nullif(n, 100)").replace("as n", "as numbers (n)")

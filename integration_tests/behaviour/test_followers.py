@@ -84,9 +84,9 @@ def test_a_join_is_touched_from_either_side(project):
 def test_the_predicate_may_stand_in_an_outer_join_or_a_having(project):
     orders = followed(project)
     query = """
-        select o.shop, count(p.id) as pairs
+        select coalesce(o.shop, p.shop) as shop, count(p.id) as pairs
         from $orders as o left join $orders as p on o.shop = p.shop and $touched(p.shop)
-        group by o.shop having $touched(o.shop)
+        group by coalesce(o.shop, p.shop) having $touched(coalesce(o.shop, p.shop))
     """
     revenue = built(project, query)
     orders.load([*ORDERS, (6, "a", 1), (7, None, 1)])

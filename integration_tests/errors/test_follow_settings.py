@@ -73,6 +73,13 @@ def test_mistakes_are_named_and_nothing_is_built(project):
 
 
 @only("duckdb")
+def test_an_ephemeral_model_cannot_call_it_for_its_follower(project):
+    followed(project)
+    project.write("models/some.sql", "{{ config(materialized='ephemeral') }}" + templated(REVENUE))
+    Follower(project, "select * from $some -- $orders").model.refuses([], saying="Move the call into the follower")
+
+
+@only("duckdb")
 @pytest.mark.parametrize("comment", ["{# $call #}", "{% if false %}$call{% endif %}"])
 def test_a_call_that_is_switched_off_is_no_call(project, comment):
     followed(project)

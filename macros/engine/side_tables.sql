@@ -69,6 +69,6 @@
 {% endmacro %}
 
 
-{#- Takes a scratch table that a user's SQL will read, and gives the planner its statistics. -#}
-{% macro default___analyze_scratch(run, table) %}
+{#- Takes a scratch table in whose columns a user's SQL will look values up, and makes that safe to plan. -#}
+{% macro default___prepare_listing(run, table, names) %}
 {% endmacro %}

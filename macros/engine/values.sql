@@ -77,14 +77,21 @@
 
 
 {#- Returns whether a table has a row with these `values` in the columns of a match, on one line and never NULL.
-    It may stand anywhere in a user's SQL, and must be planned as a join or hashed. -#}
+    It may stand anywhere in a user's SQL, so it is not correlated. It must be planned as a join, or hashed. -#}
 {% macro default___is_listed_sql(match, values, table) %}
-    {% set same_value = dedup_merge._seam('_same_value_sql') %}
-    {% set conditions = [] %}
+    {% set sought, listed, conditions = [], [], [] %}
     {% for column, value in zip(match.columns, values) %}
-        {% do conditions.append(same_value(column, value, 'dedup_listed.' ~ column.quoted, column in match.nullable)) %}
+        {% if column in match.nullable %}
+            {% do sought.extend(dedup_merge._never_null_forms(column, value)) %}
+            {% do listed.extend(dedup_merge._never_null_forms(column, column.quoted)) %}
+        {% else %}
+            {% do sought.append(value) %}
+            {% do listed.append(column.quoted) %}
+            {% do conditions.append(value ~ ' is distinct from null') %}
+        {% endif %}
     {% endfor %}
-    {{ return('exists (select 1 from ' ~ table ~ ' as dedup_listed where ' ~ conditions | join(' and ') ~ ')') }}
+    {% set is_listed = '(%s) in (select %s from %s)' % (sought | join(', '), listed | join(', '), table) %}
+    {{ return('(' ~ dedup_merge._all(conditions + [is_listed]) ~ ')') }}
 {% endmacro %}
 
 

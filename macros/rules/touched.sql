@@ -68,7 +68,30 @@
 {#- Whether equal values of two columns mean the same group. A day and a moment do not. -#}
 {% macro _hold_the_same_groups(one, other) %}
     {% set families = [dedup_merge._type_family(one.base), dedup_merge._type_family(other.base)] %}
-    {% set are_numbers = not families | reject('in', ['integer', 'decimal']) | list %}
-    {% set differ_in_size = families[0] == families[1] in ['text', 'timestamp', 'timestamptz'] %}
-    {{ return(one.collation == other.collation and (one.base == other.base or are_numbers or differ_in_size)) }}
+    {% set differ_in_size = families[0] == families[1] in ['integer', 'decimal', 'text', 'timestamp', 'timestamptz'] %}
+    {{ return(one.collation == other.collation and (one.base == other.base or differ_in_size)) }}
+{% endmacro %}
+
+
+{#- Whether a model's text looks as if it computed its groups: a call has more than the name of a followed column,
+    or a column of the group is an alias of more than a name. -#}
+{% macro _may_compute_groups(text, grouping) %}
+    {% set followed_names = grouping.sources.values() | sum(start=[]) | map(attribute='folded') | list %}
+    {% for expression in dedup_merge._touched_calls(text) | sum(start=[])
+        if dedup_merge._bare_name(expression) not in followed_names %}
+        {{ return(true) }}
+    {% endfor %}
+    {% set names = followed_names + grouping.scope | map(attribute='folded') | list %}
+    {% set closing, last_word, last_operand = '[)\\]\']', '\\b(?:end|\\d+)', '(?:::|[-+*/%|])\\s*[\\w.]+' %}
+    {% set computed = '(?i)(?:' ~ [closing, last_word, last_operand] | join('|') ~ ')\\s+as\\s+("[^"]+"|\\w+)' %}
+    {% for alias in modules.re.findall(computed, text) if dedup_merge._folded(alias) in names %}
+        {{ return(true) }}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}
+
+
+{#- A column's name without its table's alias, folded. -#}
+{% macro _bare_name(expression) %}
+    {{ return(dedup_merge._folded(modules.re.sub('^(\\w+|"[^"]+")\\.', '', expression))) }}
 {% endmacro %}

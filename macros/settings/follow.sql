@@ -35,20 +35,21 @@
 {% endmacro %}
 
 
-{#- The relation that the model's own ref() gives for a followed model, which under --defer may be production's. -#}
-{% macro _followed_relation(typed) %}
-    {% set node = dedup_merge._followed_node(typed) %}
+{#- The table that the model's own ref() gives for a followed model, which under --defer may be production's. -#}
+{% macro _upstream_table(typed) %}
+    {% set node = dedup_merge._upstream_node(typed) %}
     {% if not dedup_merge._read_options(node).change_log_runs %}
         {% do dedup_merge._fail(model.name, "dedup_follow names '" ~ node.name ~ "', which keeps no change log.",
             ['Set its dedup_change_log_runs to the number of runs by which this model may fall behind it.']) %}
     {% endif %}
     {% set package = [node.package_name] if node.package_name != model.package_name else [] %}
     {% set version = {'v': node.version} if node.version else {} %}
-    {{ return(ref(*(package + [node.name]), **version)) }}
+    {% set relation = ref(*(package + [node.name]), **version) %}
+    {{ return(dedup_merge._table_beside(relation, relation.identifier)) }}
 {% endmacro %}
 
 
-{% macro _followed_node(typed) %}
+{% macro _upstream_node(typed) %}
     {% set called = [] %}
     {% for id in model.depends_on.nodes | unique(case_sensitive=true)
         if id in graph.nodes and dedup_merge._is_called(graph.nodes[id], typed) %}

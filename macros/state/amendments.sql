@@ -5,15 +5,21 @@
 
 {#- Ahead of the first write, so that one which is cut off is not missed. A run's own log row ends its amendment. -#}
 {% macro _begin_amendment(run, name) %}
-    {% if 'amended_by' in run.session.log_columns and run.past.newest_number %}
-        {% set assignment = 'amended_by = ' ~ dedup_merge._literal(name) %}
-        {% do dedup_merge._update_log(run, assignment, 'run_number = ' ~ run.past.newest_number) %}
-    {% endif %}
+    {% do dedup_merge._note_amendment(run, name) %}
 {% endmacro %}
 
 
 {% macro _end_amendment(run, name) %}
-    {% do dedup_merge._begin_amendment(run, name ~ ' #' ~ run.token) %}
+    {% do dedup_merge._note_amendment(run, name ~ ' #' ~ run.token) %}
+{% endmacro %}
+
+
+{#- No follower has a position in a log that lacks the column. -#}
+{% macro _note_amendment(run, note) %}
+    {% if 'amended_by' in run.session.log_columns and run.past.newest_number %}
+        {% set assignment = 'amended_by = ' ~ dedup_merge._literal(note) %}
+        {% do dedup_merge._update_log(run, assignment, 'run_number = ' ~ run.past.newest_number) %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -67,7 +67,7 @@
         {% if row.kind != 'incremental' %}
             {{ return('has had a ' ~ row.kind.replace('_', ' ')) }}
         {% elif row.changed and not row.changes_kept %}
-            {{ return(dedup_merge._lost_changes()) }}
+            {{ return(dedup_merge._lost_changes_doubt()) }}
         {% elif not previous.is_reverted and row.live_before != previous.live_after %}
             {{ return('has gained or lost rows between its runs') }}
         {% endif %}
@@ -76,7 +76,7 @@
 {% endmacro %}
 
 
-{% macro _lost_changes() %}
+{% macro _lost_changes_doubt() %}
     {{ return('has had changes that are no longer kept') }}
 {% endmacro %}
 
@@ -84,7 +84,7 @@
 {#- The followed columns of each row that an upstream's runs have changed, before and after. -#}
 {% macro _changed_groups_sql(upstream) %}
     {% set columns = dedup_merge._without_domains(upstream.columns) %}
-    {% set is_news = '_dedup_run_number between %d and %d' % (upstream.numbers | first, upstream.numbers | last) %}
+    {% set is_news = '_dedup_run_number ' ~ dedup_merge._among_news(upstream) %}
         select distinct {{ dedup_merge._list(dedup_merge._touched_columns(columns), '{slot} as {quoted}') }}
         from {{ dedup_merge._kept_images(upstream.run, dedup_merge._new_layout(columns=columns), is_news) }}
 {% endmacro %}
@@ -92,8 +92,13 @@
 
 {#- How many of those runs still have their changes. A log says that they are gone before they go. -#}
 {% macro _kept_runs_sql(upstream) %}
-    {% set is_kept = 'changes_kept and run_number between %d and %d' % (upstream.numbers[0], upstream.numbers[-1]) %}
+    {% set is_kept = 'changes_kept and run_number ' ~ dedup_merge._among_news(upstream) %}
     {{ return('(select count(*) from ' ~ dedup_merge._state(upstream.run, 'runs') ~ ' where ' ~ is_kept ~ ')') }}
+{% endmacro %}
+
+
+{% macro _among_news(upstream) %}
+    {{ return('between %d and %d' % (upstream.numbers | first, upstream.numbers | last)) }}
 {% endmacro %}
 
 

@@ -3,14 +3,14 @@
     both the SELECT and the search for absent keys. -#}
 {% macro _follow(run) %}
     {% do dedup_merge._enter(run, 'follow') %}
-    {% set relations = {} %}
+    {% set tables = {} %}
     {% for name in run.settings.follow %}
-        {% do relations.update({name: dedup_merge._followed_relation(name)}) %}
+        {% do tables.update({name: dedup_merge._upstream_table(name)}) %}
     {% endfor %}
     {% set no_rows = 'select * from ' ~ dedup_merge._model_sql() ~ ' as staged where false' %}
     {% set staged = dedup_merge._new_staged(dedup_merge._scratch(run, 'staged', no_rows), true) %}
-    {% set grouping = dedup_merge._read_grouping(run, staged, relations) %}
-    {% set upstreams = dedup_merge._read_upstreams(run, grouping, relations) %}
+    {% set grouping = dedup_merge._read_grouping(run, staged, tables) %}
+    {% set upstreams = dedup_merge._read_upstreams(run, grouping, tables) %}
     {% set followed = dedup_merge._followed_so_far(run, grouping, upstreams) %}
 
     {% set doubt = dedup_merge._doubt(run, grouping, upstreams, followed) %}
@@ -23,15 +23,12 @@
 {% endmacro %}
 
 
-{% macro _read_upstreams(run, grouping, relations) %}
-    {% set positions = run.past.last.followed.positions or {} %}
+{% macro _read_upstreams(run, grouping, tables) %}
+    {% set positions = dedup_merge._followed_before(run).positions %}
     {% set upstreams = [] %}
-    {% for name, relation in relations.items() %}
-        {% set over_upstream = dedup_merge._find_state(dict(
-            run,
-            target=dedup_merge._table_beside(relation, relation.identifier),
-            session=dedup_merge._new_session('follow', run.session.statements)
-        )) %}
+    {% for name, table in tables.items() %}
+        {% set session = dedup_merge._new_session('follow', run.session.statements) %}
+        {% set over_upstream = dedup_merge._find_state(dict(run, target=table, session=session)) %}
         {% set upstream = dedup_merge._new_upstream(name=name, run=over_upstream, columns=grouping.sources[name]) %}
         {% do upstreams.append(dedup_merge._with_news(upstream, positions.get(name))) %}
     {% endfor %}
@@ -56,7 +53,7 @@
 {% macro _touch_groups(run, staged, grouping, upstreams, followed) %}
     {% set touched, pruned = dedup_merge._find_touched(run, upstreams, followed) %}
     {% if pruned %}
-        {{ return(dedup_merge._touch_everything(run, followed, pruned[0] ~ ' ' ~ dedup_merge._lost_changes())) }}
+        {{ return(dedup_merge._touch_everything(run, followed, pruned[0] ~ ' ' ~ dedup_merge._lost_changes_doubt())) }}
     {% elif not touched.size %}
         {{ return(dedup_merge._touch_nothing(run, staged, followed)) }}
     {% endif %}
@@ -64,11 +61,11 @@
     {% do dedup_merge._stage_touched(run, staged, upstreams[0].columns) %}
     {% do dedup_merge._seam('_begin_planning')(run) %}
     {% set leaks = dedup_merge._has_untouched_rows(run, staged, grouping) %}
-    {% if not leaks and not dedup_merge._has_untouched_keys(run, staged, grouping) %}
+    {% set doubt = dedup_merge._leak_doubt() if leaks else dedup_merge._stray_doubt(run, staged, grouping) %}
+    {% if not doubt %}
         {{ return((run, staged)) }}
     {% endif %}
     {% do dedup_merge._seam('_end_planning')(run) %}
-    {% set doubt = dedup_merge._leak() if leaks else 'a key is in more than one group' %}
     {{ return(dedup_merge._touch_everything(run, dict(followed, leaks=leaks), doubt)) }}
 {% endmacro %}
 
@@ -81,8 +78,8 @@
         {% do counts.append(dedup_merge._kept_runs_sql(upstream) ~ ' as kept_' ~ loop.index) %}
     {% endfor %}
     {% set groups = dedup_merge._scratch(run, 'touched', selects | join('\n        union\n')) %}
-    {% do dedup_merge._seam('_analyze_scratch')(run, groups) %}
     {% set columns = dedup_merge._touched_columns(upstreams[0].columns) %}
+    {% do dedup_merge._seam('_prepare_listing')(run, groups, dedup_merge._list(columns, '{quoted}')) %}
     {% set rows = dedup_merge._in_slots('touched', columns, groups) %}
     {% set counted = dedup_merge._count_values(run, 'count touched groups', columns, rows, counts) %}
 

@@ -10,7 +10,7 @@
 
 
 {% macro _own_doubt(run, grouping, followed) %}
-    {% set before = run.past.last.followed or dedup_merge._new_followed() %}
+    {% set before = dedup_merge._followed_before(run) %}
     {% set columns = [followed.sent, dedup_merge._hash_of_names(grouping.stored)] %}
     {% for holds, doubt in [
         [run.settings.is_partial, 'the run has --empty or --sample'],
@@ -21,7 +21,7 @@
         [not before.definition, 'the model has no position in the logs that it follows'],
         [before.definition != followed.definition, "the model's SQL or config has changed"],
         [[before.sent, before.stored] != columns, "the model's columns have changed"],
-        [followed.leaks, dedup_merge._leak()],
+        [followed.leaks, dedup_merge._leak_doubt()],
         [before.doubt, before.doubt]
     ] if holds %}
         {{ return(doubt) }}
@@ -39,6 +39,7 @@
 {% endmacro %}
 
 
+{#- The SELECT's groups are compared with the upstreams' and the table's, and its keys with the table's. -#}
 {% macro _type_doubt(run, grouping) %}
     {% set pairs = [] %}
     {% for name, columns in grouping.sources.items() %}
@@ -60,6 +61,6 @@
 {% endmacro %}
 
 
-{% macro _leak() %}
+{% macro _leak_doubt() %}
     {{ return('the SELECT returns rows of groups for which touched() is false') }}
 {% endmacro %}

@@ -1,9 +1,14 @@
 {#- A part of `follow`: what the run logs for the next one. -#}
 
 
+{% macro _followed_before(run) %}
+    {{ return(run.past.last.followed or dedup_merge._new_followed()) }}
+{% endmacro %}
+
+
 {#- The compiled SQL is hashed, so that a change in a var, a macro or an ephemeral model counts too. -#}
 {% macro _followed_so_far(run, grouping, upstreams) %}
-    {% set before = run.past.last.followed or dedup_merge._new_followed() %}
+    {% set before = dedup_merge._followed_before(run) %}
     {% set definition = local_md5(sql ~ toyaml(model.config, model.config | string, sort_keys=true)) %}
     {{ return(dedup_merge._new_followed(
         definition=definition,

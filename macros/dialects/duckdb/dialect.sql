@@ -48,6 +48,17 @@
 {% endmacro %}
 
 
+{#- It hashes IS NOT DISTINCT FROM, which also holds for the NULLs inside a nested value. -#}
+{% macro duckdb___is_listed_sql(match, values, table) %}
+    {% set conditions = [] %}
+    {% for column, value in zip(match.columns, values) %}
+        {% set listed, nullable = 'dedup_listed.' ~ column.quoted, column in match.nullable %}
+        {% do conditions.append(dedup_merge.duckdb___same_value_sql(column, value, listed, nullable)) %}
+    {% endfor %}
+    {{ return('exists (select 1 from ' ~ table ~ ' as dedup_listed where ' ~ dedup_merge._all(conditions) ~ ')') }}
+{% endmacro %}
+
+
 {#- 'a' equals 'A' under a collation, one day equals 24 hours, and enums of two tables may not meet.
     A collation inside a nested value does not show in its type, so there the text is compared beside the value. -#}
 {% macro duckdb___comparable_sql(column, value) %}

@@ -58,8 +58,17 @@
 {% endmacro %}
 
 
-{% macro postgres___analyze_scratch(run, table) %}
+{#- A planner that expects few rows from the user's filters picks a nested loop, which must then find an index. -#}
+{% macro postgres___prepare_listing(run, table, names) %}
     {% do dedup_merge._send_with_next(run, 'analyze', 'analyze ' ~ table) %}
+    {% do dedup_merge.postgres___index_side_table(run, table, names) %}
+{% endmacro %}
+
+
+{#- No index has the forms that stand for NULL. Under IS TRUE the subquery is hashed, and cannot become a loop. -#}
+{% macro postgres___is_listed_sql(match, values, table) %}
+    {% set is_listed = dedup_merge.default___is_listed_sql(match, values, table) %}
+    {{ return('(' ~ is_listed ~ ' is true)' if match.nullable else is_listed) }}
 {% endmacro %}
 
 

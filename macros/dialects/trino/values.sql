@@ -77,19 +77,15 @@
 {% endmacro %}
 
 
-{#- A correlated subquery would be grouped by all columns of the outer row, and cannot stand in an outer join. -#}
 {% macro trino___is_listed_sql(match, values, table) %}
-    {% set sought, listed, conditions = [], [], [] %}
+    {% set columns, nullable, sought = [], [], [] %}
     {% for column, value in zip(match.columns, values) %}
-        {% set nullable = column in match.nullable %}
-        {% for forms, given in [(sought, value), (listed, column.quoted)] %}
-            {% set joinable, form = dedup_merge._trino_joinable(column, given, nullable) %}
-            {% do forms.extend(dedup_merge._never_null_forms(joinable, form) if nullable else [form]) %}
-        {% endfor %}
-        {% do conditions.append(not nullable and value ~ ' is not null') %}
+        {% set joinable, listed = dedup_merge._trino_joinable(column, column.quoted, column in match.nullable) %}
+        {% do columns.append(dict(joinable, quoted=listed)) %}
+        {% do nullable.extend(columns[-1:] if column in match.nullable else []) %}
+        {% do sought.append(dedup_merge._trino_joinable(column, value, column in match.nullable)[1]) %}
     {% endfor %}
-    {% set is_listed = '(%s) in (select %s from %s)' % (sought | join(', '), listed | join(', '), table) %}
-    {{ return('(' ~ dedup_merge._all(conditions + [is_listed]) ~ ')') }}
+    {{ return(dedup_merge.default___is_listed_sql(dedup_merge._new_match(columns, nullable), sought, table)) }}
 {% endmacro %}
 
 
