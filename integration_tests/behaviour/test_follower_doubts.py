@@ -3,7 +3,7 @@
 import pytest
 
 from followers import ORDERS, REVENUE, Follower, built, followed
-from harness import assert_says, only, smoke, transactional
+from harness import assert_says, only, transactional
 
 TOMBSTONES = "select shop, count(*) as orders, count(_deleted_at) as gone from $orders where $touched(shop) group by 1"
 LINES = "select v, shop, id from $orders where $touched(shop)"
@@ -15,7 +15,6 @@ def goes_on_from_there(orders, revenue):
     assert revenue.run() == {"inserted": 1}
 
 
-@smoke
 def test_each_undo_is_seen(project):
     orders = followed(project)
     orders.load(ORDERS[1:])

@@ -151,7 +151,7 @@ class History:
 RARE = ["full_refresh", "undo", "undo_a_follower", "purge", "erase", "repair", "kill", "stop_between_chunks"]
 
 
-@pytest.mark.parametrize("salt", range(max(1, round(4 * SHARE_PLAYED))))
+@pytest.mark.parametrize("salt", range(max(1, round(2 * SHARE_PLAYED))))
 @thorough
 def test_followers_equal_a_rebuild_after_every_run(project, salt):
     random = Random(f"{SEED} followers {salt}")

@@ -24,6 +24,7 @@
         'new_keys_from_share': 0.04,
         'sample_rows': 500,
         'rank_repeats_from_rows': 20000,
+        'many_groups_from': 2000,
         'rebuild_above_share': 0.2,
         'slow_seconds': 10
     }) }}
@@ -191,7 +192,7 @@
 
 {#- A few groups are hashed in the memory that any subquery has. -#}
 {% macro _touches_many(run) %}
-    {{ return(run.touched.size >= run.thresholds.large_table) }}
+    {{ return(run.touched.size >= run.thresholds.many_groups_from) }}
 {% endmacro %}
 
 
