@@ -8,7 +8,7 @@ from benchmarks.data import Orders
 
 ROWS = {"duckdb": 4 / 5, "postgres": 4}  # Of the engine's usual size, so 4 million on both.
 CHANGED = 400
-ROUNDS = 5
+ROUNDS = 9
 AGGREGATE = """
 select customer_id, count(*) as orders, sum(amount) as revenue, max(updated_at) as updated_at
 from {{{{ ref('ours_orders') }}}}
@@ -24,7 +24,9 @@ def _write_models(arena: Arena) -> None:
     arena.write("models/ours_orders.sql", upstream)
     config = f"{{{{ config(materialized='dedup_merge', unique_key='customer_id', meta={FOLLOWING!r}) }}}}"
     arena.write("models/ours.sql", config + AGGREGATE.format(where="where {{ dedup_merge.touched('customer_id') }}"))
-    arena.write("models/table.sql", "{{ config(materialized='table') }}" + AGGREGATE.format(where=""))
+    key_index = [{**index, "unique": True} for index in indexes]
+    rebuilt = f"{{{{ config(materialized='table', indexes={key_index!r}) }}}}"
+    arena.write("models/table.sql", rebuilt + AGGREGATE.format(where=""))
 
 
 def follower(arena: Arena, orders: Orders) -> Figures:

@@ -81,12 +81,16 @@
 {% endmacro %}
 
 
-{#- The followed columns of each row that an upstream's runs have changed, before and after. -#}
+{#- The followed columns of each row that an upstream's runs have changed, before and after. Those runs have given
+    the change log every column of the table. -#}
 {% macro _changed_groups_sql(upstream) %}
-    {% set columns = dedup_merge._without_domains(upstream.columns) %}
-    {% set is_news = '_dedup_run_number ' ~ dedup_merge._among_news(upstream) %}
-        select distinct {{ dedup_merge._list(dedup_merge._touched_columns(columns), '{slot} as {quoted}') }}
-        from {{ dedup_merge._kept_images(upstream.run, dedup_merge._new_layout(columns=columns), is_news) }}
+        select distinct
+            {% for column, named in zip(upstream.columns, dedup_merge._touched_columns(upstream.columns)) %}
+            cast({{ column.quoted }} as {{ named.type }}){{ named.collate }} as {{ named.quoted }}
+                {{- ',' if not loop.last }}
+            {% endfor %}
+        from {{ dedup_merge._state(upstream.run, 'changes') }}
+        where _dedup_run_number {{ dedup_merge._among_news(upstream) }}
 {% endmacro %}
 
 

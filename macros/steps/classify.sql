@@ -103,7 +103,7 @@
     {% set scopes = dedup_merge._touched_as_scopes(run.touched, layout.scope or layout.key) %}
     {% set match = scopes.match %}
     {% set probes = suspects.match.probes and not layout.quarantine
-        and dedup_merge._probes_touched(run, match.columns, match.nullable) %}
+        and dedup_merge._probes_touched(run, match.columns, match.nullable, has_index=not layout.scope) %}
     {% do dedup_merge._seam('_expect_scopes')(run) %}
     {{ return(dict(scopes, match=dict(match, probes=probes))) }}
 {% endmacro %}

@@ -182,11 +182,11 @@
 
 
 {#- A follower that has touched a few groups of a large table looks its rows up, if these columns have an index. -#}
-{% macro _probes_touched(run, columns, nullable) %}
+{% macro _probes_touched(run, columns, nullable, has_index=false) %}
     {% set thresholds, live = run.thresholds, run.past.last.live_after %}
     {{ return(live >= thresholds.large_table and run.touched.size <= live * thresholds.probe_up_to_share
         and nullable | length <= thresholds.probe_up_to_nullable
-        and dedup_merge._seam('_key_index')(run, columns).can_probe) }}
+        and (has_index or dedup_merge._seam('_key_index')(run, columns).can_probe)) }}
 {% endmacro %}
 
 
