@@ -3,7 +3,7 @@
 import pytest
 
 from followers import ORDERS, REVENUE, Follower, built, followed
-from harness import assert_says, only, transactional
+from harness import assert_says, only, thorough, transactional
 
 TOMBSTONES = "select shop, count(*) as orders, count(_deleted_at) as gone from $orders where $touched(shop) group by 1"
 LINES = "select v, shop, id from $orders where $touched(shop)"
@@ -98,6 +98,7 @@ def test_rows_that_the_upstream_finds_missing_are_a_doubt(project):
 
 
 @transactional
+@thorough
 def test_a_log_of_an_earlier_release_is_not_relied_on(project):
     orders = followed(project)
     project.sql("alter table $schema.orders__dedup_runs drop column amended_by")
@@ -110,6 +111,7 @@ def test_a_log_of_an_earlier_release_is_not_relied_on(project):
 
 
 @transactional
+@thorough
 def test_a_change_of_sql_var_config_or_columns(project):
     orders = followed(project)
     project.sql("create view $schema.rates as select 1 as rate")
@@ -175,6 +177,7 @@ def test_rows_of_untouched_groups_are_never_written(project):
 
 
 @transactional
+@thorough
 def test_a_select_that_renames_its_groups_is_not_trusted_again(project):
     orders = followed(project)
     revenue = built(project, "select upper(shop) as shop, sum(v) as total from $orders where $touched(shop) group by 1")
@@ -197,6 +200,7 @@ def test_a_select_that_renames_its_groups_is_not_trusted_again(project):
     ],
     ids=["in_the_call", "after_the_call", "before_the_call"],
 )
+@thorough
 def test_a_group_that_the_select_computes_is_not_missed(project, query):
     orders = followed(project)
     revenue = built(project, query, path="probed")

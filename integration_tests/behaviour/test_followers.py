@@ -3,7 +3,7 @@
 import pytest
 
 from followers import ORDERS, REVENUE, Follower, built, followed
-from harness import Sql, assert_says, only, smoke, transactional
+from harness import Sql, assert_says, only, smoke, thorough, transactional
 
 LINES = "select id, shop, v from $orders where $touched(shop)"
 
@@ -51,6 +51,7 @@ def test_a_group_of_several_columns_may_have_null_in_any(project, path):
         ("time", ["00:00:00", "12:00:00"]),
     ],
 )
+@thorough
 def test_groups_of_any_type(project, kind, values):
     rows = [(n, value, 1) for n, value in enumerate([*values, None])]
     orders = followed(project, rows, f"id, shop {kind}, v")
@@ -172,6 +173,7 @@ def test_the_call_may_be_left_out_of_the_first_load(project):
         ({"orders": "[shop]"}, "\"'shop'\""),
     ],
 )
+@thorough
 def test_names_as_people_type_them(project, follow, call):
     orders = followed(project)
     revenue = Follower(project, follow=follow)
@@ -193,6 +195,7 @@ def test_a_group_may_be_of_a_domain(project):
 
 @transactional
 @pytest.mark.parametrize("chunk_size", [None, 1])
+@thorough
 def test_a_group_may_be_a_value_that_the_database_makes_up(project, engine, chunk_size):
     kind = "stored" if engine == "postgres" else "virtual"
     project.sql(f"create table $schema.orders (id int, v int, shop int generated always as (id % 2) {kind})")
