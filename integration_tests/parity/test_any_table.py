@@ -8,7 +8,7 @@ NAMES = ["Order Id", "a,b", 'say "hi"', "it's", "größe", "select", "100%", "{0
          "is_marker", "c1_id", "rowid", "stored", "dedup_row", "run_number", "key_1", "row_count"]  # fmt: skip
 
 
-@pytest.mark.parametrize("path", ["small", pytest.param("sifted", marks=smoke)])
+@pytest.mark.parametrize("path", ["small", pytest.param("sifted", marks=[smoke, pytest.mark.long])])
 def test_any_column_names(project, path):
     columns = [(name, "integer") for name in NAMES]
     orders = project.model(
