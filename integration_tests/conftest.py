@@ -9,7 +9,7 @@ import pytest
 from dbt_common.behavior_flags import BehaviorFlagRendered
 from dbt_common.tests import enable_test_caching
 
-from tools.engines import Engine, duckdb_engine, postgres_engine, trino_engine
+from tools.engines import Engine, duckdb_engine, ducklake_engine, postgres_engine, trino_engine
 
 pytest.register_assert_rewrite("followers", "harness", "histories")
 from harness import Project  # noqa: E402
@@ -22,12 +22,14 @@ parsedatetime.Constants = cache(parsedatetime.Constants)  # dbt builds these loc
 BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
 enable_test_caching()  # dbt then looks for plugins and parses each macro once in a process.
 ENGINES = os.environ.get("DEDUP_ENGINES", "duckdb").split(",")
+ON_DUCKLAKE = ENGINES == ["ducklake"]
 WORKER = os.environ.get("PYTEST_XDIST_WORKER", "gw0")
 
 
 def pytest_generate_tests(metafunc):
     if "engine" in metafunc.fixturenames:
-        metafunc.parametrize("engine", ENGINES)
+        # DuckLake is a way of storing DuckDB's tables, so it takes DuckDB's tests.
+        metafunc.parametrize("engine", [name.replace("ducklake", "duckdb") for name in ENGINES], ids=ENGINES)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -36,6 +38,8 @@ def pytest_collection_modifyitems(config, items):
 
     def applies(item):
         if is_quick and item.get_closest_marker("thorough"):
+            return False
+        if item.get_closest_marker("not_on_ducklake" if ON_DUCKLAKE else "ducklake"):
             return False
         marker = item.get_closest_marker("engines")
         return not marker or item.callspec.params["engine"] in marker.args
@@ -53,9 +57,10 @@ def projects(tmp_path_factory):
             folder = tmp_path_factory.mktemp(name)
             engine = {
                 "duckdb": lambda: duckdb_engine(folder / "warehouse.duckdb"),
+                "ducklake": lambda: ducklake_engine(folder / "warehouse.ducklake"),
                 "postgres": lambda: postgres_engine(int(os.environ["DEDUP_POSTGRES_PORT"])),
                 "trino": lambda: trino_engine(os.environ["DEDUP_TRINO_URL"].format(worker=WORKER)),
-            }[name]()
+            }["ducklake" if ON_DUCKLAKE else name]()
             made[name] = Project(folder, engine, f"dedup_test_{os.getpid()}")
         return made[name]
 

@@ -1,6 +1,7 @@
 """Each engine as a dbt target and as a direct connection."""
 
 from dataclasses import dataclass, field
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -27,7 +28,7 @@ class Engine:
         if self.name == "duckdb":
             import duckdb
 
-            return duckdb.connect(target["path"])
+            return duckdb.connect(target["path"], config=target.get("config_options", {}))
         if self.name == "postgres":
             import psycopg2
 
@@ -69,6 +70,16 @@ class Engine:
 
 def duckdb_engine(path: Path, **options: Any) -> Engine:
     return Engine({"type": "duckdb", "path": str(path), **options})
+
+
+def ducklake_engine(path: Path) -> Engine:
+    """The extension comes from a Python package, so DuckDB has nothing to download."""
+    import duckdb
+
+    options: dict[str, Any] = {"extension_directory": str(path.parent), "autoinstall_known_extensions": False}
+    extension = files("duckdb_extension_ducklake") / f"extensions/v{duckdb.__version__}/ducklake.duckdb_extension"
+    duckdb.connect(config=options).install_extension(str(extension))
+    return Engine({"type": "duckdb", "path": f"ducklake:{path}", "config_options": options})
 
 
 def postgres_engine(port: int) -> Engine:
