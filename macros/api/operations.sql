@@ -2,11 +2,9 @@
 {% macro _open_model(operation, typed, writes, has_dry_run=false) %}
     {% do dedup_merge._reject_dbt_v2('dedup_merge.' ~ operation) %}
     {% set node = dedup_merge._find_model('dedup_merge.' ~ operation, typed) %}
-    {% set quoting = adapter.config.quoting %}
-    {% set relation = api.Relation.create(node.database, node.schema, node.alias, quote_policy=quoting) %}
     {% set is_dry, grants = writes and dedup_merge._wants_plan(node.name), node.config.get('grants') or {} %}
     {% set settings = dedup_merge._new_settings(name=node.name, config=node.config, plan=is_dry, grants=grants) %}
-    {% set run = dedup_merge._run_over(relation, settings, operation) %}
+    {% set run = dedup_merge._run_over(dedup_merge._relation_of(node), settings, operation) %}
     {% if is_dry and not has_dry_run %}
         {% set problem = operation ~ ' has no dry run. Nothing was written.' %}
         {% do dedup_merge._fail(node.name, problem, ['Run it without dedup_plan.']) %}

@@ -5,6 +5,22 @@
 {% endmacro %}
 
 
+{% macro _our_models() %}
+    {{ return(dedup_merge._models() | selectattr('config.materialized', 'equalto', 'dedup_merge') | list) }}
+{% endmacro %}
+
+
+{#- The name that means this version of a model and no other. -#}
+{% macro _model_name(node) %}
+    {{ return(node.name ~ '.v' ~ node.version if node.version else node.name) }}
+{% endmacro %}
+
+
+{% macro _relation_of(node) %}
+    {{ return(api.Relation.create(node.database, node.schema, node.alias, quote_policy=adapter.config.quoting)) }}
+{% endmacro %}
+
+
 {#- A versioned model answers to `orders`, `orders.v2` and `orders_v2`. -#}
 {% macro _is_called(node, typed) %}
     {% set versioned = [node.name ~ '.v' ~ node.version, node.name ~ '_v' ~ node.version] if node.version else [] %}
@@ -26,10 +42,10 @@
 {% endmacro %}
 
 
-{% macro _find_model(subject, typed) %}
-    {% set ours = dedup_merge._models() | selectattr('config.materialized', 'equalto', 'dedup_merge') | list %}
+{#- A name that is missing or unknown draws advice from the `likely` models. -#}
+{% macro _find_any_model(subject, typed, likely) %}
     {% if not typed %}
-        {% set example = "--args '{model: " ~ (ours[0].name if ours else 'orders') ~ "}'" %}
+        {% set example = "--args '{model: " ~ (likely[0].name if likely else 'orders') ~ "}'" %}
         {% do dedup_merge._fail(subject, 'name the model.', ['For example: ' ~ example]) %}
     {% endif %}
     {% set called = [] %}
@@ -42,13 +58,18 @@
     {% set called = called | selectattr('name', 'equalto', typed) | list or called %}
 
     {% if not called %}
-        {% set hints = dedup_merge._suggest(typed, dedup_merge._names(ours)) %}
+        {% set hints = dedup_merge._suggest(typed, dedup_merge._names(likely)) %}
         {% do dedup_merge._fail(subject, "there is no model '" ~ typed ~ "'.", hints) %}
     {% elif called | length > 1 %}
         {% set hint = 'It could be ' ~ (called | join(' or ', 'unique_id')) ~ '.' %}
         {% do dedup_merge._fail(subject, "'" ~ typed ~ "' is ambiguous.", [hint]) %}
     {% endif %}
-    {% set node = called[0] %}
+    {{ return(called[0]) }}
+{% endmacro %}
+
+
+{% macro _find_model(subject, typed) %}
+    {% set node = dedup_merge._find_any_model(subject, typed, dedup_merge._our_models()) %}
     {% if node.config.materialized != 'dedup_merge' %}
         {% do dedup_merge._fail(subject,
             "'" ~ node.name ~ "' is materialized as " ~ node.config.materialized ~ ', not dedup_merge.') %}
