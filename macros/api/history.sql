@@ -61,8 +61,7 @@
         {% do dedup_merge._fail(node.name, 'dedup_merge.' ~ macro ~ ' reads a history, and this model keeps none.',
             ['Materialize it as dedup_merge, with dedup_history: true under meta.']) %}
     {% endfor %}
-    {% set settings = dedup_merge._new_settings(name=relation.identifier) %}
-    {% set run = dedup_merge._read_state(dedup_merge._run_over(relation, settings, 'compile')) %}
+    {% set run = dedup_merge._read_state(dedup_merge._reader_of(relation)) %}
     {% if not dedup_merge._has_history(run) %}
         {{ return((none, none, none)) }}
     {% endif %}
@@ -73,7 +72,7 @@
 
 {#- A reader that is run too early then fails on the name of the table that is missing. -#}
 {% macro _history_stand_in(relation) %}
-    {{ return(dedup_merge._side_table(relation, 'history') if execute else relation) }}
+    {{ return(dedup_merge._state(dedup_merge._reader_of(relation), 'history') if execute else relation) }}
 {% endmacro %}
 
 

@@ -21,7 +21,10 @@
     {% do dedup_merge._reject_watermark(run.settings, whole_scopes, follows_extracts) %}
     {% if not columns or dedup_merge._wants_reread() %}
         {{ return('true') }}
-    {% elif follows_extracts %}
+    {% elif model.config.materialized == 'dedup_merge' %}
+        {% do dedup_merge._find_watermark_state(run) %}
+    {% endif %}
+    {% if follows_extracts %}
         {{ return(dedup_merge._since_last_extract_sql(run, alias, name, columns, reach)) }}
     {% endif %}
     {% set held = dedup_merge._resolve_columns(run.name, 'new_since', [name], columns, 'the table')[0] %}
@@ -32,7 +35,7 @@
 
 {#- The column may be in the batch only. -#}
 {% macro _since_last_extract_sql(run, alias, name, columns, reach) %}
-    {% if not dedup_merge._this_has_state(run, 'extracts') or not dedup_merge._this_has_state(run, 'runs') %}
+    {% if 'extracts' not in run.session.state or 'runs' not in run.session.state %}
         {{ return('true') }}
     {% endif %}
     {% set known = dedup_merge._columns_named(name, columns) %}

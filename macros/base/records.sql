@@ -23,14 +23,16 @@
     statements      those for target/run, or none where dbt has no such file
     waiting         the purpose and text of those that go out with the next one
     state           the suffixes of the state tables that exist
+    homes           where each of them was found, as a value of dedup_state_in; a new one is made at `home`
     table_version   names the table's content, on an engine that does not commit as one
     release         the statement that gives up the lock, if the commit does not
     neighbours      the names that were listed while the lock was taken, until they are used
     to_reset        the session settings that the run has made -#}
 {% macro _new_session(step, statements=none) %}
     {{ return({
-        'step': step, 'statements': statements, 'waiting': [], 'scratch': [], 'state': [], 'log_columns': [],
-        'table_version': none, 'has_committed': false, 'release': none, 'neighbours': none, 'to_reset': []
+        'step': step, 'statements': statements, 'waiting': [], 'scratch': [], 'state': [], 'homes': {},
+        'home': 'beside', 'log_columns': [], 'table_version': none, 'has_committed': false, 'release': none,
+        'neighbours': none, 'to_reset': []
     }) }}
 {% endmacro %}
 
@@ -74,12 +76,13 @@
 
 {#- What the catalog held at the start. Lists are of state suffixes, and '' stands for the model's own table.
     kind            table, view, materialized_view, or none
+    suffixes        those of the state in either schema; the ones `apart` are in the state's own
     unkeyed         those that could not replicate an update
     has_index       whether an index restricts how the table's rows may be written
     has_own_index   whether an earlier run has indexed the key -#}
 {% macro _new_found() %}
     {{ return(dict({
-        'kind': none, 'suffixes': [], 'not_owned': [], 'unreadable': [], 'unkeyed': [],
+        'kind': none, 'suffixes': [], 'apart': [], 'not_owned': [], 'unreadable': [], 'unkeyed': [],
         'has_index': false, 'has_own_index': false
     }, **kwargs)) }}
 {% endmacro %}
@@ -98,11 +101,12 @@
 {% endmacro %}
 
 
-{#- The last run that was applied and is not behind an undo. Its number is 0 if there is none. -#}
+{#- The last run that was applied and is not behind an undo. Its number is 0 if there is none.
+    `state` has the suffixes of the state tables that it left. -#}
 {% macro _new_last() %}
     {{ return(dict({
         'number': 0, 'live_after': none, 'seconds': 0, 'totals': {}, 'shape': none, 'table_version': none,
-        'followed': none
+        'followed': none, 'state': []
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -398,6 +402,8 @@
 
 
 {#- An entry of the registry in state/registry.sql.
+    holds                what its comment calls it
+    needed_with          the options that together rely on it; `if_lost` says what it then costs to be without it
     prefix               starts the names of its own columns, where the model's columns keep theirs
     copies               a macro that lists the layout's columns as the table holds them, if their types must follow
     is_outdated          a macro that says whether a run's layout makes its rows meaningless
@@ -411,6 +417,7 @@
     erases               a macro that finds the rows to erase with a key; by default they are those that have it -#}
 {% macro _new_state_table() %}
     {{ return(dict({
+        'holds': none, 'needed_with': [], 'if_lost': none,
         'prefix': '', 'copies': none, 'is_outdated': none, 'viewed_under': none, 'is_roster': false,
         'is_private': true, 'is_undone': true, 'is_taken_back': true, 'purge': none, 'purged_as': none,
         'is_always_reported': false, 'erases': none

@@ -1,24 +1,35 @@
-{#- The tables beside a model's: its state, and the scratch tables that last as long as a run. -#}
+{#- The tables that go with a model's: its state, and the scratch tables that last as long as a run. -#}
 
 {#- Made anew, because under --empty and --sample a ref() renders as a filtered subquery. -#}
-{% macro _table_beside(relation, identifier) %}
+{% macro _table_beside(relation, identifier, schema=relation.schema) %}
     {% set quoting = relation.quote_policy.to_dict() %}
-    {{ return(api.Relation.create(relation.database, relation.schema, identifier, 'table', quote_policy=quoting)) }}
+    {{ return(api.Relation.create(relation.database, schema, identifier, 'table', quote_policy=quoting)) }}
 {% endmacro %}
 
 
-{#- Stored names depend on this rule: PostgreSQL cuts a name at 63 bytes, so a long one ends in its hash.
-    That leaves 8 for the suffix. -#}
-{% macro _side_name(relation, suffix='') %}
-    {% set name = relation.identifier %}
+{#- Stored names depend on this rule: PostgreSQL cuts a name at 63 bytes, so a long one ends in its hash. -#}
+{% macro _shortened(name, most_bytes) %}
     {% set bytes = name.encode('utf-8') %}
-    {% set stem = name if bytes | length <= 47 else bytes[:34].decode('utf-8', 'ignore') ~ '_' ~ local_md5(name)[:12] %}
-    {{ return(stem ~ '__dedup_' ~ suffix) }}
+    {{ return(name if bytes | length <= most_bytes
+        else bytes[:most_bytes - 13].decode('utf-8', 'ignore') ~ '_' ~ local_md5(name)[:12]) }}
 {% endmacro %}
 
 
-{% macro _side_table(relation, suffix) %}
-    {{ return(dedup_merge._table_beside(relation, dedup_merge._side_name(relation, suffix))) }}
+{#- This leaves 8 bytes for the suffix. -#}
+{% macro _side_name(relation, suffix='') %}
+    {{ return(dedup_merge._shortened(relation.identifier, 47) ~ '__dedup_' ~ suffix) }}
+{% endmacro %}
+
+
+{% macro _own_schema(relation) %}
+    {{ return(dedup_merge._shortened(relation.schema, 56) ~ '__dedup') }}
+{% endmacro %}
+
+
+{#- `home` is a value of dedup_state_in. -#}
+{% macro _side_table(relation, suffix, home='beside') %}
+    {% set schema = dedup_merge._own_schema(relation) if home == 'own_schema' else relation.schema %}
+    {{ return(dedup_merge._table_beside(relation, dedup_merge._side_name(relation, suffix), schema)) }}
 {% endmacro %}
 
 

@@ -24,6 +24,7 @@
         'follow': [{}, dedup_merge._read_follow],
         'history': [false, dedup_merge._read_boolean],
         'valid_from': [none, dedup_merge._read_name],
+        'state_in': ['beside', dedup_merge._read_choice, ['beside', 'own_schema']],
         'chunk_size': [none, dedup_merge._read_number, 1, none, true],
         'rebuild_indexes': [false, dedup_merge._read_boolean]
     }, **dedup_merge._sql_option_table())) }}

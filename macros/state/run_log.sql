@@ -11,7 +11,7 @@
         live_before=count, live_after=count, totals=text, seconds=dialect.double,
         is_partial=flag, changed=flag, changes_kept=flag, is_reverted=flag,
         shape=text, open_write=text, removed_by_repair=count, table_version=count, quarantined=count, missing=count,
-        amended_by=text, followed=text
+        amended_by=text, followed=text, state_tables=text
     ) %}
     {{ return(columns) }}
 {% endmacro %}
@@ -42,7 +42,8 @@
             {% do seen.update(last=dedup_merge._new_last(
                 number=number, live_after=row.live_after | int, seconds=row.seconds | float,
                 totals=fromjson(row.totals or '{}'), shape=seen.shape, table_version=row.get('table_version'),
-                followed=row.get('followed') and dedup_merge._new_followed(**fromjson(row.followed))
+                followed=row.get('followed') and dedup_merge._new_followed(**fromjson(row.followed)),
+                state=(row.get('state_tables') or '').split()
             )) %}
         {% endif %}
     {% endfor %}
@@ -112,7 +113,8 @@
         'status': status, 'seconds': dedup_merge._seconds_running(run) | round(3),
         'kind': 'first_load' if run.kind == 'incremental' and dedup_merge._is_initial_load(run) else run.kind,
         'is_partial': run.settings.is_partial, 'changed': false, 'changes_kept': false, 'is_reverted': false,
-        'removed_by_repair': 0, 'table_version': run.session.table_version if status == 'applied' else none
+        'removed_by_repair': 0, 'table_version': run.session.table_version if status == 'applied' else none,
+        'state_tables': run.session.state | join(' ')
     }, **entry) %}
     {% set exists = 'runs' in run.session.state %}
     {% set known = dedup_merge._log_columns(run.dialect) %}
@@ -141,13 +143,17 @@
 {% endmacro %}
 
 
-{#- Adds the columns that an earlier release did not have, and returns those that can be written. -#}
+{#- Adds the columns and comments that an earlier release did not have. Returns the columns that can be written. -#}
 {% macro _complete_log(run, columns, missing) %}
     {% if 'runs' in run.found.not_owned %}
         {% set lack = 'the run log lacks ' ~ (missing | join(', ')) %}
         {% do dedup_merge._say(run.name, lack ~ ' until its owner runs the model.') %}
         {{ return(dict(columns.items() | rejectattr(0, 'in', missing))) }}
     {% endif %}
+    {% for suffix in run.found.suffixes if suffix in run.session.state and suffix in dedup_merge._state_tables()
+        and suffix not in run.found.not_owned %}
+        {% do dedup_merge._comment_on_state(run, suffix) %}
+    {% endfor %}
     {% for name in missing %}
         {% do dedup_merge._alter(run, dedup_merge._state(run, 'runs'), 'add column ' ~ name ~ ' ' ~ columns[name]) %}
         {% do run.session.log_columns.append(name) %}
@@ -159,8 +165,10 @@
 {#- By the table's version the next run knows whether anyone else has written to it. -#}
 {% macro _close_log_row(run) %}
     {% set version = dedup_merge._seam('_table_version')(run) %}
+    {% set state = dedup_merge._literal(run.session.state | join(' ')) %}
     {% set assignments = "status = 'applied', seconds = " ~ dedup_merge._seconds_running(run)
-        ~ (', table_version = ' ~ version if version else '') %}
+        ~ (', table_version = ' ~ version if version else '')
+        ~ (', state_tables = ' ~ state if 'state_tables' in run.session.log_columns else '') %}
     {% do dedup_merge._update_log(run, assignments, 'run_number = ' ~ run.past.number) %}
 {% endmacro %}
 

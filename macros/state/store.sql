@@ -1,17 +1,41 @@
 {#- What can be done to any state table. -#}
 
 {% macro _state(run, suffix) %}
-    {{ return(dedup_merge._side_table(run.target, suffix)) }}
+    {{ return(dedup_merge._side_table(run.target, suffix, run.session.homes.get(suffix, run.session.home))) }}
 {% endmacro %}
 
 
 {#- A chunk may commit before the run ends, so the table is guarded from its first moment. -#}
 {% macro _create_state(run, suffix, select) %}
-    {% set create = 'create table ' ~ dedup_merge._state(run, suffix) ~ run.side_table_options ~ ' as\n' %}
-    {% do dedup_merge._execute(run, 'add to ' ~ suffix, create ~ dedup_merge._readable(select)) %}
+    {% if run.session.home == 'own_schema' and not run.session.state %}
+        {% do dedup_merge._ensure_own_schema(run) %}
+    {% endif %}
+    {% set table, comment = dedup_merge._state(run, suffix), dedup_merge._state_comment(suffix) %}
+    {% do dedup_merge._seam('_create_commented')(run, 'add to ' ~ suffix, table, comment, select) %}
     {% do run.session.state.append(suffix) %}
     {% do dedup_merge._seam('_key_state_table')(run, suffix) %}
     {% do dedup_merge._restrict_state(run, [suffix]) %}
+{% endmacro %}
+
+
+{#- Stores a SELECT as a side table that has this comment. -#}
+{% macro default___create_commented(run, purpose, table, comment, select) %}
+    {% set create = 'create table ' ~ table ~ run.side_table_options ~ ' as\n' %}
+    {% do dedup_merge._execute(run, purpose, create ~ dedup_merge._readable(select)) %}
+    {% do dedup_merge._send_with_next(run, 'comment', dedup_merge._comment_sql('table ' ~ table, comment)) %}
+{% endmacro %}
+
+
+{#- It has no name in it, so it stays true when the model is renamed. -#}
+{% macro _state_comment(suffix) %}
+    {{ return('State of dedup_merge: ' ~ dedup_merge._state_tables()[suffix].holds
+        ~ '. Copy, rename or drop it only with the table that it is named after.') }}
+{% endmacro %}
+
+
+{% macro _comment_on_state(run, suffix) %}
+    {% set subject = 'table ' ~ dedup_merge._state(run, suffix) %}
+    {% do dedup_merge._execute(run, 'comment', dedup_merge._comment_sql(subject, dedup_merge._state_comment(suffix))) %}
 {% endmacro %}
 
 

@@ -43,11 +43,17 @@
 {% endmacro %}
 
 
-{#- While a model compiles, dbt's cache is all that is asked. -#}
-{% macro _this_has_state(run, suffix) %}
-    {% set table = dedup_merge._state(run, suffix) %}
-    {{ return(model.config.materialized == 'dedup_merge'
-        and adapter.get_relation(table.database, table.schema, table.identifier) is not none) }}
+{#- Finds the state that the watermarks read. For state beside the table, dbt's cache spares a statement. -#}
+{% macro _find_watermark_state(run) %}
+    {% for suffix in ['runs', 'extracts'] %}
+        {% set table = dedup_merge._state(run, suffix) %}
+        {% if adapter.get_relation(table.database, table.schema, table.identifier) %}
+            {% do run.session.state.append(suffix) %}
+        {% endif %}
+    {% endfor %}
+    {% if 'runs' not in run.session.state %}
+        {% do dedup_merge._find_state(run) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -55,7 +61,7 @@
     NULL after a run under --sample has written rows, since it left out older ones. -#}
 {% macro _last_read_sql(run) -%}
     {%- set now = dedup_merge._time_literal(run_started_at, run.dialect) -%}
-    {%- if not dedup_merge._this_has_state(run, 'runs') -%}
+    {%- if 'runs' not in run.session.state -%}
         {{ return(now) }}
     {%- endif -%}
         (

@@ -1,6 +1,9 @@
 {#- What dbt does for any table, then the post-hooks and the commit. dbt's own statements are noted by a label only. -#}
 {% macro _finish(run, layout, outcome) %}
     {% do dedup_merge._enter(run, 'finish') %}
+    {% if run.found.apart or run.settings.state_in == 'own_schema' %}
+        {% do dedup_merge._move_state(run) %}
+    {% endif %}
     {% if run.is_fresh and not run.is_chunked and config.get('indexes') and '' not in run.found.not_owned %}
         {% do dedup_merge._announce(run, 'building indexes') %}
         {% do dedup_merge._note(run, 'indexes') %}

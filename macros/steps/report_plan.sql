@@ -21,6 +21,10 @@
     {% if dedup_merge._drops_history(run, layout) %}
         {% do lines.append('The history so far would be dropped.') %}
     {% endif %}
+    {% if dedup_merge._misplaced_state(run) %}
+        {% set log = dedup_merge._side_table(run.target, 'runs', run.settings.state_in) %}
+        {% do lines.append('The state would move to the schema ' ~ log.schema ~ '.') %}
+    {% endif %}
     {% if run.settings.history %}
         {% do lines.append('Versions and removals that the history would gain: ' ~ history.size) %}
     {% endif %}

@@ -22,23 +22,28 @@
 
 
 {% macro duckdb___find_relations(run, suffixes) %}
-    {% set stem = dedup_merge._side_name(run.target) %}
+    {% set stem, own_schema = dedup_merge._side_name(run.target), dedup_merge._own_schema(run.target) %}
     {% set is_target = 'lower(table_name) = lower(' ~ dedup_merge._literal(run.target.identifier) ~ ')' %}
+    {% set schema = 'lower(' ~ dedup_merge._literal(run.target.schema) ~ ')' %}
     {% set select %}
         select
             {{ is_target }} as is_target,
+            lower(schema_name) <> {{ schema }} as is_apart,
             substr(table_name, {{ stem | length + 1 }}) as suffix,
             index_count
         from duckdb_tables()
-        where {{ dedup_merge._duckdb_is_in_schema(run.target) }}
+        where lower(database_name) = lower({{ dedup_merge._literal(run.target.database) }})
+            and lower(schema_name) in ({{ schema }}, lower({{ dedup_merge._literal(own_schema) }}))
             and ({{ is_target }} or starts_with(lower(table_name), lower({{ dedup_merge._literal(stem) }})))
     {% endset %}
     {% set rows = dedup_merge._query(run, 'find tables', select) %}
-    {% set table = rows | selectattr('is_target') | first %}
+    {% set table = rows | selectattr('is_target') | rejectattr('is_apart') | first %}
+    {% set state = rows | selectattr('suffix', 'in', suffixes) | list %}
     {% set cached = none if table else load_cached_relation(run.target) %}
     {{ return(dedup_merge._new_found(
         kind='table' if table else 'view' if cached and cached.is_view else none,
-        suffixes=rows | map(attribute='suffix') | select('in', suffixes) | list,
+        suffixes=state | map(attribute='suffix') | list,
+        apart=state | selectattr('is_apart') | map(attribute='suffix') | list,
         has_index=table.index_count > 0 if table else false
     )) }}
 {% endmacro %}

@@ -3,14 +3,24 @@
 {% endmacro %}
 
 
+{% macro _postgres_schema_oid(relation) %}
+    {% set schema = relation.include(database=false, identifier=false) %}
+    {{ return('to_regnamespace(' ~ dedup_merge._literal(schema) ~ ')') }}
+{% endmacro %}
+
+
+{#- State is sought by name, since `to_regclass` fails on a schema that the role may not use. -#}
 {% macro postgres___find_relations(run, suffixes) %}
-    {% set stem = dedup_merge._side_name(run.target) %}
+    {% set apart = dedup_merge._side_table(run.target, '', 'own_schema') %}
+    {% set stem = dedup_merge._literal(apart.include(database=false, schema=false)) %}
+    {% set table, own_schema = dedup_merge._postgres_oid(run.target), dedup_merge._postgres_schema_oid(apart) %}
     {% set select %}
         select
             wanted.suffix,
+            relnamespace = {{ own_schema }} as is_apart,
             relkind::text as kind,
             pg_has_role(relowner, 'usage') as is_owned,
-            has_table_privilege(pg_class.oid, 'select') as is_readable,
+            has_schema_privilege(relnamespace, 'usage') and has_table_privilege(pg_class.oid, 'select') as is_readable,
             relreplident = 'd'
                 and not exists (select 1 from pg_index where indrelid = pg_class.oid and indisprimary)
                 and (wanted.suffix <> '' or exists (select 1 from pg_publication)) as lacks_key,
@@ -23,11 +33,15 @@
                 where indrelid = pg_class.oid
             ) as indexes
         from (
-            values
-                {% for suffix in suffixes %}
-                ('{{ suffix }}', {{ dedup_merge._postgres_oid(run.target.replace_path(identifier=stem ~ suffix)) }}),
-                {% endfor %}
-                ('', {{ dedup_merge._postgres_oid(run.target) }})
+            select '', {{ table }}::oid
+            union all
+            select substr(relname, {{ apart.identifier | length + 1 }}), oid
+            from pg_class
+            where relnamespace in ({{ dedup_merge._postgres_schema_oid(run.target) }}, {{ own_schema }})
+                and relname = any(array(
+                    select ((parse_ident({{ stem }}))[1] || suffix)::name
+                    from unnest(array['{{ suffixes | join("', '") }}']) as suffix
+                ))
         ) as wanted (suffix, relation)
         inner join pg_class on pg_class.oid = wanted.relation
     {% endset %}
@@ -37,6 +51,7 @@
     {{ return(dedup_merge._new_found(
         kind={'v': 'view', 'm': 'materialized_view'}.get(table.kind, 'table') if table else none,
         suffixes=rows | map(attribute='suffix') | select | list,
+        apart=rows | selectattr('is_apart') | map(attribute='suffix') | list,
         not_owned=rows | rejectattr('is_owned') | map(attribute='suffix') | list,
         unreadable=rows | rejectattr('is_readable') | map(attribute='suffix') | list,
         unkeyed=rows | selectattr('lacks_key') | selectattr('is_owned') | map(attribute='suffix') | list,

@@ -1,16 +1,40 @@
-{#- The names in the model's schema that start like its own or its state's. -#}
-{% macro _trino_neighbours(run) %}
+{#- The names in a schema that start like the model's own or its state's. A missing schema has none. -#}
+{% macro _trino_neighbours(run, schema=run.target.schema) %}
     {% set prefix = modules.re.match('[ -~]{0,30}', run.target.identifier | lower).group(0) %}
-    {% set pattern = dedup_merge._literal(modules.re.sub('[^a-z0-9]', '_', prefix) ~ '%') %}
-    {% set listing = 'show tables from ' ~ run.target.without_identifier() ~ ' like ' ~ pattern %}
+    {% set listing %}
+        select table_name
+        from {{ dedup_merge._quote(run.target.database) }}.information_schema.tables
+        where table_schema = {{ dedup_merge._literal(schema | lower) }}
+            and table_name like {{ dedup_merge._literal(modules.re.sub('[^a-z0-9]', '_', prefix) ~ '%') }}
+    {% endset %}
     {{ return(dedup_merge._query(run, 'find tables', listing) | map('first') | list) }}
 {% endmacro %}
 
 
 {% macro trino___find_relations(run, suffixes) %}
-    {% set names = run.session.neighbours or dedup_merge._trino_neighbours(run) %}
+    {% set beside = run.session.neighbours or dedup_merge._trino_neighbours(run) %}
     {% do run.session.update(neighbours=none) %}
-    {{ return(dedup_merge._found_among(run, suffixes, names)) }}
+    {% set has_log = dedup_merge._side_name(run.target, 'runs') | lower in beside %}
+    {% set is_all_beside = has_log and run.settings.get('state_in') != 'own_schema' %}
+    {% set apart = [] if is_all_beside else dedup_merge._trino_neighbours(run, dedup_merge._own_schema(run.target)) %}
+    {{ return(dedup_merge._found_among(run, suffixes, beside, apart)) }}
+{% endmacro %}
+
+
+{#- IF NOT EXISTS asks for the right to create a schema even if it exists. -#}
+{% macro trino___create_schema(run, schema) %}
+    {% set schemas = dedup_merge._quote(schema.database) ~ '.information_schema.schemata' %}
+    {% set is_named = 'schema_name = ' ~ dedup_merge._literal(schema.schema | lower) %}
+    {% if not dedup_merge._has_rows(run, 'look for the schema', schemas, is_named) %}
+        {% do dedup_merge.default___create_schema(run, schema) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- A comment of its own would be a further commit. -#}
+{% macro trino___create_commented(run, purpose, table, comment, select) %}
+    {% set create = 'create table ' ~ table ~ ' comment ' ~ dedup_merge._literal(comment) ~ run.side_table_options %}
+    {% do dedup_merge._execute(run, purpose, create ~ ' as\n' ~ dedup_merge._readable(select)) %}
 {% endmacro %}
 
 

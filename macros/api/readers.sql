@@ -1,0 +1,38 @@
+{#- What the macros share that read the state of a relation while a model compiles. -#}
+
+{% macro _assert_relation(name, relation) %}
+    {% if relation is string or not relation or not relation.identifier %}
+        {% set macro, problem = 'dedup_merge.' ~ name, 'takes a relation, not ' ~ tojson(relation, default='that') %}
+        {% do dedup_merge._fail(macro, problem ~ '.', ['Write ' ~ macro ~ "(ref('orders'))."]) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- A deferred model is in another schema, so failing that its name alone counts. -#}
+{% macro _our_model_at(relation) %}
+    {% set named = dedup_merge._our_models() | selectattr('alias', 'equalto', relation.identifier) | list %}
+    {{ return((named | selectattr('schema', 'equalto', relation.schema) | list + named + [none]) | first) }}
+{% endmacro %}
+
+
+{#- State that does not exist yet is named as the model will name it. -#}
+{% macro _reader_of(relation) %}
+    {% set node = dedup_merge._our_model_at(relation) %}
+    {% set state_in = dedup_merge._read_options(node).state_in if node else 'beside' %}
+    {% set settings = dedup_merge._new_settings(name=relation.identifier, state_in=state_in) %}
+    {% set run = dedup_merge._run_over(relation, settings, 'compile') %}
+    {% do run.session.update(home=state_in) %}
+    {{ return(run) }}
+{% endmacro %}
+
+
+{#- Returns the name of one state table, and whether the relation was found to be built without it. -#}
+{% macro _state_of(relation, suffix) %}
+    {% if not execute %}
+        {{ return((dedup_merge._side_table(relation, suffix), false)) }}
+    {% endif %}
+    {% set run = dedup_merge._reader_of(relation) %}
+    {% set can_look = invocation_args_dict.get('introspect', true) and not relation.is_cte %}
+    {% set run = dedup_merge._find_state(run) if can_look else run %}
+    {{ return((dedup_merge._state(run, suffix), run.found.kind and suffix not in run.session.state)) }}
+{% endmacro %}

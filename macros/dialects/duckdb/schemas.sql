@@ -1,0 +1,29 @@
+{#- Two transactions that create one schema conflict, and the later cannot see the other's. So the state's own schema
+    is committed ahead of the run. -#}
+{% macro duckdb___begin(run) %}
+    {% if run.settings.get('state_in') == 'own_schema' and not run.is_dry %}
+        {% do dedup_merge._duckdb_commit_schema(run, dedup_merge._side_table(run.target, 'runs', 'own_schema')) %}
+    {% endif %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{#- DuckDB has no locks. The threads share dbt's `graph`, so the first to sign there creates the schema, and the others
+    wait for it. If it fails, they try for themselves. -#}
+{% macro _duckdb_commit_schema(run, table) %}
+    {% set schema = table.without_identifier() %}
+    {% set creator = graph.setdefault('dedup_merge ' ~ invocation_id ~ schema | lower, run.token) %}
+    {% set looking = 'commit; begin; select 1 from duckdb_schemas() where ' ~ dedup_merge._duckdb_is_in_schema(table) %}
+    {% for attempt in range(1 if creator == run.token else 1000)
+        if dedup_merge._query(run, 'look for the schema', looking) %}
+        {{ return(none) }}
+    {% endfor %}
+    {% do dedup_merge.default___create_schema(run, schema) %}
+    {% do dedup_merge._execute(run, 'commit the schema', 'commit; begin') %}
+{% endmacro %}
+
+
+{#- A table cannot change its schema, so it is copied. -#}
+{% macro duckdb___move_table(run, table, moved) %}
+    {% do dedup_merge._execute(run, 'move', ['create table ' ~ moved ~ ' as from ' ~ table, 'drop table ' ~ table]) %}
+{% endmacro %}
