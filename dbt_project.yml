@@ -1,7 +1,7 @@
 name: dedup_merge
 version: 0.2.0
 config-version: 2
-require-dbt-version: [">=1.10.0", "<1.13.0"]
+require-dbt-version: [">=1.10.0", "<2.0.0"]
 
 macro-paths: [macros]
 model-paths: [models]
