@@ -1,14 +1,14 @@
 """Where `state:modified` misjudges a dedup_merge model, and the way round that the migration page gives."""
 
+import re
 import shlex
 import shutil
 
 from harness import only, thorough
+from tools import REPOSITORY
 
 pytestmark = [only("duckdb"), thorough]
 
-FOR_THE_SWITCH = "dbt build -s state:modified.configs+ --defer --state production"
-FOR_THE_FOLDER = "dbt build -s state:modified+ path:models/erp+ --defer --state production"
 MODIFIED = ("ls", "-s", "state:modified", "--state", "production", "--output", "name")
 
 
@@ -17,8 +17,11 @@ def save_state(project):
     shutil.copytree(project.folder / "target", project.folder / "production", dirs_exist_ok=True)
 
 
-def built_by(project, command):
-    return set(project.passes(*shlex.split(command)[1:], "--warn-error").nodes)
+def built_by_the_command_under(heading, project):
+    section = (REPOSITORY / "docs/migration.md").read_text().partition(f"### {heading}\n")[2].partition("\n##")[0]
+    commands = re.findall(r"(?m)^\$ dbt (.*)", section)
+    assert len(commands) == 1, f"The migration page must show one command under: {heading}"
+    return set(project.passes(*shlex.split(commands[0]), "--warn-error").nodes)
 
 
 def test_switching_a_model_with_constraints_is_a_breaking_change_unless_only_configs_are_compared(project):
@@ -38,7 +41,7 @@ def test_switching_a_model_with_constraints_is_a_breaking_change_unless_only_con
 
     reasons = ["Materialization changed with enforced constraints", "Enforced column level constraints were removed"]
     project.fails(*MODIFIED, saying=["Breaking change to contract Error in model versioned", *reasons])
-    assert built_by(project, FOR_THE_SWITCH) == {"plain", "versioned", "child"}
+    assert built_by_the_command_under("A model with constraints", project) == {"plain", "versioned", "child"}
 
 
 def test_a_change_to_a_folders_meta_is_missed_under_other_meta_unless_the_folder_is_named(project):
@@ -61,4 +64,4 @@ def test_a_change_to_a_folders_meta_is_missed_under_other_meta_unless_the_folder
     selected = changed & set(project.passes(*MODIFIED).output.split())
     assert selected == {"without_meta", "meta_from_macro"}
     assert changed - selected == {"meta_in_sql", "meta_in_yaml", "meta_in_subfolder"}
-    assert built_by(project, FOR_THE_FOLDER) == changed
+    assert built_by_the_command_under("Defaults for a folder", project) == changed
