@@ -1,0 +1,4 @@
+name: dlt_landing
+profile: dlt_landing
+flags:
+  send_anonymous_usage_stats: false

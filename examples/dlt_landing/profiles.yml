@@ -1,0 +1,6 @@
+dlt_landing:
+  target: dev
+  outputs:
+    dev:
+      type: duckdb
+      path: dlt_landing.duckdb
