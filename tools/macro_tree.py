@@ -10,7 +10,7 @@ from jinja2 import Environment, nodes
 
 # To Jinja, dbt's own blocks are macros under other names.
 DBT_BLOCKS = {
-    r"{% materialization (\w+), \w+ %}": r"{% macro materialization_\1() %}",
+    r"{% materialization (\w+), .*? %}": r"{% macro materialization_\1() %}",
     r"{% test ": "{% macro test_",
     r"{% end(materialization|test) %}": "{% endmacro %}",
 }

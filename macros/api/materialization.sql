@@ -1,6 +1,10 @@
 {#- The order of the steps. Each takes records and returns one; base/records.sql has their fields. -#}
-{% materialization dedup_merge, default %}
+{% materialization dedup_merge, default, supported_languages=['sql', 'python'] %}
     {% set run = dedup_merge._begin_run(dedup_merge._read_settings(), dedup_merge._seam('_thresholds')()) %}
+    {% if model.language == 'python' %}
+        {#- dbt lets only the materialization itself submit Python. -#}
+        {% call statement(language='python') %}{{ dedup_merge._stage_python(run) }}{% endcall %}
+    {% endif %}
 
     {% set run, staged = dedup_merge._stage(run) %}
     {% set layout = dedup_merge._lay_out(run, staged) %}

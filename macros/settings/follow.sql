@@ -17,7 +17,10 @@
 
 
 {% macro _reject_unfit_follower(options) %}
-    {% if options.on_absence == 'ignore' %}
+    {% if model.language == 'python' %}
+        {% do dedup_merge._fail(options.name, 'dedup_follow needs dedup_merge.touched(), which Python cannot call.',
+            ['Write the follower in SQL. The models that it follows may be in Python.']) %}
+    {% elif options.on_absence == 'ignore' %}
         {% do dedup_merge._fail(options.name, 'dedup_follow contradicts dedup_on_absence ignore.',
             ['A row that the SELECT no longer returns would stay. Set dedup_on_absence to delete or tombstone.']) %}
     {% endif %}

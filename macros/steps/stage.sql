@@ -1,5 +1,8 @@
 {#- Evaluates the model's SELECT. Returns the run, which now knows what a follower has touched, and what is staged. -#}
 {% macro _stage(run) %}
+    {% if model.language == 'python' %}
+        {{ return((run, dedup_merge._staged_by_python(run))) }}
+    {% endif %}
     {% do dedup_merge._enter(run, 'stage') %}
     {% do dedup_merge._announce(run, 'reading the batch') %}
     {% do dedup_merge._execute(run, 'sql_header', config.get('sql_header') or []) %}
