@@ -21,9 +21,15 @@
         skips_full_refresh=should_full_refresh() and not full_refresh and load_cached_relation(this) is not none,
         is_partial=true if flags.EMPTY or invocation_args_dict.get('sample') else false
     ) %}
-    {% if 'macro.dbt.is_incremental' in model.depends_on.macros %}
+    {% if 'macro.dbt.is_incremental' in model.depends_on.macros and model.language == 'sql' %}
         {% do dedup_merge._warn(model.name, "dbt's is_incremental() is always false in a dedup_merge model.",
-            ['Call dedup_merge.is_incremental() instead.']) %}
+            ['Call dedup_merge.is_incremental() instead, or add this macro to the project:', dedup_merge._shim()]) %}
+    {% endif %}
+    {% if config.get('incremental_strategy') | string | trim | lower == 'microbatch' %}
+        {% do dedup_merge._say(model.name, "passed over incremental_strategy 'microbatch'.", [
+            'The SELECT is one batch, and its parents are not filtered by event_time, begin or lookback.',
+            'To read only recent rows, filter with dedup_merge.new_since(). Then remove the strategy.'
+        ]) %}
     {% endif %}
     {% if settings.skips_full_refresh %}
         {% do dedup_merge._say(model.name, 'passed over the full refresh, which would drop the history.',
@@ -31,6 +37,12 @@
                 'To force the run for any other reason, leave out the full refresh, or the history is lost.']) %}
     {% endif %}
     {{ return(settings) }}
+{% endmacro %}
+
+
+{#- With this in the root project, every model that calls is_incremental() calls ours. -#}
+{% macro _shim() %}
+    {{ return('{% macro is_incremental() %}{{ return(dedup_merge.is_incremental()) }}{% endmacro %}') }}
 {% endmacro %}
 
 

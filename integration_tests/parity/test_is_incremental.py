@@ -1,0 +1,87 @@
+"""The one project macro with which models keep calling dbt's `is_incremental()`."""
+
+import re
+import shutil
+
+from harness import assert_says, only, smoke, thorough, transactional
+from tools import REPOSITORY
+
+SHIM = re.search(r"(?m)^{% macro is_incremental.*", (REPOSITORY / "docs/migration.md").read_text())[0]
+SELECT = "select {{ 2 if is_incremental() else 1 }} as id"
+
+
+def model(materialized, select=SELECT):
+    return f"{{{{ config(materialized='{materialized}', unique_key='id') }}}} {select}"
+
+
+@smoke
+@transactional
+def test_it_is_true_where_dbts_own_is_and_in_our_models(project):
+    project.write("macros/is_incremental.sql", SHIM)
+    project.write("macros/next_id.sql", "{% macro next_id() %}{{ 2 if is_incremental() else 1 }}{% endmacro %}")
+    kinds = {"ours": "dedup_merge", "theirs": "incremental", "a_table": "table", "a_view": "view"}
+    for name, kind in kinds.items():
+        project.write(f"models/{name}.sql", model(kind))
+    project.write("models/indirect.sql", model("dedup_merge", "select {{ next_id() }} as id"))
+    project.write("models/was_a_view.sql", model("incremental"))
+    project.sql("create view $schema.was_a_view as select 0 as id")
+    project.write("tests/is_false_in_a_test.sql", "select 1 as id where {{ is_incremental() }}")
+
+    def highest():
+        names = [*kinds, "indirect", "was_a_view"]
+        return [name for name in names if project.sql(f"select max(id) from $schema.{name}") == [(2,)]]
+
+    for flags, incremental in [
+        (["--warn-error"], []),
+        (["--warn-error"], ["ours", "theirs", "indirect", "was_a_view"]),
+        (["--full-refresh"], []),
+    ]:
+        project.passes("build", *flags)
+        assert highest() == incremental
+
+
+@transactional
+def test_unit_tests_override_it_under_dbts_name(project):
+    project.write("macros/is_incremental.sql", SHIM)
+    select = "select {% if is_incremental() %} max(id) + 1 as id from {{ this }} {% else %} 1 as id {% endif %}"
+    tests = []
+    for name, kind in {"ours": "dedup_merge", "theirs": "incremental"}.items():
+        project.write(f"models/{name}.sql", model(kind, select))
+        for is_incremental, given, id_ in [(False, [], 1), (True, [{"input": "this", "rows": [{"id": 7}]}], 8)]:
+            case = {"model": name, "given": given, "overrides": {"macros": {"is_incremental": is_incremental}}}
+            tests.append({"name": f"{name}_{id_}", **case, "expect": {"rows": [{"id": id_}]}})
+    tests.append({"name": "no_override", "model": "ours", "given": [], "expect": {"rows": [{"id": 1}]}})
+    project.write("models/unit.yml", {"unit_tests": tests})
+    project.passes("run")
+    assert len(project.passes("test", "--warn-error").nodes) == 5
+
+
+@only("duckdb")
+@thorough
+def test_an_installed_package_is_switched_and_reported_unedited(project, request):
+    request.addfinalizer(lambda: shutil.rmtree(project.folder / "dbt_packages/shop"))
+    project.write("dbt_packages/shop/dbt_project.yml", {"name": "shop"})
+    project.write("dbt_packages/shop/models/sales.sql", model("incremental"))
+    project.write("macros/is_incremental.sql", SHIM)
+    project.passes("run")
+    project.configure(models={"shop": {"+materialized": "dedup_merge"}})
+    switched = project.passes("run", "--warn-error", variables={"dedup_report_models": "sales"}, parse=True)
+    assert switched.counts("sales") == {"inserted": 1}
+    assert project.sql("select model, inserted from $schema.dedup_merge_runs") == [("sales", 1)]
+
+
+@only("duckdb")
+def test_microbatch_is_passed_over_with_a_note_and_kept_in_dbts_own_models(project):
+    project.write("macros/is_incremental.sql", SHIM)
+    project.write("models/events.sql", "{{ config(event_time='seen') }} select 1 as id, now() as seen")
+    config = "incremental_strategy='microbatch', event_time='seen', batch_size='year', begin='2026-01-01', lookback=0"
+    for name, kind in {"ours": "dedup_merge", "theirs": "incremental"}.items():
+        key = ", unique_key='id'" * (name == "ours")
+        select = "select *, {{ is_incremental() }} as was_incremental from {{ ref('events') }}"
+        project.write(f"models/{name}.sql", f"{{{{ config(materialized='{kind}', {config}{key}) }}}} {select}")
+    for _ in range(2):
+        built = project.passes("run", "--warn-error")
+    [note] = built.notes
+    assert_says(note, ["ours: passed over incremental_strategy 'microbatch'", "dedup_merge.new_since()"])
+    for name in ("ours", "theirs"):
+        assert project.sql(f"select id, was_incremental from $schema.{name}") == [(1, True)]
