@@ -67,6 +67,13 @@ macros:
       - {name: model, type: string, description: The model's name.}
       - {name: snapshot, type: string, description: The snapshot's name.}
 
+  - name: inspect
+    description: An operation that lists the incremental models and their repeated keys, or profiles one relation.
+    arguments:
+      - {name: model, type: string, description: The name of a model to profile.}
+      - {name: source, type: string, description: "A source to profile, as in erp.orders."}
+      - {name: key, type: any, description: The column or columns that identify a row.}
+
   - name: explain
     description: An operation that prints why a row is what it is.
     arguments:

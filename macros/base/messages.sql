@@ -73,7 +73,8 @@
 {% endmacro %}
 
 
-{% macro _aligned(rows) %}
+{#- The columns at the positions `right` are set flush right. -#}
+{% macro _aligned(rows, right=[]) %}
     {% set widths = [] %}
     {% for position in range(rows[0] | length) %}
         {% do widths.append(rows | map(attribute=position) | map('string') | map('length') | max) %}
@@ -82,7 +83,8 @@
     {% for row in rows %}
         {% set cells = [] %}
         {% for cell, width in zip(row, widths) %}
-            {% do cells.append((cell | string).ljust(width)) %}
+            {% set text = cell | string %}
+            {% do cells.append(text.rjust(width) if loop.index0 in right else text.ljust(width)) %}
         {% endfor %}
         {% do lines.append((cells | join('  ')).rstrip()) %}
     {% endfor %}

@@ -425,6 +425,19 @@
 {% endmacro %}
 
 
+{#- What `inspect` has counted in a relation, under a `key` of these columns.
+    repeated     the keys with several rows, of which the `differing` have more than exact copies
+    null_keys    the rows with NULL in some part of the key
+    variants     the different rows beyond the first of each key, less those with NULL in the key
+    ties         by a column's slot, the keys that it would leave without a single winner -#}
+{% macro _new_census() %}
+    {{ return(dict({
+        'key': [], 'row_count': 0, 'key_count': 0, 'repeated': 0, 'differing': 0, 'null_keys': 0, 'variants': 0,
+        'ties': {}
+    }, **kwargs)) }}
+{% endmacro %}
+
+
 {#- What a generic test knows of its model: its `options` if it `is_ours`, and the test's `where` config as SQL. -#}
 {% macro _new_tested() %}
     {{ return(dict({

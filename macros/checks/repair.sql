@@ -21,7 +21,7 @@
 {#- Removing an exact copy loses nothing, so copies count on neither side. -#}
 {% macro _check_repair_brake(run, repair, examples) %}
     {% set lost, rows = repair.removed - repair.copies, repair.stored_rows - repair.copies %}
-    {% if lost <= 10 or lost * 5 <= rows or run.settings.force %}
+    {% if not dedup_merge._is_large_repair(lost, rows) or run.settings.force %}
         {{ return([]) }}
     {% endif %}
     {% set problem = 'a repair to one row per key would remove ' ~ lost ~ " of the table's " ~ rows
@@ -33,4 +33,9 @@
         'If they are old versions, run once with ' ~ dedup_merge._force_hint(run)
             ~ '. That removes them from the table, and keeps them in dedup_merge.repaired() until a purge.'
     ])]) }}
+{% endmacro %}
+
+
+{% macro _is_large_repair(lost, rows) %}
+    {{ return(lost > 10 and lost * 5 > rows) }}
 {% endmacro %}

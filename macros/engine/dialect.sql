@@ -13,6 +13,12 @@
 {% endmacro %}
 
 
+{#- Returns the strategy that dbt's `incremental` takes for a model with a key, unless it is told otherwise. -#}
+{% macro default___default_strategy() %}
+    {{ return('delete+insert') }}
+{% endmacro %}
+
+
 {% macro _tested_dialect(subject) %}
     {% do dedup_merge._reject_dbt_v2(subject) %}
     {% set dialect = dedup_merge._seam('_dialect')() %}

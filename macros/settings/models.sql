@@ -76,3 +76,17 @@
     {% endif %}
     {{ return(node) }}
 {% endmacro %}
+
+
+{% macro _find_source(subject, typed) %}
+    {% set parts = modules.re.findall('[^\\s.,\\[\\]"\'`]+', typed | string | lower) %}
+    {% set names = [] %}
+    {% for node in graph.sources.values() %}
+        {% if [node.source_name | lower, node.name | lower] == parts
+            or (node.source_name ~ '.' ~ node.name) | lower == dedup_merge._folded(typed) %}
+            {{ return(node) }}
+        {% endif %}
+        {% do names.append(node.source_name ~ '.' ~ node.name) %}
+    {% endfor %}
+    {% do dedup_merge._fail(subject, "there is no source '" ~ typed ~ "'.", dedup_merge._suggest(typed, names)) %}
+{% endmacro %}

@@ -12,3 +12,8 @@
         timestamptz='timestamp(6) with time zone'
     )) }}
 {% endmacro %}
+
+
+{% macro trino___default_strategy() %}
+    {{ return('append') }}
+{% endmacro %}
