@@ -19,6 +19,7 @@ import pytest
 from tools.dbt_project import THRESHOLDS_FROM_META, DbtProject
 
 only = pytest.mark.engines
+not_on_ducklake = pytest.mark.not_on_ducklake
 smoke = pytest.mark.smoke
 thorough = pytest.mark.thorough
 transactional = only("duckdb", "postgres")

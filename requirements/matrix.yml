@@ -7,6 +7,10 @@ newest:
   engines: [duckdb, postgres]
   postgres: "18"
   packages: [dbt-core==1.12.8, dbt-duckdb==1.12.0, dbt-postgres==1.11.0, duckdb==2.0.1]
+ducklake:
+  engines: [ducklake]
+  packages: [dbt-core==1.11.16, dbt-duckdb==1.12.0, duckdb==1.5.5, duckdb-extension-ducklake==1.5.5]
+  more_suites: [integration_tests/faults, integration_tests/packaging, integration_tests/units]
 v2:
   libduckdb: 1.5.1
   packages: [dbt-core==2.0.0a4]

@@ -22,6 +22,10 @@ class Engine:
     def name(self) -> str:
         return str(self.target["type"])
 
+    @property
+    def is_lake(self) -> bool:
+        return str(self.target.get("path")).startswith("ducklake:")
+
     def connect(self) -> Any:
         """A new connection on which each statement commits. Drivers load on use: the demo has only one."""
         target = self.target

@@ -22,13 +22,15 @@ V2_REFUSAL = "dedup_merge does not run on dbt 2"
 
 def test_tools() -> list[str]:
     pins = (REPOSITORY / "requirements" / "dev.txt").read_text().split()
-    return [pin for pin in pins if pin.partition("==")[0] in ("pytest", "pytest-xdist", "pytz")]
+    return [pin for pin in pins if pin.partition("==")[0] in ("pandas", "pyarrow", "pytest", "pytest-xdist", "pytz")]
 
 
 def passes_tests(name: str, row: dict[str, Any], arguments: list[str]) -> bool:
     programs = environment_with(name, [*row["packages"], *test_tools()])
-    with servers(row["engines"], conda_install("postgresql", row["postgres"]) / "bin") as environment:
-        return run_pytest(environment, [*SUITES, *arguments], str(programs / "python")) == 0
+    postgres = conda_install("postgresql", row["postgres"]) / "bin" if "postgres" in row else None
+    suites = [*SUITES, *row.get("more_suites", [])]
+    with servers(row["engines"], postgres) as environment:
+        return run_pytest(environment, [*suites, *arguments], str(programs / "python")) == 0
 
 
 def refuses_plainly(name: str, row: dict[str, Any]) -> bool:

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from harness import STATE, assert_says, only, rows_sql, smoke, transactional
+from harness import STATE, assert_says, not_on_ducklake, only, rows_sql, smoke, transactional
 
 COLUMNS = "id varchar, v, email varchar, s varchar, day date"
 EVERYTHING = {
@@ -133,6 +133,7 @@ def test_a_digest_outlasts_a_wider_key_and_another_time_zone(project, engine):
 
 
 @transactional
+@not_on_ducklake("collations")
 def test_a_key_without_letter_case_is_erased_in_any(project, engine):
     if engine == "postgres":
         if not project.sql("select 1 from pg_collation where collprovider = 'i'"):

@@ -3,7 +3,7 @@
 import pytest
 
 from followers import ORDERS, REVENUE, Follower, built, followed
-from harness import Sql, assert_says, only, smoke, thorough, transactional
+from harness import Sql, assert_says, not_on_ducklake, only, smoke, thorough, transactional
 
 LINES = "select id, shop, v from $orders where $touched(shop)"
 
@@ -196,6 +196,7 @@ def test_a_group_may_be_of_a_domain(project):
 @transactional
 @pytest.mark.parametrize("chunk_size", [None, 1])
 @thorough
+@not_on_ducklake("generated columns")
 def test_a_group_may_be_a_value_that_the_database_makes_up(project, engine, chunk_size):
     kind = "stored" if engine == "postgres" else "virtual"
     project.sql(f"create table $schema.orders (id int, v int, shop int generated always as (id % 2) {kind})")

@@ -28,7 +28,8 @@ def test_each_test_passes_on_good_data_and_fails_on_bad(project):
     sales = project.model(
         SALES, recency="v", on_absence="tombstone", reconcile_by="class", select="select * from {{ ref('extract') }}"
     )
-    sales.configure(config={"indexes": [{"columns": ["id"]}]})  # In place of a unique one, to let a duplicate in.
+    if project.engine.name == "postgres":  # In place of a unique index, to let a duplicate in.
+        sales.configure(config={"indexes": [{"columns": ["id"]}]})
     describe(
         sales,
         check("one_row_per_key", "one_row"),

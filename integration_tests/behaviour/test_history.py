@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from harness import assert_says, at, only, smoke, transactional
+from harness import assert_says, at, not_on_ducklake, only, smoke, transactional
 
 FEED = "id, day timestamp(6), s varchar"
 SOUND = [{"dedup_merge.history_is_sound": {"name": "sound"}}]
@@ -209,6 +209,7 @@ def test_the_soundness_test_finds_edits_and_a_forced_run_follows_them(project):
 
 
 @transactional
+@not_on_ducklake("generated columns")
 def test_the_values_that_the_database_makes_up_are_in_the_history(project):
     stored = "stored" if project.engine.name == "postgres" else ""
     columns = f"{FEED}, origin varchar default 'erp', loud varchar generated always as (upper(s)) {stored}"

@@ -81,7 +81,9 @@ def test_a_small_run_takes_few_round_trips(project, engine):
     assert orders.load([(1, 2, "b"), (2, 1, "a")]) == {"updated": 1, "inserted": 1}
     assert [message.purpose for message in orders.last.statements if message.model] == [
         *["lock"] * (engine == "postgres"),
-        *["find tables", "read the log", "staged", "describe", "count the batch", "count changes"],
+        *["find tables", "read the log"],
+        *["update runs"] * project.engine.is_lake,
+        *["staged", "describe", "count the batch", "count changes"],
         "insert" if engine == "duckdb" else "write",
         "add to runs",
     ]

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from harness import assert_says, at, is_lasting, is_of_chunk_2, only, thorough, transactional
+from harness import assert_says, at, is_lasting, is_of_chunk_2, not_on_ducklake, only, thorough, transactional
 from histories import STRIDE
 
 FULL_REFRESH = ("--full-refresh", "--vars", "{dedup_force: orders}")
@@ -179,6 +179,7 @@ def test_a_chunked_run_killed_half_way_ends_right_when_repeated(project):
 
 
 @transactional
+@not_on_ducklake("indexes")
 def test_a_chunked_first_load_that_is_killed_has_its_indexes(project):
     orders = project.model(chunk_size=2, config={"indexes": [{"columns": ["s"], "unique": True}]})
     orders.send([(n, 1, str(n)) for n in range(4)])

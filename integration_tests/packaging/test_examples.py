@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from harness import Project, assert_says, in_order, only, thorough, transactional
+from harness import Project, assert_says, in_order, not_on_ducklake, only, thorough, transactional
 from tools import REPOSITORY
 
 # A query, and its rows after each day.
@@ -52,6 +52,7 @@ RECIPES = {
 @transactional
 @pytest.mark.linted
 @thorough
+@not_on_ducklake("keys")
 def test_the_recipes_over_three_days(project, engine, tmp_path):
     folder = shutil.copytree(
         REPOSITORY / "examples/recipes", tmp_path / "recipes", ignore=shutil.ignore_patterns("dbt_packages")

@@ -6,11 +6,11 @@ import re
 import pytest
 from dbt.adapters.duckdb import DuckDBAdapter
 
-from harness import assert_says, only
+from harness import assert_says, not_on_ducklake, only
 from histories import RUNS, Player, histories, play
 from tools.dbt_project import Statement
 
-pytestmark = only("duckdb")
+pytestmark = [only("duckdb"), not_on_ducklake("a MERGE with both an update and a delete")]
 DEFAULTS = {"write_changes": "run, edit", "find_relations": "run, suffixes", "described_columns": "run, tables"}
 DIALECT = """
 {% macro duckdb___dialect() %}

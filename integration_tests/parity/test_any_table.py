@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import Sql, assert_says, only, quote, smoke, thorough, transactional
+from harness import Sql, assert_says, not_on_ducklake, only, quote, smoke, thorough, transactional
 
 NAMES = ["Order Id", "a,b", 'say "hi"', "it's", "größe", "select", "100%", "{0}", "action", "found", "place",
          "is_marker", "c1_id", "rowid", "stored", "dedup_row", "run_number", "key_1", "row_count"]  # fmt: skip
@@ -171,7 +171,8 @@ def types_of(project, engine):
         project.sql(
             "create type $schema.pair as (a integer, b text); create type $schema.level as enum ('low', 'high')"
         )
-    return {**COMMON, **TYPES[engine]}
+    unkept = ("enum('low', 'high')", "interval", "hugeint") if project.engine.is_lake else ()
+    return {kind: values for kind, values in (COMMON | TYPES[engine]).items() if kind not in unkept}
 
 
 @pytest.mark.parametrize("path", ["small", "sifted"])
@@ -244,6 +245,7 @@ def test_every_type_in_a_key_that_is_held_missed_and_erased(project, engine):
 
 
 @transactional
+@not_on_ducklake("collations")
 def test_collated_text(project, engine):
     if engine == "postgres":
         if not project.sql("select 1 from pg_collation where collprovider = 'i'"):
@@ -270,6 +272,7 @@ def test_collated_text(project, engine):
 
 
 @only("duckdb")
+@not_on_ducklake("collations")
 def test_a_collation_inside_a_list_hides_no_change(project):
     select = "select id, [s collate nocase] as s, {'a': s collate nocase} as t from $batch"
     orders = project.model("id, s varchar", select=select, history=True)
@@ -287,6 +290,7 @@ def test_few_float_digits_hide_no_change(project):
 
 
 @only("duckdb")
+@not_on_ducklake("collations")
 def test_a_default_may_hold_any_word(project):
     project.sql("""
         create table $schema.orders (

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from harness import Sql, assert_says, literal, only, smoke
+from harness import Sql, assert_says, literal, not_on_ducklake, only, smoke
 
 BIG = 2**63 - 1
 DOUBLE = "double precision"
@@ -166,6 +166,7 @@ def as_read(project, select):
 
 
 @smoke
+@not_on_ducklake("checks")
 def test_values_at_the_edges_of_each_pair_of_types(project, engine):
     if engine == "postgres":
         project.sql(POSTGRES_TYPES)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import assert_says, only, smoke, transactional
+from harness import assert_says, not_on_ducklake, only, smoke, transactional
 
 CONTRACT = {"contract": {"enforced": True}, "on_schema_change": "append_new_columns"}
 
@@ -20,6 +20,7 @@ def contract_columns(*constraints, more=()):
 
 
 @transactional
+@not_on_ducklake("keys")
 def test_a_contract_with_keys_meets_only_winners(project):
     project.sql("create table $schema.parents (id integer primary key); insert into $schema.parents values (1)")
     orders = project.model("id, v", recency="v", config=CONTRACT)

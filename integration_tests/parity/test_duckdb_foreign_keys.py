@@ -2,9 +2,9 @@
 
 import pytest
 
-from harness import assert_says, only, smoke
+from harness import assert_says, not_on_ducklake, only, smoke
 
-pytestmark = only("duckdb")
+pytestmark = [only("duckdb"), not_on_ducklake("keys")]
 
 
 @pytest.fixture

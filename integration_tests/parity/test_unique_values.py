@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import only, transactional
+from harness import not_on_ducklake, only, transactional
 
 PLACES = [(id_, place) for place, id_ in enumerate([3, 9, 1, 7, 2, 8, 4])]
 
@@ -12,6 +12,7 @@ PLACES = [(id_, place) for place, id_ in enumerate([3, 9, 1, 7, 2, 8, 4])]
     [pytest.param({}, marks=transactional), pytest.param({"chunk_size": 2}, marks=only("postgres"))],
     ids=["whole", "chunked"],
 )
+@not_on_ducklake("keys")
 def test_a_chain_of_rows_each_takes_the_value_of_the_next(project, options):
     project.sql("create table $schema.orders (id integer primary key, place integer unique)")
     orders = project.model("id, place", change_log_runs=1, **options)

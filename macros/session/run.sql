@@ -56,7 +56,7 @@
 {% macro _open_state(run) %}
     {% set run = dedup_merge._read_state(run) %}
     {% if not run.is_dry %}
-        {% do dedup_merge._seam('_add_missing_keys')(run) %}
+        {% do dedup_merge._seam('_prepare_state')(run) %}
     {% endif %}
     {{ return(run if run.dialect.commits_as_one else dedup_merge._after_any_crash(run)) }}
 {% endmacro %}

@@ -40,6 +40,6 @@
 {% endmacro %}
 
 
-{#- Does the same for the `unkeyed` tables that the run found, such as those of format 1. -#}
-{% macro default___add_missing_keys(run) %}
+{#- Readies the state that a run has found for its writes. The `unkeyed` tables of format 1 need the same. -#}
+{% macro default___prepare_state(run) %}
 {% endmacro %}

@@ -33,13 +33,14 @@
     {% set findings = layout.findings + dedup_merge._judge_role_types(run, layout) %}
     {% do dedup_merge._seam('_check_width')(run, layout.columns) %}
     {% set layout = dedup_merge._with_shape(run, layout) %}
-    {% do findings.extend(dedup_merge._seam('_staging_losses')(run, sources)) %}
 
     {% set layout = dict(layout, findings=findings, is_staged=staged.is_filled) %}
     {% set sent_types = layout.sent | map(attribute='source.type') | list %}
     {% if contract or layout.passing or sent_types != layout.sent | map(attribute='type') | list %}
         {% set layout = dedup_merge._with_fitted_types(run, staged, layout, contract) %}
     {% endif %}
+    {% set losses = dedup_merge._seam('_storage_losses')(run, staged, layout) %}
+    {% set layout = dict(layout, findings=layout.findings + losses) %}
     {% if run.settings.holds_sql %}
         {% do dedup_merge._check_user_sql(run, layout) %}
     {% endif %}

@@ -56,7 +56,7 @@
 {% endmacro %}
 
 
-{#- Returns findings about the values that staging has changed in the batch's `columns`. -#}
-{% macro default___staging_losses(run, columns) %}
+{#- Returns findings about what the engine's storage lacks, or changes in the batch's values without a word. -#}
+{% macro default___storage_losses(run, staged, layout) %}
     {{ return([]) }}
 {% endmacro %}

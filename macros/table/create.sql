@@ -15,13 +15,27 @@
 {% macro _create_table(run, layout, table, select, head=none, options=none) %}
     {% set head = (head or dedup_merge._seam('_create_table_sql')()) ~ ' ' ~ table %}
     {% set options = dedup_merge._seam('_table_options_sql')() if options is none else options %}
+    {% set arrangements = dedup_merge._seam('_file_arrangements')(run, layout.columns) %}
     {% if run.settings.has_contract %}
         {% do dedup_merge._execute(run, 'create', head ~ ' ' ~ get_table_columns_and_constraints() ~ ' ' ~ options) %}
         {% do dedup_merge._add_columns(run, table, layout.columns | rejectattr('in_contract')) %}
-        {% do dedup_merge._execute(run, 'fill', dedup_merge._insert_into(table, layout.columns) ~ select) %}
+    {% elif arrangements %}
+        {% set definitions = dedup_merge._list(layout.columns, '{quoted} {type}{collate}') %}
+        {% do dedup_merge._execute(run, 'create', head ~ ' (' ~ definitions ~ ') ' ~ options) %}
     {% else %}
         {% do dedup_merge._execute(run, 'create', [head, options, 'as\n'] | select | join(' ') ~ select) %}
+        {{ return(none) }}
     {% endif %}
+    {% for change in arrangements %}
+        {% do dedup_merge._alter(run, table, change) %}
+    {% endfor %}
+    {% do dedup_merge._execute(run, 'fill', dedup_merge._insert_into(table, layout.columns) ~ select) %}
+{% endmacro %}
+
+
+{#- Returns the changes to make to the new table before it is filled, which by its config arrange its files. -#}
+{% macro default___file_arrangements(run, columns) %}
+    {{ return([]) }}
 {% endmacro %}
 
 

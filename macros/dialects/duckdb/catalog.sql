@@ -60,7 +60,7 @@
         select
             column_name,
             column_type,
-            "default" is not null or regexp_matches({{ plan }}, '{{ signs }}') as has_more,
+            "default" <> 'NULL' or regexp_matches({{ plan }}, '{{ signs }}') as has_more,
             {{ loop.index }} as table_number
         from (describe {{ table }})
         {% endfor %}
@@ -113,6 +113,9 @@
 
 
 {% macro duckdb___widening_obstacle(run, column, type) %}
+    {% if 'HUGEINT' in type and 'HUGEINT' not in column.type and adapter.is_ducklake(run.target) %}
+        {{ return('DuckLake stores ' ~ type ~ ' as a double') }}
+    {% endif %}
     {% set has_column = 'list_contains(constraint_column_names, ' ~ dedup_merge._literal(column.name) ~ ')' %}
     {% set condition = "constraint_type <> 'NOT NULL' and " ~ has_column %}
     {% set rows = dedup_merge._duckdb_look_up(run, 'constraint_text', 'constraints', run.target, condition) %}

@@ -13,7 +13,7 @@
 {% endmacro %}
 
 
-{% macro postgres___add_missing_keys(run) %}
+{% macro postgres___prepare_state(run) %}
     {% for suffix in run.found.unkeyed if suffix %}
         {% do dedup_merge.postgres___key_state_table(run, suffix) %}
     {% endfor %}

@@ -55,9 +55,10 @@
 
 
 {#- Iceberg rounds a time to the digits that its format has, without a word. -#}
-{% macro trino___staging_losses(run, columns) %}
+{% macro trino___storage_losses(run, staged, layout) %}
     {% set timed = [] %}
-    {% for column in columns if modules.re.search('\\btime(stamp)?\\(', column.type) %}
+    {% for column in (layout.sent + layout.passing) | map(attribute='source')
+        if modules.re.search('\\btime(stamp)?\\(', column.type) %}
         {% do timed.append(column) %}
     {% endfor %}
     {% set select %}
