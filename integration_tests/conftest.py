@@ -2,6 +2,7 @@
 
 import gc
 import os
+import zlib
 from functools import cache
 
 import parsedatetime
@@ -45,6 +46,16 @@ def pytest_collection_modifyitems(config, items):
         return not marker or item.callspec.params["engine"] in marker.args
 
     items[:] = filter(applies, items)
+    if "DEDUP_TURN" in os.environ:
+        items[:] = filter(has_its_turn, items)
+
+
+def has_its_turn(item):
+    """A `thorough` test that suits several of the engines runs on one, and with the next DEDUP_TURN on the next."""
+    marker = item.get_closest_marker("engines")
+    suited = [name for name in ENGINES if not marker or name in marker.args]
+    turn = int(os.environ["DEDUP_TURN"]) + zlib.crc32(item.originalname.encode())
+    return not item.get_closest_marker("thorough") or item.callspec.params["engine"] == suited[turn % len(suited)]
 
 
 @pytest.fixture(scope="session")

@@ -118,6 +118,15 @@ class Project(DbtProject):
         tables = "select table_name from information_schema.tables where table_schema = '$schema'"
         return sorted(name for (name,) in self.sql(tables))
 
+    def comment_on(self, table):
+        finding = {
+            "duckdb": "select comment from duckdb_tables() where schema_name = '$schema' and table_name = '{}'",
+            "postgres": "select obj_description('$schema.{}'::regclass)",
+            "trino": "select comment from system.metadata.table_comments"
+            " where catalog_name = current_catalog and schema_name = '$schema' and table_name = '{}'",
+        }
+        return self.sql(finding[self.engine.name].format(table))[0][0]
+
     def model(self, columns="id, v, s varchar", name="orders", **options):
         self.models.append(Model(self, name, columns, f"batch_{len(self.models)}", options))
         return self.models[-1]

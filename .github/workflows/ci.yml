@@ -33,6 +33,7 @@ jobs:
           - { name: trino, target: test-trino, by_day: -m smoke, conda: true }
           - { name: oldest, target: matrix, args: --rows oldest, by_day: -m smoke, conda: true }
           - { name: newest, target: matrix, args: --rows newest, by_day: -m smoke, conda: true }
+          - { name: ducklake, target: matrix, args: --rows ducklake, by_day: -m smoke }
           - { name: v2, target: matrix, args: --rows v2, conda: true }
     steps:
       - uses: actions/checkout@v4

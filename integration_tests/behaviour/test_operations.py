@@ -16,7 +16,7 @@ def test_the_logs_are_relations_and_the_report_gathers_them(project):
     project.write("models/history.sql", "select * from {{ dedup_merge.changes(ref('orders')) }}")
     project.write("models/log.sql", "select * from {{ dedup_merge.runs(ref('orders')) }}")
     report = {"dedup_report_models": ["orders", "never_run"]}
-    project.passes("run", "-s", "history", "log", "dedup_merge_runs", variables=report, parse=True)
+    project.passes("run", "-s", "history", "log", "dedup_merge_runs", "--warn-error", variables=report, parse=True)
 
     assert sorted(project.sql("select _dedup_run_number, _dedup_action, _dedup_image, id, s from $schema.history")) == [
         (2, "deleted", "before", 2, "a"),
@@ -29,6 +29,24 @@ def test_the_logs_are_relations_and_the_report_gathers_them(project):
     assert project.sql("select model, status from $schema.dedup_merge_runs order by run_number") == [
         ("orders", status) for status in ["applied", "applied", "refused", "applied", "applied"]
     ]
+
+
+@smoke
+@transactional
+def test_the_report_waits_for_named_models_and_takes_all_that_are_built(project):
+    for name, options in {"named": {}, "apart": {"state_in": "own_schema"}, "never_run": {}}.items():
+        project.model(name=name, **options).send([(1, 1, "a")])
+    project.write("models/lines_v1.sql", "{{ config(materialized='dedup_merge', unique_key='id') }} select 1 as id")
+    project.write(
+        "models/lines.yml", {"models": [{"name": "lines", "versions": [{"v": 1}, {"v": 2, "defined_in": "l2"}]}]}
+    )
+    project.write("models/l2.sql", "{{ config(materialized='dedup_merge', unique_key='id') }} select 2 as id")
+    for selected, named, reported in [
+        (["+dedup_merge_runs", "apart"], "named, lines.v1, lines.v2", ["lines.v1", "lines.v2", "named"]),
+        (["dedup_merge_runs"], " ALL", ["apart", "lines.v1", "lines.v2", "named"]),
+    ]:
+        project.passes("run", "-s", *selected, "--warn-error", variables={"dedup_report_models": named}, parse=True)
+        assert project.sql("select model from $schema.dedup_merge_runs order by 1") == [(name,) for name in reported]
 
 
 def test_a_view_on_the_change_log_outlives_a_full_refresh(project):

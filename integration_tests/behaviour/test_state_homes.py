@@ -28,23 +28,11 @@ def homes(project):
     return state_in(project, "$schema"), state_in(project, "$schema__dedup")
 
 
-def comment_on(project, schema, table):
-    [(comment,)] = project.sql(
-        {
-            "duckdb": "select comment from duckdb_tables() where schema_name = '{0}' and table_name = '{1}'",
-            "postgres": "select obj_description('{0}.{1}'::regclass)",
-            "trino": "select comment from system.metadata.table_comments"
-            " where catalog_name = current_catalog and schema_name = '{0}' and table_name = '{1}'",
-        }[project.engine.name].format(schema, table)
-    )
-    return comment
-
-
 @smoke
 def test_the_next_run_moves_the_state_either_way(project):
     orders = project.model(**FEED)
     orders.load([(1, 1, "a"), (2, 5, "gone")])
-    assert_says(comment_on(project, "$schema", "orders__dedup_deletes"), "State of dedup_merge: the remembered deletes")
+    assert_says(project.comment_on("orders__dedup_deletes"), "State of dedup_merge: the remembered deletes")
     for home, schema, found in [
         (" Own_Schema ", f"{project.schema}__dedup", ([], ["deletes", "runs"])),
         (None, project.schema, (["deletes", "runs"], [])),
@@ -53,7 +41,7 @@ def test_the_next_run_moves_the_state_either_way(project):
         assert orders.load([(2, 4, "late")], "--warn-error") == {"stale": 1}
         assert_says(orders.last.notes[0], f"moving 2 state tables to the schema {schema}.")
         assert homes(project) == found
-    assert_says(comment_on(project, "$schema", "orders__dedup_runs"), "the run log")
+    assert_says(project.comment_on("orders__dedup_runs"), "the run log")
     assert orders.log() == [("applied",)] * 3
 
 

@@ -65,6 +65,7 @@ def test_format_1_is_upgraded_through_kills_and_undone_across(project, tmp_path)
     assert [row[: len(old_log[0])] for row in orders.state("runs")[:2]] == old_log
     assert orders.log("format_version, removed_by_repair") == [(1, None), (1, None), (2, 0)]
     assert_says(orders.operate("explain", key=1), ["Run 1", "Run 2", "Run 3", "b -> c"])
+    assert_says(project.comment_on("orders__dedup_deletes"), "the remembered deletes")
     released.fails("run", saying="its state has format version 2")
 
     for state in reversed(states):

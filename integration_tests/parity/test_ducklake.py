@@ -41,7 +41,7 @@ def test_a_rewrite_keeps_partitions_constraints_and_comments(project):
     orders.configure(config={"partitioned_by": "The Shop"})
     assert orders.load(f"select *, 'text' as note from ({MANY}) where id < 20") == {"updated": 20}
     assert orders.last.labelled("rewrite") and folders(project) == ["The Shop=shop 0", "The Shop=shop 1"]
-    assert project.sql("select comment from duckdb_tables() where table_name = 'orders'") == [("All orders",)]
+    assert project.comment_on("orders") == "All orders"
     orders.operate("undo")
     assert orders.rows("count(*), count(note)") == [(40, 0)]
     orders.refuses(f"select * replace (null::integer as v), 'a' as note from ({MANY})", saying="NOT NULL")

@@ -105,3 +105,23 @@ def test_a_publication_for_all_tables(project, database_of_its_own):
     orders.run()
     assert_says(orders.operate("purge", older_than_days=0), "tombstones 1 remembered deletes 1 change log rows 4")
     assert orders.rows("id, s") == [(1, "b")]
+
+
+def test_a_role_needs_no_right_to_the_states_schema_unless_its_state_is_there(project, role):
+    loader = role("loader")
+    project.model(name="apart", state_in="own_schema").load([(1, 1, "a")])
+    owned = project.model(name="owned")
+    owned.load([(1, 1, "a")])
+    project.sql(f"grant all on all tables in schema $schema to {loader}")
+    orders = project.model(**STATEFUL)
+    orders.send([(1, 1, "a")])
+    project.sql(f"grant select on {orders.batch} to {loader}")
+    project.write_profile("tests", user=loader)
+    assert orders.run() == {"inserted": 1}
+    project.fails("run", "-s", "apart", saying="permission denied for schema")
+
+    project.sql(f"grant all on schema $schema__dedup to {loader}")
+    for model, saying in [(orders, "moving 3 state tables"), (owned, "when its owner runs the model")]:
+        model.configure(state_in="own_schema")
+        assert model.run() == {"unchanged": 1}
+        assert_says(model.last.output, saying)
