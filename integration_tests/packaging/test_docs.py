@@ -10,6 +10,7 @@ from pathlib import Path
 
 import jinja2
 import pytest
+import yaml
 
 from harness import only, rows_sql, thorough
 from tools import REPOSITORY
@@ -28,18 +29,21 @@ def blocks(page, *languages):
 
 
 def files(page):
-    """A block of SQL or YAML starts with the name of its file."""
-    return dict(re.fullmatch(r"(?s)(?:--|#) (\S+)\n(.*)", text).groups() for text in blocks(page, "sql", "yaml"))
+    """A block of SQL, YAML or Python starts with the name of its file."""
+    return dict(
+        re.fullmatch(r"(?s)(?:--|#) (\S+)\n(.*)", text).groups() for text in blocks(page, "sql", "yaml", "python")
+    )
 
 
 def write_page(project, page):
     project.configure(flags={"require_generic_test_arguments_property": True})
     tables = [{"name": "orders_extract"}, {"name": "payments"}, {"name": "customers_extract"}]
     project.write("models/sources.yml", {"sources": [{"name": "erp", "schema": project.schema, "tables": tables}]})
-    models = {path: text for path, text in files(page).items() if path.startswith("models/")}
-    for path, text in models.items():
-        project.write(path, text)
-    return models
+    for path, text in files(page).items():
+        can_run = project.engine.name == "duckdb" or not path.endswith(".py")
+        if path.startswith(("models/", "macros/", "tests/")) and can_run:
+            project.write(path, text)
+    return [path for path in files(page) if path.startswith("models/")]
 
 
 @only("duckdb", "postgres")
@@ -61,7 +65,7 @@ def test_the_examples_of_a_page_run(project, page):
         rows = [("north", 1, status, 10, "2026-03-01"), ("north", 2, "new", 10, "2026-03-01")]
         project.sql(f"create or replace view $schema.orders_extract as {rows_sql(COLUMNS, rows)}")
         built = project.passes("build", "--warn-error")
-    assert built.counts(next(iter(models)).removeprefix("models/").removesuffix(".sql")) == {
+    assert built.counts(models[0].removeprefix("models/").removesuffix(".sql")) == {
         "updated": 1,
         "unchanged": 1,
     }
@@ -142,6 +146,89 @@ def test_the_followers_of_the_manual_keep_up(project):
     assert blocks("followers.md", "text")[0].strip() in project.passes("run", "-s", "revenue").notes
 
 
+@only("duckdb")
+@pytest.mark.parametrize("page", ["README.md", "inspect.md"])
+def test_inspect_prints_what_the_manual_shows(project, page):
+    orders = """
+        select case when range % 500 <> 7 then 'north' end as shop, range % 9988 as order_id, range % 7 as amount,
+            timestamp '2026-03-01' + to_seconds(range) as updated_at
+        from range(10000)
+    """
+    sales = "select date '2026-01-01' + (range % 30)::integer as day, range as id from range(3000)"
+    tables = {
+        "orders": (["shop", "order_id"], orders),
+        "daily_sales": ("day", sales),
+        "events": (None, "from range(500)"),
+    }
+    write_page(project, "inspect.md")
+    project.sql(f"create view $schema.orders_extract as {orders}")
+    for name, (key, select) in tables.items():
+        project.write(
+            f"models/{name}.sql", f"{{{{ config(materialized='incremental', unique_key={key!r}) }}}} {select}"
+        )
+        project.sql(f"create table $schema.{name} as {select}")
+    steps = [step for step in console_steps(page) if "inspect" in step[0]]
+    assert steps
+    for command, shown in steps:
+        assert_shows(project.passes(*shlex.split(command)[1:]).output, shown)
+
+
+@thorough
+def test_the_alerts_are_quiet_until_something_is_wrong(project):
+    project.write("tests/alerts.sql", files("operating.md")["tests/dedup_merge_alerts.sql"])
+    [command] = [line for line in "".join(blocks("operating.md", "sh")).splitlines() if "dedup_merge_runs" in line]
+    stacked = project.model(name="stacked", extracted_at="v", on_absence="delete")
+    others = {name: project.model(name=name, recency="v") for name in ("tied", "repaired", "refused", "silent")}
+    for model in others.values():
+        model.send([(1, 1, "a")])
+    stacked.send([(1, 1, "a"), (2, 1, "a"), (1, 2, "b")])
+    assert project.passes("build", "--warn-error").counts("stacked")["stale"] == 2
+    assert "alerts" in project.passes(*shlex.split(command)[1:], "--warn-error", parse=True).nodes
+
+    others["tied"].send([(1, 2, "a"), (1, 2, "b")])
+    others["repaired"].loosen_key_index()
+    project.sql("insert into $schema.repaired values (1, 0, 'old')")
+    others["refused"].configure(row_checks={"never": "false"})
+    others["refused"].send([(2, 1, "a")])
+    project.sql("update $schema.silent__dedup_runs set run_at = run_at - interval '27' hour")
+    project.fails("run", "--exclude", "silent", saying="dedup_row_checks.never")
+    alerts = project.fails(*shlex.split(command)[1:], parse=True, saying="Got 4 results").nodes["alerts"]
+    assert sorted(row[0] for row in project.sql(alerts.node.compiled_code)) == sorted(others)
+
+
+@thorough
+def test_a_model_is_renamed_with_its_state(project):
+    orders = project.model(recency="v", delete_when="s = 'gone'")
+    orders.load([(1, 1, "a"), (2, 5, "gone")])
+    orders.send([(1, 1, "a"), (2, 4, "late")])
+    model = (project.folder / "models/orders.sql").read_text()
+    (project.folder / "models/orders.sql").unlink()
+    project.write("models/shop_orders.sql", model.replace("config(", "config(alias='orders', "))
+    assert project.passes("run").counts("shop_orders") == {"unchanged": 1, "stale": 1}
+
+    project.write("models/shop_orders.sql", model)
+    *first, last = files("migration.md")["rename_orders.sql"].replace("analytics.", "$schema.").splitlines()
+    for statement in first:
+        project.sql(statement.rstrip(";"))
+    planned = project.passes("run", variables={"dedup_plan": True})
+    assert "a late row can bring back a key" in planned.output
+    project.sql(last.rstrip(";"))
+    renamed = project.passes("run")
+    assert (renamed.counts("shop_orders"), renamed.notes) == ({"unchanged": 1, "stale": 1}, [])
+
+
+@only("duckdb")
+def test_the_state_of_a_whole_project_moves_and_is_missed_as_shown(project):
+    orders = project.model(change_log_runs=1)
+    orders.load([(1, 1, "a")])
+    project.configure(**yaml.safe_load(files("operating.md")["dbt_project.yml"]))
+    orders.run("--warn-error")
+    assert project.relations() == ["batch_0", "orders"]
+    project.sql("drop table $schema__dedup.orders__dedup_changes")
+    orders.run()
+    assert orders.last.notes == [blocks("operating.md", "text")[-1].strip()]
+
+
 @pytest.mark.parametrize(("page", "least"), [("recipes.md", 11), ("tutorial.md", 1)])
 def test_the_models_shown_are_the_files_that_are_tested(page, least):
     shown = files(page)
@@ -149,10 +236,15 @@ def test_the_models_shown_are_the_files_that_are_tested(page, least):
     assert shown == {path: (REPOSITORY / path).read_text() for path in shown}
 
 
+def console_steps(page):
+    """Each command with the output that is shown for it."""
+    return re.findall(r"(?m)^\$ (.*)\n((?:[^$\n].*\n|\n)*)", "".join(blocks(page, "console")))
+
+
 def assert_shows(output, shown):
     """`...` stands for any text. A table must be shown whole."""
     pattern = ".*?".join(re.escape(" ".join(part.split())) for part in shown.split("..."))
-    assert re.search(pattern, " ".join(output.split())), f"The tutorial shows\n{shown}\nbut the output is\n{output}"
+    assert re.search(pattern, " ".join(output.split())), f"The page shows\n{shown}\nbut the output is\n{output}"
     assert re.findall(r"(?m)^\|.*", shown) == re.findall(r"(?m)^\|.*", output)
 
 
@@ -163,7 +255,7 @@ def test_the_tutorial(engine, tmp_path, monkeypatch):
     folder = shutil.copytree(REPOSITORY / "examples/daily_orders", tmp_path / "examples/daily_orders", ignore=leftovers)
     project = DbtProject(folder, duckdb_engine(folder / "daily_orders.duckdb"), "main")
     monkeypatch.chdir(tmp_path)
-    steps = re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", "".join(blocks("tutorial.md", "console")))
+    steps = console_steps("tutorial.md")
 
     # These two only provide dbt, which is here already. test_examples.py runs the demo itself.
     assert steps[:2] == [("make demo", ""), (". .venv/bin/activate", "")]
@@ -220,7 +312,8 @@ def test_the_design_lists_the_layers_steps_and_routes_of_the_code():
     assert first_cells("Layers") == LAYERS
     calls = re.findall(r"dedup_merge\._(\w+)\(run\b", (REPOSITORY / "macros/api/materialization.sql").read_text())
     steps = [call.removeprefix("choose_").replace("_", " ") for call in calls]
-    assert first_cells("One key through the steps") == ["begin", *(s for s in steps[:-1] if s != "report plan")]
+    parts = ("stage python", "report plan")
+    assert first_cells("One key through the steps") == ["begin", *(s for s in steps[:-1] if s not in parts)]
     routes = (REPOSITORY / "macros/steps/route.sql").read_text()
     assert first_cells("Routes") == re.findall(r"(?m)^    (\w+) {3,}", routes)
 

@@ -55,6 +55,11 @@
 {% endmacro %}
 
 
+{% macro _counted_figure(number, noun) %}
+    {{ return(dedup_merge._counted(number, noun) | replace(number | string, dedup_merge._figure(number), 1)) }}
+{% endmacro %}
+
+
 {% macro _inspect_command(arguments) %}
     {{ return("dbt run-operation dedup_merge.inspect --args '{" ~ arguments ~ "}'") }}
 {% endmacro %}

@@ -18,9 +18,9 @@
         {% do met.extend(obstacles) %}
     {% endfor %}
     {% set headline = 'found %s and %s in %s.' % (
-        dedup_merge._counted(counted | sum(attribute='repeated'), 'repeated key'),
-        dedup_merge._counted(counted | sum(attribute='null_keys'), 'NULL key'),
-        dedup_merge._counted(counted | length, 'table')
+        dedup_merge._counted_figure(counted | sum(attribute='repeated'), 'repeated key'),
+        dedup_merge._counted_figure(counted | sum(attribute='null_keys'), 'NULL key'),
+        dedup_merge._counted_figure(counted | length, 'table')
     ) %}
     {% set lines = dedup_merge._aligned(table, right=[2, 3, 4, 5]) + dedup_merge._remedy_lines(met) %}
     {% do dedup_merge._say(subject, headline, lines + [''] + dedup_merge._next_steps(table[1][0])) %}

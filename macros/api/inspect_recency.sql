@@ -30,7 +30,7 @@
 
 {% macro _recency_advice(census, recency) %}
     {% set ties = census.ties.get(recency.slot, 0) if recency else census.differing %}
-    {% set tied = dedup_merge._counted(ties, 'key') %}
+    {% set tied = dedup_merge._counted_figure(ties, 'key') %}
     {% if recency %}
         {% set lines = [recency.name ~ ' is the recency by its name. Check that it grows with each change to a row.'] %}
         {% set on_ties = 'It leaves ' ~ tied ~ ' tied, which a run warns of. Add a column to it or to the key.' %}

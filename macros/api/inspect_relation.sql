@@ -54,7 +54,8 @@
 
 
 {% macro _census_headline(census) %}
-    {% set rows, keys = dedup_merge._counted(census.row_count, 'row'), dedup_merge._counted(census.key_count, 'key') %}
+    {% set rows = dedup_merge._counted_figure(census.row_count, 'row') %}
+    {% set keys = dedup_merge._counted_figure(census.key_count, 'key') %}
     {{ return('found %s with %s of (%s).' % (rows, keys, census.key | join(', ', 'name'))) }}
 {% endmacro %}
 
@@ -73,7 +74,7 @@
     {% set lines = dedup_merge._aligned(figures, right=[1]) %}
     {% if census.repeated %}
         {% set repeated = dedup_merge._repeated_keys(key, rows) %}
-        {% do lines.append(dedup_merge._example_keys(run, key, repeated, opening='Repeated, for example')) %}
+        {% do lines.append(dedup_merge._example_keys(run, key, repeated, opening='Some repeated keys')) %}
     {% endif %}
     {% set choices = [['as recency', 'type', 'ties', 'NULLs']] %}
     {% for column in candidates %}

@@ -8,7 +8,7 @@
     {% set logs = run.found.suffixes | reject('in', run.found.unreadable) | list if run.found.kind == 'table' else [] %}
     {% set rows = dedup_merge._log_rows_since(run, before) if 'runs' in logs and 'changes' in logs else [] %}
     {% if not rows %}
-        {{ return(dict(upstream, doubt=name ~ ' has no logs that can be read beside ' ~ run.target)) }}
+        {{ return(dict(upstream, doubt=name ~ ' has no logs that can be read for ' ~ run.target)) }}
     {% elif 'amended_by' not in rows[0].keys() or rows[-1].format_version > dedup_merge._format_version() %}
         {{ return(dict(upstream, doubt=name ~ ' has a run log of another release')) }}
     {% endif %}
