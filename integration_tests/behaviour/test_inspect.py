@@ -53,7 +53,7 @@ def test_from_the_list_to_a_config_that_repairs_the_table(project):
     listed = inspect(project)
     assert_says(listed, ["found 3 repeated keys and 2 NULL keys in 1 table.", "repeats Rows of one key differ"])
     assert cells(listed, "orders") == ['Shop, "id"', "7", "3", "3", "2", "repeats"]
-    assert cells(listed, "unbuilt") == ["id", "not built", "-", "-", "-", "none"]
+    assert cells(listed, "unbuilt") == ["id", "not built", "-", "-", "-", "none so far"]
 
     profile = inspect(project, model="orders")
     assert_says(profile, ["7 rows with 4 keys of (shop, id)", "(shop=north, id=1), (shop=north, id=2)"])
@@ -75,11 +75,11 @@ def test_each_obstacle_is_named_with_its_remedy(project, engine):
         "defaults": (
             {"unique_key": "id", "incremental_strategy": None},
             None,
-            "append" if engine == "trino" else "none",
+            "append" if engine == "trino" else "none so far",
         ),
         "hooked": ({"unique_key": "id", "post_hook": "DELETE\nFROM x"}, None, "delete hook"),
         "hooked_by_macro": ({"unique_key": "id", "pre_hook": "{{ delete_gone() }}"}, None, "delete hook"),
-        "innocent": ({"unique_key": "id", "post_hook": "update x set is_deleted = (1 = 1)"}, None, "none"),
+        "innocent": ({"unique_key": "id", "post_hook": "update x set is_deleted = (1 = 1)"}, None, "none so far"),
         "joined": ({"unique_key": "concat(shop, '-', id)"}, (one_row[0], one_row[1] * 2), "expression"),
         "joined_unbuilt": ({"unique_key": "shop || id"}, None, "expression"),
         "keyless": ({}, one_row, "no key"),
@@ -98,7 +98,7 @@ def test_each_obstacle_is_named_with_its_remedy(project, engine):
     assert {name: cells(table, name)[-1] for name in models} == {name: model[2] for name, model in models.items()}
     assert cells(table, "joined")[1:5] == ["2", "1", "1", "0"]
     assert cells(table, "keyless")[:3] == ["-", "1", "-"]
-    named = {obstacle for model in models.values() for obstacle in model[2].split(", ")} - {"none"}
+    named = {obstacle for model in models.values() for obstacle in model[2].split(", ")} - {"none", "none so far"}
     assert set(re.findall(r"(?m)^  (\w+(?: \w+)?)  ", remedies)) == named
     assert max(map(len, output.splitlines())) <= 120
     assert len({len(line.rpartition("  ")[0]) for line in table.splitlines()[1:]}) == 1
@@ -110,11 +110,36 @@ def test_each_obstacle_is_named_with_its_remedy(project, engine):
 @transactional
 def test_a_partition_becomes_the_scope_of_absence(project):
     incremental(project, "orders", BY_DAY, unique_key="day", incremental_predicates=["id > 0"])
-    assert_says(inspect(project, model="orders"), ["the key names a partition", "2 keys tied, which refuses a run"])
+    as_it_is = inspect(project, model="orders")
+    assert_says(as_it_is, ["the key names a partition", "2 keys tied, which refuses a run", "key: [day, ...]"])
+    assert "config(" not in as_it_is and "config(" in inspect(project, model="orders", key="day")
     profile = inspect(project, model=" Orders", key="DAY, id")
     assert_says(profile, "Remove incremental_predicates")
     project.write("models/orders.sql", printed_config(profile) + rows_sql(BY_DAY[0], BY_DAY[1][2::2]))
     assert project.passes("run", "--warn-error").counts("orders") == {"deleted": 1, "unchanged": 14}
+
+
+@only("duckdb")
+def test_a_few_rows_that_share_a_key_may_belong_together(project):
+    lines = ("id, line, updated_at date", [(1, 1, "2026-03-01"), (1, 2, "2026-03-02"), (2, 1, "2026-03-01")])
+    incremental(project, "orders", lines, unique_key="id")
+    assert_says(inspect(project), "the key must gain a column first")
+    assert_says(inspect(project, model="orders"), ["key: [id, ...]", "If they are versions of one row, add these"])
+    profile = inspect(project, model="orders", key=["id", "line"])
+    project.write("models/orders.sql", printed_config(profile) + rows_sql(lines[0], lines[1][:1]))
+    assert project.passes("run", "--warn-error").counts("orders") == {"deleted": 1, "unchanged": 1}
+
+
+@only("duckdb")
+def test_only_a_name_that_means_every_change_is_suggested(project):
+    names = {
+        "updated_at": True, "_UPDATED_ON": True, "LastModifiedDate": True, "SystemModstamp": True, "row_version": True,
+        "_fivetran_synced": True, "credited_at": False, "password_changed_at": False, "uploaded_at": False,
+        "app_version": False, "created_at": False,
+    }  # fmt: skip
+    suggest = "dm._likely_recency([dm._column('{}', 'date', 1)], dm._new_census()) is not none"
+    expected = {suggest.format(name): is_suggested for name, is_suggested in names.items()}
+    assert project.evaluate(expected) == expected
 
 
 def declare_source(project, **table):
@@ -176,12 +201,15 @@ def test_mistakes_in_the_arguments(project):
     declare_source(project)
     incremental(project, "orders", (COLUMNS, ROWS))
     incremental(project, "unbuilt", unique_key="id")
+    incremental(project, "folded", (COLUMNS, ROWS), unique_key="lower(shop)")
+    assert_says(inspect(project, model="folded", key="shop"), "If it changes them, as lower() does")
     for arguments, saying in [
         ({"key": "id"}, "give either a model or a source"),
         ({"model": "orders", "source": "erp.raw"}, "give either a model or a source"),
         ({"model": "order"}, "Did you mean 'orders'?"),
         ({"model": "orders"}, ["name the columns that identify a row", "Choose from: shop, id, amount"]),
         ({"model": "orders", "key": "ids"}, "key names 'ids', which is not a column of the table"),
+        ({"model": "folded"}, "name the columns that identify a row"),
         ({"model": "unbuilt"}, "to inspect"),
         ({"source": "raw", "key": "id"}, "Did you mean 'erp.raw'?"),
         ({"source": "erp.raw", "key": "id"}, "to inspect"),

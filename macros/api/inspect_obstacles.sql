@@ -5,15 +5,18 @@
     {{ return({
         'no key': ['Name the columns that identify a row in unique_key. A model that only appends should stay.'],
         'expression': [
-            'unique_key must name columns. List those of the expression; they are what was counted.',
-            'If the expression changes them, as lower() does, make it a column of the model.'
+            'unique_key must name columns, so those in the expression were counted. List them if it',
+            'only joins them. If it changes them, as lower() does, make it a column of the model.'
         ],
         'unfit key': ['unique_key names a column that the table lacks, or that cannot be compared. Correct it.'],
         'partition': [
             'Many rows share each key, and a switch would keep only one of them.',
             'Key on the columns that identify a row, and make the old key the dedup_absence_scope.'
         ],
-        'repeats': ['Rows of one key differ. Name the newest in dedup_recency, and the first run keeps that one.'],
+        'repeats': [
+            'Rows of one key differ. If they are versions of one row, dedup_recency says which to keep.',
+            'If they belong together, as the lines of an order do, the key must gain a column first.'
+        ],
         'append': ['It keeps every row of a key. Stay if it should; dedup_history can also keep the versions.'],
         'predicates': ['Remove incremental_predicates: a stored row that they hide is inserted again.'],
         'microbatch': [
@@ -87,27 +90,34 @@
 {% endmacro %}
 
 
-{#- Returns those of the `columns` by which the model's rows can be counted, and its key's obstacle or none.
-    An expression is not evaluated, since one that fails would end the whole list. -#}
+{#- Returns those of the `columns` by which the model's rows can be counted, and its key's obstacle or none. -#}
 {% macro _incremental_key(run, node, columns) %}
-    {% set key, obstacles = [], [] %}
+    {% set parts = [] %}
     {% for typed in dedup_merge._typed_key(node) %}
-        {% for name in ([typed] if dedup_merge._column_named(typed, columns) else dedup_merge._split_names(typed)) %}
-            {% set column = dedup_merge._column_named(name, columns) %}
-            {% if column %}
-                {% do key.append(column) %}
-            {% elif not modules.re.fullmatch('"[^"]*"|`[^`]*`|\\w+( \\w+)?', name | trim) %}
-                {% do key.extend(dedup_merge._mentioned(columns, modules.re.sub("'[^']*'|\\w+\\(", ' ', name))) %}
-                {% do obstacles.append('expression') %}
-            {% elif columns %}
-                {{ return(([], 'unfit key')) }}
-            {% endif %}
-        {% endfor %}
-    {% else %}
-        {{ return(([], 'no key')) }}
+        {% do parts.extend([typed] if dedup_merge._column_named(typed, columns) else dedup_merge._split_names(typed)) %}
     {% endfor %}
-    {% if key | selectattr('type', 'in', run.dialect.incomparable) | list %}
-        {{ return(([], obstacles[0] if obstacles else 'unfit key')) }}
+    {% set key, obstacles = [], [] if parts else ['no key'] %}
+    {% for part in parts %}
+        {% set its_columns, obstacle = dedup_merge._key_part(run, part, columns) %}
+        {% do key.extend(its_columns) %}
+        {% do obstacles.extend([obstacle] if obstacle else []) %}
+    {% endfor %}
+    {% if 'unfit key' in obstacles %}
+        {{ return(([], 'unfit key')) }}
     {% endif %}
     {{ return((key | unique(attribute='slot') | list, obstacles[0] if obstacles else none)) }}
+{% endmacro %}
+
+
+{#- An expression is not evaluated, since one that fails would end the whole list. Its columns stand for it. -#}
+{% macro _key_part(run, typed, columns) %}
+    {% set column = dedup_merge._column_named(typed, columns) %}
+    {% set is_name = column or modules.re.fullmatch('"[^"]*"|`[^`]*`|\\w+( \\w+)?', typed | trim) %}
+    {% if not is_name %}
+        {% set without_texts_and_functions = modules.re.sub("'[^']*'|\\w+\\(", ' ', typed) %}
+        {% set mentioned = dedup_merge._mentioned(columns, without_texts_and_functions) %}
+        {{ return((mentioned | rejectattr('type', 'in', run.dialect.incomparable) | list, 'expression')) }}
+    {% endif %}
+    {% set is_fit = column and column.type not in run.dialect.incomparable %}
+    {{ return(([column], none) if is_fit else ([], 'unfit key' if columns else none)) }}
 {% endmacro %}

@@ -13,7 +13,7 @@
     {% set counted, met = [], [] %}
     {% for node in nodes | sort(attribute='name,unique_id') %}
         {% set cells, census, obstacles = dedup_merge._inspect_incremental(node) %}
-        {% do table.append(cells + [obstacles | join(', ') or 'none']) %}
+        {% do table.append(cells + [obstacles | join(', ') or ('none' if census else 'none so far')]) %}
         {% do counted.extend([census] if census else []) %}
         {% do met.extend(obstacles) %}
     {% endfor %}

@@ -6,17 +6,19 @@
 {% endmacro %}
 
 
-{#- An amount may leave no ties, yet as a recency it would make each lower amount stale. So the name must say that
-    the column grows with each change or, failing that, with each load. Among those the fewest ties decide. -#}
+{#- An amount may leave no ties, yet as a recency it would make each lower amount stale. So would the time of one kind
+    of change, such as password_changed_at. The name must say nothing more than that the column grows with each change
+    or, failing that, with each load. Among those the fewest ties decide. -#}
 {% macro _likely_recency(candidates, census) %}
-    {% set version = '^_*((row|record|sys|cdc|ab_cdc|source)_?)?(version|revision|lsn|scn)(_?(number|num|no))?$' %}
-    {% for pattern, needs_time in [
-        ['updat|modif|changed|edited|modstamp', true],
-        [version, false],
-        ['(?<![a-z])load(ed)?(?![a-z])|synced|extracted|ingest|emitted', true]
+    {% set filler = '(?:[^a-z]|at|on|date|time|stamp|ts|dt|utc|last|row|record|source|system|sys|number|no'
+        ~ '|cdc|ab|airbyte|fivetran|sdc|etl)*' %}
+    {% for words, needs_time in [
+        ['updated?|modified|changed|edited|modstamp', true],
+        ['version|revision|lsn|scn', false],
+        ['load(?:ed)?|synced|extracted|ingested|emitted', true]
     ] %}
         {% set named = [] %}
-        {% for column in candidates if modules.re.search(pattern, column.folded)
+        {% for column in candidates if modules.re.fullmatch(filler ~ '(?:' ~ words ~ ')' ~ filler, column.folded)
             and (dedup_merge._is_time(column.type) or not needs_time) %}
             {% do named.append((census.ties.get(column.slot, 0), column)) %}
         {% endfor %}

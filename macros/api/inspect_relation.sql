@@ -7,18 +7,37 @@
             ['Build the model as a table or a view, or check --target.']) %}
     {% endif %}
     {% set columns = dedup_merge._describe(run, run.target) %}
-    {% set own_key, _ = dedup_merge._incremental_key(run, node, columns) %}
-    {% set typed_key = typed_key or dedup_merge._each(own_key, '{quoted}') %}
-    {% set key = dedup_merge._inspected_key(run, 'model: ' ~ run.name, typed_key, columns) %}
+    {% set counted_key, key_obstacle = dedup_merge._incremental_key(run, node, columns) %}
+    {% set own_key = [] if key_obstacle else counted_key %}
+    {% set argument = 'model: ' ~ run.name %}
+    {% set names = typed_key or dedup_merge._each(own_key, '{quoted}') %}
+    {% set key = dedup_merge._inspected_key(run, argument, names, columns) %}
     {% set lines, census, meta = dedup_merge._profile(run, run.target, columns, key) %}
     {% if dedup_merge._replaces_partitions(run, node, columns, own_key, key) %}
         {% do meta.update(dedup_on_absence='delete', dedup_absence_scope=dedup_merge._names(own_key)) %}
-        {% do lines.append('Its unique_key names a partition, so the config replaces each one that a batch brings.') %}
+        {% do lines.append('Like delete+insert, the config replaces all rows of each old key in a batch.') %}
     {% endif %}
-    {% set obstacles = dedup_merge._obstacles(node) if node.config.materialized == 'incremental' else [] %}
+    {% if node.config.materialized == 'incremental' %}
+        {% set key_obstacle = none if key_obstacle == 'no key' else key_obstacle %}
+        {% do lines.extend(dedup_merge._remedy_lines(dedup_merge._obstacles(node, key_obstacle))) %}
+    {% endif %}
     {% set config = dedup_merge._config_lines(key, meta, node.language) %}
-    {% do lines.extend(dedup_merge._remedy_lines(obstacles) + ['', 'Put these settings into its config:'] + config) %}
+    {% do lines.extend([''] + dedup_merge._model_advice(argument, census, config, is_chosen=typed_key)) %}
     {% do dedup_merge._say(run.name, dedup_merge._census_headline(census), lines) %}
+{% endmacro %}
+
+
+{#- Only the user knows whether the rows of a key are versions, which a switch removes, or all belong in the table. -#}
+{% macro _model_advice(argument, census, config, is_chosen) %}
+    {% set names = census.key | join(', ', 'name') %}
+    {% set finer = ['If the rows of a key belong together, add the columns that tell them apart:',
+        '  ' ~ dedup_merge._inspect_command(argument ~ ', key: [' ~ names ~ ', ...]')] %}
+    {% if not census.variants %}
+        {{ return(['Add these settings to its config:'] + config) }}
+    {% elif dedup_merge._looks_like_a_partition(census) and not is_chosen %}
+        {{ return(finer + ['If they are old versions, pass key: [' ~ names ~ '] to get a config that removes them.']) }}
+    {% endif %}
+    {{ return(finer + ['If they are versions of one row, add these settings to its config:'] + config) }}
 {% endmacro %}
 
 
@@ -88,11 +107,14 @@
 {% endmacro %}
 
 
-{#- Whether the model's own key is the partition that delete+insert replaces, and `key` tells its rows apart. -#}
+{#- Whether the model's own key names the group that delete+insert replaces, and `key` tells its rows apart. -#}
 {% macro _replaces_partitions(run, node, columns, own_key, key) %}
-    {{ return(node.config.materialized == 'incremental' and dedup_merge._strategy_of(node) == 'delete+insert'
-        and own_key and dedup_merge._without(key, own_key)
-        and dedup_merge._looks_like_a_partition(dedup_merge._take_census(run, run.target, columns, own_key))) }}
+    {% set replaces = node.config.materialized == 'incremental' and dedup_merge._strategy_of(node) == 'delete+insert' %}
+    {% if not (replaces and own_key and dedup_merge._without(key, own_key)) %}
+        {{ return(false) }}
+    {% endif %}
+    {% set extends_own_key = not dedup_merge._without(own_key, key) %}
+    {{ return(extends_own_key or dedup_merge._take_census(run, run.target, columns, own_key).variants > 0) }}
 {% endmacro %}
 
 
