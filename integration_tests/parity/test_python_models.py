@@ -87,6 +87,20 @@ return rows"""
 
 
 @only("duckdb")
+def test_a_model_that_commits_is_stopped_before_the_write(project):
+    orders = python_model(project, "session.execute('commit')\nreturn rows")
+    orders.refuses([(1, 1, "a")], saying="orders: the model has ended the run's transaction")
+
+
+@only("duckdb")
+def test_a_category_of_pandas_is_text(project):
+    orders = python_model(project, "return rows.df().astype({'s': 'category'})")
+    orders.load([(1, 1, "a"), (3, 1, None)])
+    orders.load([(2, 1, "b")])
+    assert (orders.rows("id, s"), orders.types()["s"]) == ([(1, "a"), (2, "b"), (3, None)], "varchar")
+
+
+@only("duckdb")
 def test_a_python_model_cannot_follow(project):
     orders = python_model(project, follow={"other": "id"}, on_absence="delete")
     orders.refuses([], saying="dedup_follow needs dedup_merge.touched(), which Python cannot call")
