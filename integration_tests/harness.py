@@ -34,6 +34,7 @@ PATHS = {
     "sampled": SAMPLED,
     "probed": {**LARGE_TABLE, "probe_up_to_share": 1000},
 }
+NO_PROGRESS_LINES = {"slow_seconds": 3600}  # On a busy machine they would come between the notes that a test reads.
 STATE = ("deletes", "extracts", "changes", "history", "held", "missing", "groups", "repaired", "erased")
 
 UNTIDY = re.compile(r"(?i)\b(where|and|not) \(?true\b(?! as)|cast\(cast\([^()]* as (.+?)\) as \2\)|\0")
@@ -242,7 +243,7 @@ class Model:
         options = dict(self.options)
         config = {"materialized": "dedup_merge", "unique_key": options.pop("key"), **options.pop("config")}
         select = options.pop("select").replace("$batch", self.batch).replace("$schema", self.project.schema)
-        thresholds = {**PATHS[options.pop("path")], **options.pop("thresholds")}
+        thresholds = {**NO_PROGRESS_LINES, **PATHS[options.pop("path")], **options.pop("thresholds")}
         prefixed = {f"dedup_{name}": value for name, value in options.items()}
         meta = {"thresholds": thresholds, **prefixed, **config.pop("meta", {})}
         settings = ", ".join(f"{name}={value!r}" for name, value in {**config, "meta": meta}.items())

@@ -46,7 +46,7 @@ def test_the_next_run_moves_the_state_either_way(project):
 
 
 @thorough
-def test_everything_finds_homeits_own_schema(project):
+def test_everything_finds_state_in_its_own_schema(project):
     orders = project.model(**RICH, state_in="own_schema")
     orders.describe(data_tests=["dedup_merge.history_is_sound"])
     for macro in ("runs", "changes", "history", "quarantine"):
@@ -129,7 +129,7 @@ def test_threads_share_the_new_schema(project):
 
 
 @transactional
-def test_homeboth_places_is_refused(project):
+def test_state_in_both_places_is_refused(project):
     orders = project.model(state_in="own_schema")
     orders.load([(1, 1, "a")])
     project.sql("create table $schema.orders__dedup_runs as select * from $schema__dedup.orders__dedup_runs")
@@ -179,3 +179,16 @@ def test_a_state_table_that_was_dropped_is_missed_once(project, chunk_size):
     ]
     orders.run()
     assert orders.last.notes == []
+
+
+@transactional
+def test_the_digests_are_missed_unless_their_keys_were_allowed_again(project):
+    orders = project.model()
+    orders.load([(1, 1, "a")])
+    orders.operate("erase", key=1)
+    project.sql("drop table $schema.orders__dedup_erased")
+    orders.run("--full-refresh", dedup_plan=True)
+    assert_says(orders.last.notes[0], "Without the digests of the erased keys, a batch can bring them back.")
+    orders.operate("erase", key=1)
+    orders.operate("erase", key=1, allow_again=True)
+    assert (orders.run(), orders.last.notes) == ({"inserted": 1}, [])

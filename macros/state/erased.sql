@@ -35,6 +35,9 @@
     {% set digest = dedup_merge._column('digest', run.dialect.text, 1) %}
     {% set columns = [dict(digest, slot='digest', quoted='digest')] %}
     {% do dedup_merge._append_state(run, 'erased', columns, new, {'key_columns': families}) %}
+    {% if 'erased' not in run.past.last.state %}
+        {% do dedup_merge._log_state_table(run, 'erased', exists=true) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -43,6 +46,7 @@
     {% set table = dedup_merge._state(run, 'erased') %}
     {% do dedup_merge._delete_rows(run, 'forget erased', table, dedup_merge._is_among_sql('digest', digests)) %}
     {% if 'erased' not in run.found.not_owned and not dedup_merge._has_rows(run, 'look for a digest', table) %}
+        {% do dedup_merge._log_state_table(run, 'erased', exists=false) %}
         {% do dedup_merge._drop_state(run, 'erased') %}
     {% endif %}
 {% endmacro %}

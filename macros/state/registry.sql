@@ -55,7 +55,7 @@
         ),
         'erased': dict(
             state_table, holds='the digests of the erased keys', is_undone=false, is_taken_back=false,
-            erases=dedup_merge._no_rows_of_keys
+            if_lost='a batch can bring them back', erases=dedup_merge._no_rows_of_keys
         ),
         'runs': dict(
             state_table, holds='the run log', is_private=false, is_undone=false,

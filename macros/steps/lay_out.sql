@@ -1,8 +1,8 @@
 {#- Settles the table's columns, their parts and their types. Nothing is altered yet. -#}
 {% macro _lay_out(run, staged) %}
     {% do dedup_merge._enter(run, 'lay out') %}
-    {% set lacks_state = not run.past.shape.key or run.past.last.state | reject('in', run.session.state) | list %}
-    {% if lacks_state and not run.is_fresh %}
+    {% set lacks_log = not run.is_fresh and not run.past.shape.key %}
+    {% if lacks_log or run.past.last.state | reject('in', run.session.state) | list %}
         {% do dedup_merge._report_lost_state(run) %}
     {% endif %}
     {% set described = dedup_merge._describe_each(run, [staged.rows] if run.is_fresh else [staged.rows, run.target]) %}

@@ -14,9 +14,11 @@
     {% set schema = table.without_identifier() %}
     {% set creator = graph.setdefault('dedup_merge ' ~ invocation_id ~ schema | lower, run.token) %}
     {% set looking = 'commit; begin; select 1 from duckdb_schemas() where ' ~ dedup_merge._duckdb_is_in_schema(table) %}
-    {% for attempt in range(1 if creator == run.token else 1000)
-        if dedup_merge._query(run, 'look for the schema', looking) %}
-        {{ return(none) }}
+    {% set attempts = 1 if creator == run.token else 1000 %}
+    {% for attempt in range(attempts) %}
+        {% if dedup_merge._query(run, 'look for the schema', looking) %}
+            {{ return(none) }}
+        {% endif %}
     {% endfor %}
     {% do dedup_merge.default___create_schema(run, schema) %}
     {% do dedup_merge._execute(run, 'commit the schema', 'commit; begin') %}
