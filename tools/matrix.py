@@ -17,12 +17,13 @@ from tools.programs import conda_install
 from tools.run_tests import run_pytest, servers
 
 SUITES = ["integration_tests/behaviour", "integration_tests/errors", "integration_tests/parity"]
+TEST_TOOLS = ["pandas", "pyarrow", "pytest", "pytest-xdist", "pytz", "uv"]
 V2_REFUSAL = "dedup_merge does not run on dbt 2"
 
 
 def test_tools() -> list[str]:
     pins = (REPOSITORY / "requirements" / "dev.txt").read_text().split()
-    return [pin for pin in pins if pin.partition("==")[0] in ("pandas", "pyarrow", "pytest", "pytest-xdist", "pytz")]
+    return [pin for pin in pins if pin.partition("==")[0] in TEST_TOOLS]
 
 
 def passes_tests(name: str, row: dict[str, Any], arguments: list[str]) -> bool:

@@ -47,6 +47,7 @@ def printed_config(output):
 
 
 @smoke
+@pytest.mark.linted
 def test_from_the_list_to_a_config_that_repairs_the_table(project):
     incremental(project, "orders", (COLUMNS, ROWS), unique_key=["Shop", '"id"'])
     incremental(project, "unbuilt", unique_key="id")

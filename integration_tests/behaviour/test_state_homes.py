@@ -29,6 +29,7 @@ def homes(project):
 
 
 @smoke
+@pytest.mark.linted
 def test_the_next_run_moves_the_state_either_way(project):
     orders = project.model(**FEED)
     orders.load([(1, 1, "a"), (2, 5, "gone")])

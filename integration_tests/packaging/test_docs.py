@@ -148,6 +148,7 @@ def test_the_followers_of_the_manual_keep_up(project):
 
 @only("duckdb")
 @pytest.mark.parametrize("page", ["README.md", "inspect.md"])
+@thorough
 def test_inspect_prints_what_the_manual_shows(project, page):
     orders = """
         select case when range % 500 <> 7 then 'north' end as shop, range % 9988 as order_id, range % 7 as amount,

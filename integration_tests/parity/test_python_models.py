@@ -1,15 +1,26 @@
 """Python models, which only dbt-duckdb runs."""
 
+import gc
+
 import pytest
 
 from harness import assert_says, only, smoke
 
+# DuckDB 1.4 has the second name.
+READER = "(getattr(rows, 'to_arrow_reader', None) or rows.record_batch)"
 FRAMES = {
     "relation": "rows",
     "pandas": "rows.df()",
     "arrow": "rows.to_arrow_table()",
-    "stream": "rows.to_arrow_reader(2)",
+    "stream": f"{READER}(2)",
 }
+
+
+@pytest.fixture(autouse=True)
+def no_connection_left():
+    """A model's relations hold the database open until they are collected, and a later test must close it."""
+    yield
+    gc.collect()
 
 
 def python_model(project, body="return rows", **options):
@@ -18,7 +29,7 @@ def python_model(project, body="return rows", **options):
     (project.folder / "models/orders.sql").unlink()
     meta = {f"dedup_{name}": value for name, value in options.items()}
     config = f"materialized='dedup_merge', unique_key='id', on_schema_change='append_new_columns', meta={meta}"
-    head = ["def model(dbt, session):", f"dbt.config({config})", f"rows = session.table('{orders.batch}')"]
+    head = ["def model(dbt, session):", f"dbt.config({config})", f"rows = session.sql('from {orders.batch}')"]
     lines = [*head, *body.splitlines()]
     project.write("models/orders.py", "\n    ".join(lines) + "\n")
     return orders
@@ -44,8 +55,8 @@ def test_the_rules_hold_whatever_the_model_returns(project, frame):
 
 @only("duckdb")
 def test_a_long_stream_is_read_to_its_end(project):
-    body = """import pyarrow
-stream = rows.to_arrow_reader(1000)
+    body = f"""import pyarrow
+stream = {READER}(1000)
 return pyarrow.RecordBatchReader.from_batches(stream.schema, (part for part in stream))"""
     assert python_model(project, body).load("select range as id from range(500000)") == {"inserted": 500_000}
 

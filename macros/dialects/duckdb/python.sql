@@ -13,14 +13,14 @@ import duckdb as _dedup_duckdb
 _dedup_model = model
 
 
-def _dedup_transaction():
-    return _dedup_session.execute("select txid_current()").fetchall()
+def _dedup_transaction_start():
+    return _dedup_session.execute("select epoch_us(now())").fetchall()
 
 
 def model(dbt, session):
     global _dedup_session, _dedup_began
     _dedup_session = session
-    _dedup_began = _dedup_transaction()
+    _dedup_began = _dedup_transaction_start()
     dbt.is_incremental = {{ not run.is_fresh }}
     return _dedup_model(dbt, session)
 
@@ -32,8 +32,8 @@ def materialize(rows, connection):
         rows = rows.astype(dict.fromkeys(rows.select_dtypes("category"), object))
     elif not isinstance(rows, _dedup_duckdb.DuckDBPyRelation):
         connection.register("{{ table }}_rows", rows)
-        rows = connection.table("{{ table }}_rows").to_arrow_table()
-    if _dedup_transaction() != _dedup_began:
+        rows = connection.sql("from {{ table }}_rows").to_arrow_table()
+    if _dedup_transaction_start() != _dedup_began:
         raise RuntimeError({{ tojson(run.name ~ problem) }})
     _dedup_session.register("{{ table }}_rows", rows)
     _dedup_session.execute("create temporary table {{ table }} as select * from {{ table }}_rows")

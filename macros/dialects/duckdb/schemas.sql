@@ -27,5 +27,6 @@
 
 {#- A table cannot change its schema, so it is copied. -#}
 {% macro duckdb___move_table(run, table, moved) %}
-    {% do dedup_merge._execute(run, 'move', ['create table ' ~ moved ~ ' as from ' ~ table, 'drop table ' ~ table]) %}
+    {% set copying = 'create table ' ~ moved ~ ' as select * from ' ~ table %}
+    {% do dedup_merge._execute(run, 'move', [copying, 'drop table ' ~ table]) %}
 {% endmacro %}
