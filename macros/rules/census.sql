@@ -29,7 +29,7 @@
         select
             {{ dedup_merge._list(key) }},
             {% for column in candidates %}
-            {{ column.slot }} is not distinct from max({{ column.slot }}) over ({{ by_key }}) as {{ column.slot }},
+            ({{ column.slot }} is not distinct from max({{ column.slot }}) over ({{ by_key }})) as {{ column.slot }},
             {% endfor %}
             dense_rank() over ({{ by_key }} {{ dedup_merge._order_by(by_value) }}) as variant
         from {{ dedup_merge._rows_with_keys('copies', dedup_merge._new_match(key), rows, repeated) }} as copies
