@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import at, only, smoke
+from harness import only, smoke
 
 pytestmark = [only("duckdb"), pytest.mark.ducklake]
 # A lake keeps a few rows in its catalog, and writes only more than that to files.
@@ -85,17 +85,27 @@ def test_indexes_and_keys_are_refused_and_a_plain_contract_holds(project):
     orders.refuses([(None,)], saying="NOT NULL")
 
 
-def as_another_run(project):
-    """Commits what a run that inserts key 9 would. No second process can open this lake's catalog, which is a file."""
-    project.sql("""
-        begin;
-        update $schema.orders__dedup_runs set seconds = seconds;
-        insert into $schema.orders values (9, 1, 'other');
-        insert into $schema.orders__dedup_runs
-        select * replace (run_number + 1 as run_number, 'applied' as status) from $schema.orders__dedup_runs
-        qualify run_number = max(run_number) over ();
-        commit
-    """)
+def overtaken_at(project, moment):
+    """A watcher that commits what another run that inserts key 9 would, with the same first update of the log.
+
+    No second process can open this lake's catalog, which is a file.
+    """
+    updates = []
+
+    def watch(sent):
+        if (sent.step, sent.purpose) == ("begin", "update runs"):
+            updates.append("update $schema.orders__dedup_runs set seconds = seconds;")
+        elif (sent.step, sent.purpose) == moment:
+            project.sql(f"""
+                begin; {"".join(updates)}
+                insert into $schema.orders values (9, 1, 'other');
+                insert into $schema.orders__dedup_runs
+                select * replace (run_number + 1 as run_number, 'applied' as status) from $schema.orders__dedup_runs
+                qualify run_number = max(run_number) over ();
+                commit
+            """)
+
+    return watch
 
 
 @smoke
@@ -103,8 +113,7 @@ def test_of_two_runs_that_only_insert_one_fails(project):
     orders = project.model()
     orders.load([(1, 1, "a")])
     orders.send([(9, 1, "mine")])
-    overtake = at(1, lambda: as_another_run(project), lambda statement: statement.purpose == "insert")
-    project.fails("run", watch=overtake, saying="conflict")
+    project.fails("run", watch=overtaken_at(project, ("apply", "insert")), saying="conflict")
     assert orders.rows() == [(1, 1, "a"), (9, 1, "other")]
 
 
@@ -116,6 +125,5 @@ def test_a_chunked_run_that_is_overtaken_stops(project, moment, saying):
     orders = project.model(chunk_size=1)
     orders.load([(1, 1, "a")])
     orders.send([(8, 1, "mine"), (9, 1, "mine"), (10, 1, "mine")])
-    overtake = at(1, lambda: as_another_run(project), lambda sent: (sent.step, sent.purpose) == moment)
-    project.fails("run", watch=overtake, saying=saying)
+    project.fails("run", watch=overtaken_at(project, moment), saying=saying)
     assert len(orders.ids()) == 3
