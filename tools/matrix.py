@@ -17,7 +17,7 @@ from tools.programs import conda_install
 from tools.run_tests import run_pytest, servers
 
 SUITES = ["integration_tests/behaviour", "integration_tests/errors", "integration_tests/parity"]
-TEST_TOOLS = ["pandas", "pyarrow", "pytest", "pytest-xdist", "pytz", "uv"]
+TEST_TOOLS = ["pandas", "pyarrow", "pytest", "pytest-xdist", "pytz"]
 V2_REFUSAL = "dedup_merge does not run on dbt 2"
 
 

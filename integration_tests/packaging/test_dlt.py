@@ -6,12 +6,12 @@ import subprocess
 
 import pytest
 
-from harness import Project, only, thorough
+from harness import Project, not_on_ducklake, only, thorough
 from tools import REPOSITORY
 from tools.engines import duckdb_engine
 from tools.environments import environment_with
 
-pytestmark = [only("duckdb"), thorough]
+pytestmark = [only("duckdb"), not_on_ducklake("a DuckDB that reads the file that dlt writes"), thorough]
 EXAMPLE = REPOSITORY / "examples/dlt_landing"
 
 # dlt is slow to start, so one process serves all nights. It evaluates each line, and answers "ok" or with the error.

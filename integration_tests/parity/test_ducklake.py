@@ -5,6 +5,7 @@ import re
 import pytest
 
 from harness import only, smoke
+from tools.engines import ducklake_engine
 
 pytestmark = [only("duckdb"), pytest.mark.ducklake]
 # A lake keeps a few rows in its catalog, and writes only more than that to files.
@@ -85,6 +86,17 @@ def test_indexes_and_keys_are_refused_and_a_plain_contract_holds(project):
     orders.refuses([(None,)], saying="NOT NULL")
 
 
+@pytest.fixture
+def lake_of_its_own(project, tmp_path):
+    """After a conflict DuckLake does not let go of its catalog, and a later test that opens it anew would hang."""
+    shared = project.engine
+    project.engine = ducklake_engine(tmp_path / "warehouse.ducklake")
+    project.set_up()
+    yield
+    project.engine.close()
+    project.engine = shared
+
+
 def overtaken_at(project, moment):
     """A watcher that commits what another run that inserts key 9 would, with the same first update of the log.
 
@@ -109,7 +121,7 @@ def overtaken_at(project, moment):
 
 
 @smoke
-def test_of_two_runs_that_only_insert_one_fails(project):
+def test_of_two_runs_that_only_insert_one_fails(project, lake_of_its_own):
     orders = project.model()
     orders.load([(1, 1, "a")])
     orders.send([(9, 1, "mine")])
@@ -121,7 +133,7 @@ def test_of_two_runs_that_only_insert_one_fails(project):
     ("moment", "saying"),
     [(("chunk 1", "update runs"), "has taken over between two chunks"), (("chunk 2", "insert"), "conflict")],
 )
-def test_a_chunked_run_that_is_overtaken_stops(project, moment, saying):
+def test_a_chunked_run_that_is_overtaken_stops(project, lake_of_its_own, moment, saying):
     orders = project.model(chunk_size=1)
     orders.load([(1, 1, "a")])
     orders.send([(8, 1, "mine"), (9, 1, "mine"), (10, 1, "mine")])
