@@ -10,7 +10,7 @@ macros:
       - {name: column, type: string, description: "A column of the batch and of the table, with or without an alias."}
       - {name: lookback, type: any, description: How far to reach back from the maximum.}
       - {name: datepart, type: string, description: The unit of the lookback on a date or a time.}
-      - {name: whole_scopes, type: boolean, description: Vouches that the filter never splits a scope of absence.}
+      - {name: whole_scopes, type: bool, description: Vouches that the filter never splits a scope of absence.}
 
   - name: touched
     description: A predicate that is true for the groups in which a followed model has changed since the last run.
@@ -28,7 +28,7 @@ macros:
     description: A lasting hash of columns that tells apart NULL, the empty text and the columns' boundaries.
     arguments:
       - {name: columns, type: any, description: Column names or SQL expressions.}
-      - {name: normalize, type: boolean, description: Trim the values and fold their case first.}
+      - {name: normalize, type: bool, description: Trim the values and fold their case first.}
 
   - name: runs
     description: A model's run log, as a relation.
@@ -91,11 +91,11 @@ macros:
       - {name: model, type: string, description: The model's name.}
       - {name: key, type: any, description: The value of each key column.}
       - {name: keys, type: any, description: A list of such keys.}
-      - {name: allow_again, type: boolean, description: Let later rows of these erased keys in again.}
+      - {name: allow_again, type: bool, description: Let later rows of these erased keys in again.}
 
   - name: purge
     description: An operation that drops old tombstones, remembered deletes, repaired rows and log rows.
     arguments:
       - {name: model, type: string, description: The model's name.}
       - {name: older_than_days, type: any, description: The age beyond which they are dropped.}
-      - {name: history, type: boolean, description: Also drop the intervals of the history that ended before then.}
+      - {name: history, type: bool, description: Also drop the intervals of the history that ended before then.}
