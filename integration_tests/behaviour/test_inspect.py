@@ -109,6 +109,7 @@ def test_each_obstacle_is_named_with_its_remedy(project, engine):
 
 
 @transactional
+@thorough
 def test_a_partition_becomes_the_scope_of_absence(project):
     incremental(project, "orders", BY_DAY, unique_key="day", incremental_predicates=["id > 0"])
     as_it_is = inspect(project, model="orders")
@@ -121,6 +122,7 @@ def test_a_partition_becomes_the_scope_of_absence(project):
 
 
 @only("duckdb")
+@thorough
 def test_a_few_rows_that_share_a_key_may_belong_together(project):
     lines = ("id, line, updated_at date", [(1, 1, "2026-03-01"), (1, 2, "2026-03-02"), (2, 1, "2026-03-01")])
     incremental(project, "orders", lines, unique_key="id")
@@ -184,6 +186,7 @@ def test_any_names_and_types(project, engine):
 
 
 @only("duckdb")
+@thorough
 def test_a_source_that_is_a_file_and_a_model_in_python(project, tmp_path):
     (tmp_path / "raw.csv").write_text("id,updated_at\n1,2026-03-01\n1,2026-03-02\n")
     declare_source(project, config={"meta": {"external_location": str(tmp_path / "raw.csv")}})
@@ -197,6 +200,7 @@ def test_a_source_that_is_a_file_and_a_model_in_python(project, tmp_path):
 
 
 @only("duckdb")
+@thorough
 def test_mistakes_in_the_arguments(project):
     assert_says(inspect(project), "the project has no incremental models")
     declare_source(project)

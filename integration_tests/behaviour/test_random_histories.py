@@ -110,6 +110,7 @@ def some_feed(random):
     return options, random.choice(list(PATHS)), rows, parts
 
 
+@thorough
 def test_any_split_order_and_replay_equals_one_full_refresh(project, engine):
     feeds = draw(some_feed, many(engine, 8), "feeds")
     models = [model_for(project, f"m{n}", options, path) for n, (options, path, _, _) in enumerate(feeds)]
@@ -134,6 +135,7 @@ def test_any_split_order_and_replay_equals_one_full_refresh(project, engine):
     assert all(map(any, piecemeal))
 
 
+@thorough
 def test_a_dry_run_foretells_the_run_and_undo_takes_it_back(project, engine):
     players = players_of(project, histories(many(engine, 12), "undo"), change_log_runs=3, reconcile_by="region")
     play(project, players, 1)

@@ -70,6 +70,7 @@ def test_everything_finds_state_in_its_own_schema(project):
 
 
 @transactional
+@thorough
 def test_a_dry_or_refused_run_moves_nothing_and_operations_find_the_state_where_it_is(project):
     orders = project.model(**FEED, change_log_runs=1)
     orders.load(FIRST)
@@ -167,6 +168,7 @@ def test_a_table_that_comes_without_state_is_told_the_cost(project):
 
 
 @pytest.mark.parametrize("chunk_size", [None, pytest.param(1, marks=only("duckdb"))])
+@thorough
 def test_a_state_table_that_was_dropped_is_missed_once(project, chunk_size):
     orders = project.model(**RICH, chunk_size=chunk_size)
     orders.load(FIRST)
@@ -183,6 +185,7 @@ def test_a_state_table_that_was_dropped_is_missed_once(project, chunk_size):
 
 
 @transactional
+@thorough
 def test_the_digests_are_missed_unless_their_keys_were_allowed_again(project):
     orders = project.model()
     orders.load([(1, 1, "a")])

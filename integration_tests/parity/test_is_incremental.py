@@ -41,6 +41,7 @@ def test_it_is_true_where_dbts_own_is_and_in_our_models(project):
 
 
 @transactional
+@thorough
 def test_unit_tests_override_it_under_dbts_name(project):
     project.write("macros/is_incremental.sql", SHIM)
     select = "select {% if is_incremental() %} max(id) + 1 as id from {{ this }} {% else %} 1 as id {% endif %}"
@@ -71,6 +72,7 @@ def test_an_installed_package_is_switched_and_reported_unedited(project, request
 
 
 @only("duckdb")
+@thorough
 def test_microbatch_is_passed_over_with_a_note_and_kept_in_dbts_own_models(project):
     project.write("macros/is_incremental.sql", SHIM)
     project.write("models/events.sql", "{{ config(event_time='seen') }} select 1 as id, now() as seen")

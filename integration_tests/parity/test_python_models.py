@@ -4,7 +4,7 @@ import gc
 
 import pytest
 
-from harness import assert_says, only, smoke
+from harness import assert_says, only, smoke, thorough
 
 # DuckDB 1.4 has the second name.
 READER = "(getattr(rows, 'to_arrow_reader', None) or rows.record_batch)"
@@ -54,6 +54,7 @@ def test_the_rules_hold_whatever_the_model_returns(project, frame):
 
 
 @only("duckdb")
+@thorough
 def test_a_long_stream_is_read_to_its_end(project):
     body = f"""import pyarrow
 stream = {READER}(1000)
@@ -62,6 +63,7 @@ return pyarrow.RecordBatchReader.from_batches(stream.schema, (part for part in s
 
 
 @only("duckdb")
+@thorough
 def test_options_operations_and_the_dry_run(project):
     project.write("models/known.sql", "select 1 as id union all select 2")
     options = {"recency": "v", "delete_when": "s = 'gone'", "change_log_runs": 2, "state_in": "own_schema"}
@@ -77,6 +79,7 @@ def test_options_operations_and_the_dry_run(project):
 
 
 @only("duckdb")
+@thorough
 def test_dbt_is_incremental_needs_no_macro(project):
     orders = python_model(project, "return session.sql(f'select {2 if dbt.is_incremental else 1} as id')")
     for flags, ids in [((), [1]), ((), [1, 2]), (("--full-refresh", "--vars", "{dedup_force: orders}"), [1])]:
@@ -85,6 +88,7 @@ def test_dbt_is_incremental_needs_no_macro(project):
 
 
 @only("duckdb")
+@thorough
 def test_a_model_that_fails_changes_nothing(project):
     project.sql("create table $schema.trail (step integer)")
     body = f"""session.execute('insert into {project.schema}.trail values (1)')
@@ -98,12 +102,14 @@ return rows"""
 
 
 @only("duckdb")
+@thorough
 def test_a_model_that_commits_is_stopped_before_the_write(project):
     orders = python_model(project, "session.execute('commit')\nreturn rows")
     orders.refuses([(1, 1, "a")], saying="orders: the model has ended the run's transaction")
 
 
 @only("duckdb")
+@thorough
 def test_a_category_of_pandas_is_text(project):
     orders = python_model(project, "return rows.df().astype({'s': 'category'})")
     orders.load([(1, 1, "a"), (3, 1, None)])
