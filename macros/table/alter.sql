@@ -44,6 +44,14 @@
 {% endmacro %}
 
 
+{#- The same for a format that changes only its metadata, and so takes no expression. -#}
+{% macro _widen_in_place(run, table, columns) %}
+    {% for change in dedup_merge._each(columns, 'alter column {quoted} set data type {type}') %}
+        {% do dedup_merge._alter(run, table, change) %}
+    {% endfor %}
+{% endmacro %}
+
+
 {#- Returns why a stored column cannot take a wider type, in words, or none. -#}
 {% macro default___widening_obstacle(run, column, type) %}
     {{ return(none) }}

@@ -64,9 +64,7 @@
         if column.family == 'nested' or not dedup_merge._keeps_every_value(column.type, column.old_type) %}
         {{ return(dedup_merge._lake_rewrite(run, table, columns)) }}
     {% endfor %}
-    {% for change in dedup_merge._each(columns, 'alter column {quoted} set data type {type}') %}
-        {% do dedup_merge._alter(run, table, change) %}
-    {% endfor %}
+    {% do dedup_merge._widen_in_place(run, table, columns) %}
 {% endmacro %}
 
 

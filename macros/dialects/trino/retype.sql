@@ -29,9 +29,7 @@
     {% for column in columns if not dedup_merge._trino_widens_in_place(column.old_type, column.type) %}
         {{ return(dedup_merge._trino_rewrite(run, table, columns)) }}
     {% endfor %}
-    {% for change in dedup_merge._each(columns, 'alter column {quoted} set data type {type}') %}
-        {% do dedup_merge._alter(run, table, change) %}
-    {% endfor %}
+    {% do dedup_merge._widen_in_place(run, table, columns) %}
 {% endmacro %}
 
 
