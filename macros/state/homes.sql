@@ -10,7 +10,7 @@
             {% set apart = dedup_merge._side_table(run.target, suffix, 'own_schema') %}
             {% do dedup_merge._fail(run.target.identifier, 'its state is in two places. Nothing was written.', [
                 'There is both ' ~ beside ~ ' and ' ~ apart ~ '.',
-                'Keep the state tables of one schema, and rename or drop those of the other.'
+                'Rename the one that is out of date. Drop neither until a dry run finds no state missing.'
             ]) %}
         {% endif %}
         {% do homes.update({suffix: 'own_schema' if suffix in found.apart else 'beside'}) %}
