@@ -4,7 +4,7 @@ import json
 import shutil
 import statistics
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -57,8 +57,12 @@ class Arena(DbtProject):
         self.routes |= invocation.routes
         return invocation
 
-    def seconds(self, model: str, **variables: Any) -> float:
-        return float(self.run("-s", model, **variables).nodes[model].execution_time)
+    def seconds(self, model: str, expected: Collection[str] = (), **variables: Any) -> float:
+        """The model's time. The `expected` counts of its result line must not be zero."""
+        invocation = self.run("-s", model, **variables)
+        if any(count not in invocation.counts(model) for count in expected):
+            raise SystemExit(f"{model} had nothing to do: {invocation.counts(model)}")
+        return float(invocation.nodes[model].execution_time)
 
     def seconds_in_a_new_process(self, model: str, **variables: Any) -> tuple[float, float]:
         """The model's time when dbt has yet to compile any macro, and dbt's peak memory in megabytes."""

@@ -51,6 +51,10 @@ class Orders:
     def stored(self, where: str = "true") -> str:
         return self._select(0, self.rows, where=where, stride=1000000007)
 
+    def in_order(self) -> str:
+        """The stored rows as they arrived, by their `order_id`."""
+        return self._select(0, self.rows, stride=1)
+
     def extract(self, changed: float = 0.02) -> str:
         """Everything again: some changed, 0.5% new, 0.5% gone, and 1% with an older copy too."""
         revision = f"case when {LOT} < {round(changed * 10000)} then 2 else 1 end"
@@ -67,7 +71,17 @@ class Orders:
         """Changes to that many rows from all over the table, and to others in each turn."""
         return self._select(0, self.rows, "2", f"n % {self.rows // size} = {turn}")
 
-    def lookback(self, share: float) -> str:
+    def recent(self, size: int, turn: int) -> str:
+        """Nine tenths changes among the highest keys, and one tenth new keys above those of the last turn."""
+        changes = self._select(self.rows - size * 9, self.rows, str(turn + 2), "n % 10 = 3")
+        first_new = self.rows + turn * size // 10
+        return f"{changes} union all {self._select(first_new, first_new + size // 10)}"
+
+    def lookback(self) -> str:
+        """The 5% of the rows that were updated last, again. One in ten has changed since."""
+        return self._select(0, self.rows, "case when n % 10 = 3 then 2 else 1 end", "n % 86400 >= 86400 * 0.95")
+
+    def resent(self, share: float) -> str:
         """A share of the table again, with one row in fifty changed."""
         return self._select(0, self.rows, "case when n % 50 = 3 then 2 else 1 end", f"{LOT} < {round(share * 10000)}")
 

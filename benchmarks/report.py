@@ -22,7 +22,7 @@ CONTENDERS = {
 }
 ROUTES = {
     "sift": "`sift`, for a full extract",
-    "lookback": "`sift`, for 90% of the table again",
+    "resent": "`sift`, for 90% of the table again",
     "stream": "`stream`, for a full extract",
     "probe": "`probe`, for a batch of 1%",
     "new_keys": "`new_keys`, for half as many rows as the table has",

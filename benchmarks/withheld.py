@@ -25,11 +25,8 @@ def withheld(arena: Arena, orders: Orders) -> Figures:
     for model in list(OPTIONS) * repeats:
         contest.reset(model)
         arena.run("-s", model, batch="night_before" if model == "ours_grace" else "stored")
-        invocation = arena.run("-s", model)
-        rounds.append({model: float(invocation.nodes[model].execution_time)})
         count = {"ours_quarantine": "quarantined", "ours_grace": "missing"}.get(model, "deleted")
-        if not {count, "deleted"} <= set(invocation.counts(model)):
-            raise SystemExit(f"{model} had nothing to do: {invocation.counts(model)}")
+        rounds.append({model: arena.seconds(model, expected={count, "deleted"})})
     arena.run("-s", "ours_grace")
     arena.assert_equal(["ours", "ours_grace"])
     for model in OPTIONS:

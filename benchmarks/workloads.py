@@ -8,14 +8,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks import overhead, proportion
 from benchmarks.arena import KEY_INDEX, REPEATS, Arena, Contest, Figures, compete, medians
-from benchmarks.contenders import STOCK, model_sql
+from benchmarks.contenders import STOCK
 from benchmarks.data import COLUMNS, Orders
 from benchmarks.follower import follower
 from benchmarks.history import history, stacked
+from benchmarks.routes import routes
+from benchmarks.servers import LOCAL, started
 from benchmarks.withheld import withheld
 from tools import REPOSITORY
-from tools.dbt_project import THRESHOLDS_FROM_META
 from tools.environments import environment_with
 
 
@@ -34,7 +36,18 @@ def extract(arena: Arena, orders: Orders) -> Figures:
         [(changed,)] = arena.engine.query("select changed from bench.ours__dedup_runs order by run_number desc limit 1")
         if changed:
             raise SystemExit("The same extract again wrote rows.")
-    return figures | ({"dlt": _dlt_seconds(arena)} if orders.engine == "duckdb" else {})
+    if orders.engine != "duckdb":
+        return figures
+    return figures | {"dlt": _dlt_seconds(arena)} | _peak_memory(contest, ["ours", *stock])
+
+
+def _peak_memory(contest: Contest, models: list[str]) -> Figures:
+    """In megabytes, of a dbt process with DuckDB inside it."""
+    figures: Figures = {}
+    for model in models:
+        contest.reset(model)
+        figures[f"{model}_memory"] = round(contest.arena.seconds_in_a_new_process(model)[1])
+    return figures
 
 
 def _dlt_seconds(arena: Arena) -> float:
@@ -52,8 +65,11 @@ def _dlt_seconds(arena: Arena) -> float:
 
 
 def trickle(arena: Arena, orders: Orders) -> Figures:
-    contest = Contest(arena, ["ours", *STOCK], orders.stored(), orders.trickle(orders.rows // 100), is_extract=False)
+    stock = ["merge"] if orders.engine == "trino" else list(STOCK)
+    contest = Contest(arena, ["ours", *stock], orders.stored(), orders.trickle(orders.rows // 100), is_extract=False)
     figures = compete(contest)
+    if orders.engine == "trino":
+        return figures
     cold = []
     for model in ["ours", min(STOCK, key=lambda name: figures[name])] * REPEATS:
         contest.reset(model)
@@ -61,13 +77,8 @@ def trickle(arena: Arena, orders: Orders) -> Figures:
     return figures | medians(cold)
 
 
-def table_size(arena: Arena, orders: Orders) -> Figures:
-    sizes = {"": orders, "_tenfold": replace(orders, rows=orders.rows * 10)}
-    contests = [
-        Contest(arena, ["ours"], size.stored(), size.trickle(orders.rows // 100), False, label)
-        for label, size in sizes.items()
-    ]
-    return compete(*contests)
+def lookback(arena: Arena, orders: Orders) -> Figures:
+    return compete(Contest(arena, ["ours", *STOCK], orders.stored(), orders.lookback(), is_extract=False))
 
 
 def first_load(arena: Arena, orders: Orders) -> Figures:
@@ -81,45 +92,19 @@ def first_load(arena: Arena, orders: Orders) -> Figures:
 
 
 def indexed_insert(arena: Arena, orders: Orders) -> Figures:
+    """On a server of its own, whose buffers hold a fraction of the indexes."""
+    with tempfile.TemporaryDirectory() as folder, started("postgres", Path(folder), shared_buffers="32MB") as engine:
+        cramped = Arena(Path(folder), engine)
+        with cramped.cleared():
+            figures = _indexed_insert(cramped, orders)
+            [(size,)] = engine.query("select pg_indexes_size('bench.ours_rebuild')")
+    return figures | {"index_megabytes": round(size / 1e6)}
+
+
+def _indexed_insert(arena: Arena, orders: Orders) -> Figures:
     indexes = [KEY_INDEX, "create index on {} (customer_id)", "create index on {} (reference)"]
     contenders = ["ours", "ours_rebuild", *STOCK]
     return compete(Contest(arena, contenders, orders.stored(), orders.newcomers(orders.rows), False, indexes=indexes))
-
-
-def _hundred_each(arena: Arena, engine: str, contenders: list[str], detour: dict[str, float] | None = None) -> Figures:
-    """The sum of each contender's tiny models. dbt runs them in the order of their names, and so in turns."""
-    tiny = Orders(engine, 100)
-    arena.create("stored", tiny.stored())
-    arena.create("batch", tiny.trickle(10))
-    models = {contender: [f"tiny_{number:02}_{contender}" for number in range(100)] for contender in contenders}
-    for contender, names in models.items():
-        for name in names:
-            arena.write(f"models/tiny/{name}.sql", model_sql(contender, False, detour))
-    arena.run("-s", "tiny", batch="stored")
-    rounds = []
-    for turn in range(REPEATS):
-        arena.engine.query(f"update bench.batch set weight = {turn}")
-        nodes = arena.run("-s", "tiny").nodes
-        rounds += [{contender: sum(nodes[name].execution_time for name in models[contender])} for contender in models]
-    arena.assert_equal([names[-1] for names in models.values()])
-    return medians(rounds)
-
-
-def tiny_models(arena: Arena, orders: Orders) -> Figures:
-    return _hundred_each(arena, orders.engine, ["ours", *STOCK])
-
-
-def scaling(arena: Arena, orders: Orders) -> Figures:
-    sizes = {"_tenth": replace(orders, rows=orders.rows // 10), "": orders}
-    contests = [Contest(arena, ["ours"], size.stored(), size.extract(), True, label) for label, size in sizes.items()]
-    figures = compete(*contests)
-    if orders.engine == "postgres":  # DuckDB's own memory is inside dbt's process.
-        for contest in contests:
-            contest.reset(contest.models[0])
-            figures[f"dbt_memory{contest.label}"] = round(
-                arena.seconds_in_a_new_process(contest.models[0], batch=f"batch{contest.label}")[1]
-            )
-    return figures
 
 
 def memory_limit(arena: Arena, orders: Orders) -> Figures:
@@ -142,53 +127,27 @@ def changed_share(arena: Arena, orders: Orders) -> Figures:
     return figures
 
 
-def _require_two_routes(arena: Arena, models: list[str]) -> None:
-    taken = {model: arena.routes[model] for model in models}
-    if len(set(taken.values())) == 1:
-        raise SystemExit(f"Both contenders took one route: {taken}")
-
-
-def routes(arena: Arena, orders: Orders) -> Figures:
-    """Each route on a batch that takes it, against thresholds that close it."""
-    never = 10**12
-    cases: dict[str, tuple[tuple[str, ...], str, bool, dict[str, float]]] = {
-        "sift": (LOCAL, orders.extract(), True, {"sift_from_rows": never}),
-        "lookback": (LOCAL, orders.lookback(0.9), False, {"sift_from_rows": never}),
-        "probe": (("postgres",), orders.trickle(orders.rows // 100), False, {"probe_up_to_share": -1}),
-        "new_keys": (LOCAL, orders.newcomers(orders.rows // 2), False, {"new_keys_from_rows": never}),
-        "repeats": (LOCAL, orders.trickle(orders.rows // 5), False, {"rank_repeats_from_rows": never}),
-        "stream": (("trino",), orders.extract(), True, {"stream_from_rows": never}),
-    }
-    arena.write("macros/thresholds.sql", THRESHOLDS_FROM_META)
-    figures: Figures = {}
-    for name, (engines, batch, is_extract, detour) in cases.items():
-        if orders.engine in engines:
-            contenders = ["ours", "ours_detour"]
-            contest = Contest(arena, contenders, orders.stored(), batch, is_extract, f"_{name}", detour=detour)
-            figures |= compete(contest)
-            _require_two_routes(arena, contest.models)
-    if orders.engine in LOCAL:
-        small = _hundred_each(arena, orders.engine, ["ours", "ours_detour"], {"small_run_below_rows": 0})
-        figures |= {f"{contender}_small": seconds for contender, seconds in small.items()}
-        _require_two_routes(arena, [f"tiny_00_{contender}" for contender in small])
-    arena.write("macros/thresholds.sql", "")
-    return figures
-
-
-LOCAL = ("duckdb", "postgres")
+EVERYWHERE = (*LOCAL, "trino")
 WORKLOADS: dict[Callable[[Arena, Orders], Figures], tuple[str, ...]] = {
-    extract: (*LOCAL, "trino"),
-    trickle: LOCAL,
-    table_size: ("postgres",),
+    extract: EVERYWHERE,
+    trickle: EVERYWHERE,
+    lookback: LOCAL,
     first_load: LOCAL,
     indexed_insert: ("postgres",),
-    tiny_models: LOCAL,
-    scaling: LOCAL,
     memory_limit: ("duckdb",),
     changed_share: LOCAL,
+    proportion.table_size: ("postgres",),
+    proportion.scaling: LOCAL,
+    proportion.recent_keys: EVERYWHERE,
+    proportion.newest_extract: LOCAL,
+    proportion.filled_columns: LOCAL,
+    proportion.replayed_markers: ("postgres",),
+    overhead.tiny_models: LOCAL,
+    overhead.first_model: LOCAL,
+    overhead.parse: ("duckdb",),
     history: LOCAL,
     stacked: LOCAL,
-    withheld: (*LOCAL, "trino"),
+    withheld: EVERYWHERE,
     follower: LOCAL,
-    routes: (*LOCAL, "trino"),
+    routes: EVERYWHERE,
 }
