@@ -24,7 +24,7 @@
     {% else %}
         {% set outcome = dedup_merge._apply(run, layout, batch, stored, changes, history, verdict) %}
         {% set totals = dedup_merge._verify(run, layout, stored, changes, verdict) %}
-        {% do dedup_merge._record(run, layout, stored, changes, history, totals, outcome) %}
+        {% do dedup_merge._record(run, layout, batch, stored, changes, history, totals, outcome) %}
         {% do dedup_merge._finish(run, layout, outcome) %}
     {% endif %}
 

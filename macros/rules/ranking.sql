@@ -2,23 +2,13 @@
     the rows level with it and those of them that also have its values.
     `precedence` orders by version and marker. The values settle the rest, so input order never matters.
     Exact copies share one `value_place`. -#}
-{% macro _ranked_sql(key, precedence, compared, others, rows, filled=[], finds_copies=false) %}
+{% macro _ranked_sql(key, precedence, compared, others, rows, finds_copies=false) %}
     {% set value_order, order_by = dedup_merge._seam('_value_order_sql'), dedup_merge._order_by %}
     {% set by_key = dedup_merge._partition_by(key, 'candidate.{slot}') %}
     {% set by_compared = precedence + value_order(compared, 'candidate') %}
     {% set by_all = by_compared + value_order(others, 'candidate') %}
         select
             candidate.*,
-            {% for column in filled %}
-            {% set can_give = 'candidate.can_fill and ' ~ dedup_merge._was_sent_sql(column, 'candidate') %}
-            first_value(case when {{ can_give }} then candidate.{{ column.slot }} end) over (
-                {{ by_key }}
-                {{ order_by(['(' ~ can_give ~ ') desc'] + by_all) }}
-            ) as filled_{{ column.slot }},
-            {% if column.unsent_flag %}
-            not bool_or({{ can_give }}) over ({{ by_key }}) as filled_{{ column.unsent_flag }},
-            {% endif %}
-            {% endfor %}
             {% if finds_copies %}
             rank() over (
                 {{ by_key }}
@@ -51,7 +41,38 @@
 {% macro _ranked_by_layout_sql(layout, columns, precedence, rows, finds_copies=false) %}
     {% set compared = dedup_merge._without(layout.compared, layout.recency) %}
     {% set others = dedup_merge._uncompared(columns, layout.key, layout.recency + compared) %}
-    {{ return(dedup_merge._ranked_sql(layout.key, precedence, compared, others, rows, layout.filled, finds_copies)) }}
+    {{ return(dedup_merge._ranked_sql(layout.key, precedence, compared, others, rows, finds_copies)) }}
+{% endmacro %}
+
+
+{#- Of `ranked` rows these `slots`, and for each filled column the value of the key's first row that can give one.
+    All columns share one order, so the rows are not sorted again for each. -#}
+{% macro _with_filled_values(layout, slots, ranked) %}
+    {% set whole_key = dedup_merge._partition_by(layout.key, 'candidate.{slot}')
+        ~ ' order by place rows between unbounded preceding and unbounded following' %}
+    {% set seeking %}
+        select
+            {% for column in layout.filled %}
+            {% set can_give = 'can_fill and ' ~ dedup_merge._was_sent_sql(column, 'candidate') %}
+            min(case when {{ can_give }} then cast(place as integer) end) over whole_key as giver_{{ column.slot }},
+            {% endfor %}
+            {{ slots | join(', ') }}
+        from {{ ranked }} as candidate
+        window whole_key as ({{ whole_key }})
+    {% endset %}
+    {% set filling %}
+        select
+            {% for column in layout.filled %}
+            nth_value({{ column.slot }}, giver_{{ column.slot }}) over whole_key as filled_{{ column.slot }},
+            {% if column.unsent_flag %}
+            giver_{{ column.slot }} is null as filled_{{ column.unsent_flag }},
+            {% endif %}
+            {% endfor %}
+            {{ slots | join(', ') }}
+        from {{ dedup_merge._cte('givers', seeking) }} as candidate
+        window whole_key as ({{ whole_key }})
+    {% endset %}
+    {{ return(dedup_merge._cte('filled', filling)) }}
 {% endmacro %}
 
 

@@ -13,8 +13,13 @@
             true as can_fill
         from {{ dedup_merge._rows_with_keys('copies', dedup_merge._new_match(layout.key), rows, keys) }} as copies
     {% endset %}
-    {% set candidates = dedup_merge._cte('fillers', select) %}
-    {{ return(dedup_merge._ranked_by_layout_sql(layout, layout.columns, precedence, candidates, finds_copies=true)) }}
+    {% set copies = dedup_merge._cte('fillers', select) %}
+    {% set ranking = dedup_merge._ranked_by_layout_sql(layout, layout.columns, precedence, copies, finds_copies=true) %}
+    {% if not layout.filled %}
+        {{ return(ranking) }}
+    {% endif %}
+    {% set slots = dedup_merge._each(layout.located, '{slot}') + ['found', 'is_tied', 'value_place', 'place'] %}
+    {{ return('select * from ' ~ dedup_merge._with_filled_values(layout, slots, dedup_merge._cte('ranked', ranking))) }}
 {% endmacro %}
 
 

@@ -22,11 +22,11 @@
 {%- endmacro %}
 
 
-{#- Joins `remembered` and `stored` to the suspects' rows, as far as there are any. -#}
+{#- Joins `remembered` and `stored` to the suspects' rows, as far as there are any. Only the table has an index. -#}
 {% macro _joins_to_the_past(suspects, outer) %}
-    {% for alias, rows in {'remembered': suspects.remembered, 'stored': suspects.stored_rows}.items() if rows %}
-        {{ dedup_merge._lookup_join(suspects.match, rows, alias, outer) }}
-    {% endfor %}
+    {% set match, remembered, stored = suspects.match, suspects.remembered, suspects.stored_rows %}
+        {{ dedup_merge._lookup_join(dict(match, probes=false), remembered, 'remembered', outer) if remembered }}
+        {{ dedup_merge._lookup_join(match, stored, 'stored', outer) if stored }}
 {% endmacro %}
 
 

@@ -5,6 +5,8 @@
     {% set candidates = dedup_merge._fill_candidates(run, layout, suspects, rows) if layout.filled else rows %}
     {% set carried = dedup_merge._carried(layout) %}
     {% set ranking = dedup_merge._ranked_by_layout_sql(layout, carried, precedence, candidates) %}
+    {% set ranked = dedup_merge._cte('ranked', ranking) %}
+    {% set slots = dedup_merge._each(carried, '{slot}') + ['is_marker', 'is_tied', 'follows_marker', 'place'] %}
         select
             {{ dedup_merge._filled_slots(layout, carried) }},
             {% for column in layout.unsent %}
@@ -12,7 +14,7 @@
             {% endfor %}
             is_marker,
             is_tied and not is_marker as is_tied{{ ', follows_marker' if layout.filled }}
-        from {{ dedup_merge._cte('ranked', ranking) }}
+        from {{ dedup_merge._with_filled_values(layout, slots, ranked) if layout.filled else ranked }}
         where place = 1
 {% endmacro %}
 

@@ -1,8 +1,12 @@
 {#- Remembered deletes. Rows are only ever added, so taking a run back is deleting its rows. -#}
 
 {% macro _delete_columns(layout) %}
-    {% set key = dedup_merge._numbered('key', layout.key | sort(attribute='name')) %}
-    {{ return(key + dedup_merge._numbered('version', layout.recency)) }}
+    {{ return(dedup_merge._deleted_key(layout) + dedup_merge._numbered('version', layout.recency)) }}
+{% endmacro %}
+
+
+{% macro _deleted_key(layout) %}
+    {{ return(dedup_merge._numbered('key', layout.key | sort(attribute='name'))) }}
 {% endmacro %}
 
 
@@ -11,29 +15,36 @@
 {% endmacro %}
 
 
-{% macro _all_remembered_deletes(run, layout) %}
-    {% set held = dedup_merge._state_columns(run, 'deletes') %}
+{#- `held` are the state table's columns. -#}
+{% macro _all_remembered_deletes(run, layout, held=none) %}
+    {% set held = held or dedup_merge._state_columns(run, 'deletes') %}
     {% set select %}
         select
             run_number,
             run_at,
-            {{ dedup_merge._kept_values_sql(dedup_merge._delete_columns(layout), held) }}
+            {{ dedup_merge._kept_values_sql(dedup_merge._delete_columns(layout), held) }},
+            true as found
         from {{ dedup_merge._state(run, 'deletes') }}
     {% endset %}
     {{ return(dedup_merge._cte('deletes', select)) }}
 {% endmacro %}
 
 
-{#- The newest remembered delete of each suspect key. -#}
+{#- The newest remembered delete of each suspect key. A run that probes the table probes these too, if they have an
+    index and their key needs no cast. -#}
 {% macro _remembered_deletes_sql(run, layout, suspects) %}
-    {% set deletes = dedup_merge._all_remembered_deletes(run, layout) %}
+    {% set held, key = dedup_merge._state_columns(run, 'deletes'), dedup_merge._deleted_key(layout) %}
+    {% set deletes = dedup_merge._all_remembered_deletes(run, layout, held) %}
+    {% set typed = '{name} {type}{collate}' %}
+    {% set is_cast = dedup_merge._each(key, typed) | reject('in', dedup_merge._each(held, typed)) | list %}
+    {% set probes = suspects.match.probes and not is_cast and dedup_merge._state_has_index(run, 'deletes', key) %}
+    {% set find = dedup_merge._rows_looked_up if probes else dedup_merge._rows_with_keys %}
     {% set keys = dedup_merge._keys_of('suspect_keys', layout.key, suspects.rows) %}
     {% set ageing %}
         select
             deletes.*,
-            true as found,
             row_number() over ({{ dedup_merge._partition_by(layout.key) }} order by run_number desc) as age
-        from {{ dedup_merge._rows_with_keys('met_deletes', suspects.match, deletes, keys) }} as deletes
+        from {{ find('met_deletes', suspects.match, deletes, keys) }} as deletes
     {% endset %}
     {{ return('select * from ' ~ dedup_merge._cte('aged', ageing) ~ ' where age = 1') }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{#- The date of each applied extract, by scope. -#}
+{#- The dates of the applied extracts, by scope. Only the last of a scope decides anything. -#}
 
 {% macro _extract_columns(layout) %}
     {% if not layout.extracted_at %}
@@ -21,7 +21,7 @@
 
 {#- The extracts in `rows` that are the newest of their scope or the one before it: `age` 1 and 2. -#}
 {% macro _newest_extracts_sql(run, layout, rows) %}
-        select {{ dedup_merge._extract_slots(layout) }}, age, row_count, not is_applied as is_new
+        select {{ dedup_merge._extract_slots(layout) }}, age, row_count, not is_behind as is_new
         from {{ dedup_merge._aged_extracts(run, layout, rows) }}
         where age <= 2 and row_count > 0
 {% endmacro %}
@@ -97,4 +97,26 @@
         from {{ dedup_merge._state(run, 'extracts') }}
     {% endset %}
     {{ return(dedup_merge._cte('applied', select)) }}
+{% endmacro %}
+
+
+{#- Lets go of each scope's extracts before the last one that no undo can take back. -#}
+{% macro _prune_extracts(run) %}
+    {% set table = dedup_merge._state(run, 'extracts') %}
+    {% set scope = [] %}
+    {% for column in dedup_merge._state_columns(run, 'extracts') if column.name.startswith('scope_') %}
+        {% do scope.append(column) %}
+    {% endfor %}
+    {% set kept = dedup_merge._kept_runs(run) if 'changes' in run.session.state else [] %}
+    {% set select %}
+        select {{ dedup_merge._list(scope, '{quoted} as {slot}') }}, max(run_number) as last_number
+        from {{ table }}
+        where run_number < {{ (kept + [run.past.number + 1]) | min }}
+        group by {{ dedup_merge._list(scope, '{quoted}') }}
+        having count(*) > 1
+    {% endset %}
+    {% set same_scope = dedup_merge._same_key(dedup_merge._new_match(scope), 'held', 'listed', 'quoted') %}
+    {% set is_superseded = same_scope ~ ' and held.run_number < listed.last_number' %}
+    {% set deleting = dedup_merge._seam('_delete_listed_sql')(table, dedup_merge._readable(select), is_superseded) %}
+    {% do dedup_merge._execute(run, 'forget extracts', deleting) %}
 {% endmacro %}

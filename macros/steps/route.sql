@@ -196,9 +196,9 @@
 {% endmacro %}
 
 
-{#- Followers read a run's rows from the change log, which may also hold a whole first load. -#}
-{% macro _indexes_changes(run, changes, outcome) %}
-    {{ return(outcome.keeps_changes and changes.live_after >= run.thresholds.large_table) }}
+{#- A follower reads one run's rows of a change log, and a small batch a few of the remembered deletes. -#}
+{% macro _indexes_state(run, changes) %}
+    {{ return(changes.live_after >= run.thresholds.large_table) }}
 {% endmacro %}
 
 

@@ -1,5 +1,6 @@
-{#- The B-trees that find a key are those that start with all of its columns, and unique ones on some of them.
-    One `is_strict` if no two rows can have a key, as two can with a NULL, another collation or an inheriting table. -#}
+{#- The B-trees that find a key are those that start with all of its columns, and unique ones on some of them, in each
+    case under the columns' own collations. One `is_strict` if no two rows can have a key, as two can with a NULL or
+    an inheriting table. -#}
 {% macro postgres___key_index(run, key) %}
     {% set table = dedup_merge._postgres_oid(run.target) %}
     {% set names = [] %}
@@ -16,10 +17,8 @@
             and not (select relhassubclass and relkind = 'r' from pg_class where oid = {{ table }})
             and not exists (
                 select 1 from pg_attribute
-                where attrelid = {{ table }} and attnum = any(numbers) and (
-                    attcollation not in (0, indcollation[array_position(indkey::smallint[], attnum)])
-                    or not attnotnull and strpos(pg_get_indexdef(indexrelid), ' NULLS NOT DISTINCT') = 0
-                )
+                where attrelid = {{ table }} and attnum = any(numbers)
+                    and not attnotnull and strpos(pg_get_indexdef(indexrelid), ' NULLS NOT DISTINCT') = 0
             ) as is_strict
         from key_columns, pg_index
         inner join pg_class on pg_index.indexrelid = pg_class.oid
@@ -28,6 +27,11 @@
             and (
                 indnkeyatts >= {{ key | length }} and (indkey::smallint[])[0:{{ key | length - 1 }}] @> numbers
                 or indisunique and (indkey::smallint[])[0:indnkeyatts - 1] <@ numbers
+            )
+            and not exists (
+                select 1 from pg_attribute
+                where attrelid = {{ table }} and attnum = any(numbers)
+                    and attcollation <> indcollation[array_position(indkey::smallint[], attnum)]
             )
     {% endset %}
     {% set strictness = dedup_merge._query(run, 'find the key index', select) | map('first') | list %}
