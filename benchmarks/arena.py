@@ -1,5 +1,6 @@
 """Runs contenders in turn from the same starting table, and checks that they end with the same rows."""
 
+import gc
 import json
 import shutil
 import statistics
@@ -51,6 +52,7 @@ class Arena(DbtProject):
     def run(self, *arguments: str, command: str = "run", **variables: Any) -> Invocation:
         if self.engine.name != "trino":
             self.engine.query("checkpoint")
+        gc.collect()  # Or the garbage of one contender would hold up another.
         invocation = self.dbt(command, *arguments, variables=variables)
         if not invocation.success:
             raise SystemExit(invocation.output)

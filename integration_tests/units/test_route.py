@@ -38,7 +38,7 @@ def test_routes(project):
 
 
 def test_the_other_choices(project):
-    streaming = "run, judges_absence=true, dialect=dm._new_dialect(sifts_unstaged=true)"
+    streaming = "run, judges_absence=true, dialect=dm._new_dialect(shortcuts=['stream'])"
     small = "past=dm._new_past(last=dm._new_last(live_after=19999))"
     rebuilding = "dict(run, settings=dict(run.settings, rebuild_indexes=true))"
     expected = {

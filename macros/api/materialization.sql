@@ -11,7 +11,7 @@
     {% set batch = dedup_merge._read_batch(run, staged, layout) %}
     {% set stored = dedup_merge._survey(run, layout, batch) %}
     {% set route = dedup_merge._choose_route(run, layout, batch, stored) %}
-    {% set suspects = dedup_merge._narrow(run, layout, batch, stored, route) %}
+    {% set stored, suspects = dedup_merge._narrow(run, layout, batch, stored, route) %}
     {% set batch, suspects = dedup_merge._hold(run, layout, batch, suspects) %}
     {% set winners = dedup_merge._rank(run, layout, batch, suspects) %}
     {% set changes = dedup_merge._classify(run, layout, batch, stored, suspects, winners) %}

@@ -29,7 +29,7 @@
     {% endif %}
     {% set held = dedup_merge._resolve_columns(run.name, 'new_since', [name], columns, 'the table')[0] %}
     {% set mark = dedup_merge._stored_watermark_sql(run, held, reach) %}
-    {{ return('coalesce(' ~ alias ~ held.quoted ~ ' >= ' ~ mark ~ ', true)') }}
+    {{ return(dedup_merge._is_new_sql(alias ~ held.quoted, held.base, mark)) }}
 {% endmacro %}
 
 
@@ -40,8 +40,10 @@
     {% endif %}
     {% set known = dedup_merge._columns_named(name, columns) %}
     {% set column = (known or dedup_merge._resolve_or_trust(run.name, 'new_since', name, [], ''))[0] %}
-    {% set mark = dedup_merge._extract_watermark_sql(run, column, reach) %}
-    {% set is_new = 'coalesce(' ~ alias ~ column.quoted ~ ' >= ' ~ mark ~ ', true)' %}
+    {% set remembered = dedup_merge._describe(run, dedup_merge._state(run, 'extracts')) %}
+    {% set dated = dict(dedup_merge._column_named('extracted_at', remembered), name=column.name) %}
+    {% set mark = dedup_merge._extract_watermark_sql(run, dated, reach) %}
+    {% set is_new = dedup_merge._is_new_sql(alias ~ column.quoted, dated.base, mark) %}
     {{ return(dedup_merge._extract_watermark_label() ~ ' ' ~ is_new) }}
 {% endmacro %}
 

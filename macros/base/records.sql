@@ -8,13 +8,14 @@
     holds_lock   SQL that fails once another run has taken over, on an engine where that can happen
     kind         first_load, full_refresh or incremental; the first two are `is_fresh`
     is_atomic    whether a refusal can still take the write back
+    sql          the model's SELECT as it was staged
     touched      what a follower recomputes, once its batch is staged -#}
 {% macro _new_run() %}
     {{ return(dict({
         'name': none, 'settings': none, 'thresholds': none, 'dialect': none, 'target': none, 'side_table_options': '',
         'token': none, 'started': none, 'now': none, 'holds_lock': none, 'session': none, 'found': none, 'past': none,
         'kind': none, 'is_fresh': false, 'is_dry': false, 'is_chunked': false, 'is_atomic': false,
-        'judges_absence': false, 'expire_when': none, 'touched': none
+        'judges_absence': false, 'expire_when': none, 'sql': none, 'touched': none
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -41,7 +42,7 @@
     commits_as_one     rows, state and DDL share one transaction; otherwise the next run mends what a kill left
     rolls_back_hooks   a dry run can take back what a hook did
     accepts_commit     the COMMIT that dbt sends ahead of an outside hook is no error
-    sifts_unstaged     its `_sift` reads the batch only once, so a full extract need not be staged
+    shortcuts          those that pay on it; steps/route.sql says what each is
     views_block_drop   a table cannot be dropped while a view reads it
     locator            hidden columns that give a stored row's address
     varchar, text      the type of our own texts, and the type of a user's column that becomes text
@@ -51,7 +52,7 @@
 {% macro _new_dialect() %}
     {{ return(dict({
         'name': none, 'commits_as_one': true, 'has_temporary_tables': true, 'rolls_back_hooks': true,
-        'accepts_commit': true, 'sifts_unstaged': false, 'views_block_drop': false, 'locator': [],
+        'accepts_commit': true, 'shortcuts': [], 'views_block_drop': false, 'locator': [],
         'try_cast': 'try_cast', 'plain_collation': '', 'varchar': 'varchar', 'text': 'varchar', 'boolean': 'boolean',
         'integer': 'integer', 'bigint': 'bigint', 'double': 'double precision', 'decimal': 'decimal',
         'widest_decimal': 'decimal(38,14)', 'max_precision': 38, 'timestamp': 'timestamp',
@@ -274,7 +275,8 @@
 
 
 {#- How the table is looked at before the batch is compared with it.
-    repeats_in   the rows among which repeated keys are sought: all, met (by the batch) or none
+    repeats_in   the rows among which repeated keys are sought: all, met (by the batch) or none;
+                 or `route`, where that notices them as it reads the table
     expected     the live rows that the last run left; with `trusts_count` they are not counted again -#}
 {% macro _new_search() %}
     {{ return(dict({
@@ -283,10 +285,12 @@
 {% endmacro %}
 
 
-{#- The table as it will be after a pending schema change and repair. It has no rows on a first load. -#}
+{#- The table as it will be after a pending schema change and repair. It has no rows on a first load.
+    While it `is_unsearched`, a key may still be found to repeat in it. -#}
 {% macro _new_stored() %}
     {{ return(dict({
-        'rows': none, 'live': 0, 'match': none, 'can_probe': false, 'repair': none, 'findings': []
+        'rows': none, 'live': 0, 'match': none, 'can_probe': false, 'is_unsearched': false, 'repair': none,
+        'findings': []
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -300,16 +304,25 @@
 {% endmacro %}
 
 
+{#- The literals between which all values of a column lie. -#}
+{% macro _new_bound(column, low, high) %}
+    {{ return({'slot': column.slot, 'quoted': column.quoted, 'low': low, 'high': high}) }}
+{% endmacro %}
+
+
 {#- The batch's rows of the keys that may change.
     settled       how many keys were set aside as unchanged
     stored_rows   the stored rows that they can meet, or none if they meet none
-    sifted        the same, where a sift has copied them out of the table
+    copied        the same, where the route has copied them whole out of the table
+    met_repeats   whether the route has found a key twice in an unsearched table, and so given up
+    bounds        those of their key's columns, as far as they were measured
     remembered    the newest remembered delete of each of their keys, or none
     with_held     the rows and those that are held back, of which there are `held`; none without a quarantine -#}
 {% macro _new_suspects() %}
     {{ return(dict({
         'route': none, 'rows': none, 'size': none, 'batch_size': none, 'settled': 0, 'match': none,
-        'stored_rows': none, 'sifted': none, 'remembered': none, 'with_held': none, 'held': 0
+        'stored_rows': none, 'copied': none, 'met_repeats': false, 'bounds': [], 'remembered': none,
+        'with_held': none, 'held': 0
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -330,11 +343,12 @@
 {#- The change set: a row for each winner and each stored row to remove, with its `action`, the `cause` of a removal,
     and its values afterwards. `actions`, `causes` and `counts` say how many there are of each.
     `remembers` counts the markers to remember. Under a grace, `absences` has the absent rows, due or not.
-    `rosters` are those to be replaced. -#}
+    `rosters` are those to be replaced. `copied` and `bounds` are those of the suspects. -#}
 {% macro _new_changes() %}
     {{ return(dict({
-        'rows': none, 'match': none, 'scopes': none, 'sifted': none, 'actions': {}, 'causes': {}, 'counts': {},
-        'ties': 0, 'remembers': 0, 'batch_size': 0, 'live_after': 0, 'absences': none, 'rosters': [], 'findings': []
+        'rows': none, 'match': none, 'scopes': none, 'copied': none, 'bounds': [], 'actions': {}, 'causes': {},
+        'counts': {}, 'ties': 0, 'remembers': 0, 'batch_size': 0, 'live_after': 0, 'absences': none, 'rosters': [],
+        'findings': []
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -381,7 +395,7 @@
 {% macro _new_edit() %}
     {{ return(dict({
         'rows': none, 'actions': {}, 'match': none, 'columns': [], 'inserted': [], 'updated': [],
-        'by_address': false, 'needs_order': true
+        'bounds': [], 'by_address': false, 'needs_order': true
     }, **kwargs)) }}
 {% endmacro %}
 

@@ -1,8 +1,8 @@
 {#- SQL that users write. It always ends its own line, so a trailing comment is harmless.
     An option's SQL sees one relation, `dedup_row`, under the user's own column names. -#}
 
-{% macro _model_sql(text=none) %}
-    {{ return('(\n' ~ dedup_merge._verbatim((text or sql) ~ '\n') ~ ')') }}
+{% macro _model_sql(text) %}
+    {{ return('(\n' ~ dedup_merge._verbatim(text ~ '\n') ~ ')') }}
 {% endmacro %}
 
 

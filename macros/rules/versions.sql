@@ -22,6 +22,12 @@
 {%- endmacro %}
 
 
+{#- Whether the rows called `sent` and `stored` have the same version. -#}
+{% macro _is_level(layout) %}
+    {{ return(dedup_merge._all(dedup_merge._each(layout.recency, 'sent.{slot} is not distinct from stored.{slot}'))) }}
+{% endmacro %}
+
+
 {#- Joins `remembered` and `stored` to the suspects' rows, as far as there are any. Only the table has an index. -#}
 {% macro _joins_to_the_past(suspects, outer) %}
     {% set match, remembered, stored = suspects.match, suspects.remembered, suspects.stored_rows %}

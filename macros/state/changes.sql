@@ -26,7 +26,8 @@
 {#- All that can be kept ahead of the write. An atomic run reads the rows after it back instead. -#}
 {% macro _log_planned_changes(run, layout, changes, outcome) %}
     {% if outcome.keeps_changes and not run.is_fresh %}
-        {% set rows = changes.sifted or dedup_merge._table_rows(run, layout.columns) %}
+        {% set rows = changes.copied
+            or dedup_merge._within(changes.bounds, dedup_merge._table_rows(run, layout.columns)) %}
         {% do dedup_merge._keep_images(run, layout, changes, 'before', rows) %}
     {% endif %}
     {% if outcome.keeps_changes and not run.is_atomic %}

@@ -14,7 +14,8 @@
     {{ return(dict(
         changes,
         rows=dedup_merge._scratch(run, 'last_values', last_values) if last_values else changes.rows,
-        sifted=suspects.sifted,
+        copied=suspects.copied,
+        bounds=suspects.bounds,
         batch_size=suspects.batch_size,
         live_after=stored.live + counts.inserted + counts.restored - counts.deleted,
         findings=winners.findings

@@ -45,7 +45,7 @@
     {% endif %}
     {% set match = dedup_merge._new_match(layout.key) %}
     {% set unsent = dedup_merge._unsent_rows(layout, suspects, layout.quarantine.rows) %}
-    {% set unsifted = dedup_merge._rows_without_keys('unsifted', match, unsent, suspects.sifted) %}
+    {% set unsifted = dedup_merge._rows_without_keys('unsifted', match, unsent, suspects.copied) %}
     {% if not dedup_merge._has_rows(run, 'look for held keys set aside', unsifted) %}
         {{ return(none) }}
     {% endif %}

@@ -7,7 +7,7 @@
     {% for name in run.settings.follow %}
         {% do tables.update({name: dedup_merge._upstream_table(name)}) %}
     {% endfor %}
-    {% set no_rows = 'select * from ' ~ dedup_merge._model_sql() ~ ' as staged where false' %}
+    {% set no_rows = 'select * from ' ~ dedup_merge._model_sql(run.sql) ~ ' as staged where false' %}
     {% set staged = dedup_merge._new_staged(dedup_merge._scratch(run, 'staged', no_rows), true) %}
     {% set grouping = dedup_merge._read_grouping(run, staged, tables) %}
     {% set upstreams = dedup_merge._read_upstreams(run, grouping, tables) %}
@@ -97,7 +97,7 @@
 
 {% macro _stage_touched(run, staged, columns) %}
     {% do dedup_merge._enter(run, 'stage') %}
-    {% set select = dedup_merge._model_sql(dedup_merge._with_touched_sql(sql, run.touched, columns)) %}
+    {% set select = dedup_merge._model_sql(dedup_merge._with_touched_sql(run.sql, run.touched, columns)) %}
     {% set needs_room = dedup_merge._touches_many(run) %}
     {% if needs_room %}
         {% do dedup_merge._seam('_make_room_for_lookups')(run, true) %}

@@ -60,7 +60,7 @@
         {{ return(layout) }}
     {% endif %}
     {% if not staged.is_filled %}
-        {% set select = dedup_merge._readable(dedup_merge._model_sql()) %}
+        {% set select = dedup_merge._readable(dedup_merge._model_sql(run.sql)) %}
         {% do dedup_merge._execute(run, 'staged', 'insert into ' ~ staged.rows ~ ' ' ~ select) %}
     {% endif %}
     {% set warnings = dedup_merge._check_casts(run, staged, layout, risky) %}

@@ -2,7 +2,7 @@
     less blank lines and the rows of old extracts. -#}
 {% macro _read_batch(run, staged, layout) %}
     {% do dedup_merge._enter(run, 'read batch') %}
-    {% set source = staged.rows if layout.is_staged else dedup_merge._model_sql() %}
+    {% set source = staged.rows if layout.is_staged else dedup_merge._model_sql(run.sql) %}
     {% set typed = dedup_merge._typed_batch(run, layout, source) %}
     {% set batch = dedup_merge._staged_batch(run, layout, typed) if layout.is_staged
         else dedup_merge._new_batch(rows=typed, shows_absence=run.judges_absence) %}

@@ -63,7 +63,7 @@
         limit 5
     {% endset %}
     {% set after = dedup_merge._cte('after', choosing) %}
-    {% set before = dedup_merge._rows_with_keys('before', changes.match, changes.sifted or stored.rows, after) %}
+    {% set before = dedup_merge._rows_with_keys('before', changes.match, changes.copied or stored.rows, after) %}
     {% set columns = layout.key + dedup_merge._without(layout.columns, (layout.key + [layout.changed_at]) | select) %}
     {% set shown = dedup_merge._shown_sql(columns, 'changes') %}
     {% set old_rows = dedup_merge._sample(run, shown, before ~ ' as changes', order, 5) %}

@@ -3,19 +3,26 @@
 
     direct     ranks the batch, and joins the winners to the table
     probe      the same, through the key's index: a small batch on a large table
+    gather     first copies the stored rows that the batch meets: a small batch on a large table of columns
+    skim       the same, but of a key whose version differs it reads only that version
     sift       first sets aside the keys that the table already holds as they are: a full extract
     stream     the same without staging the batch, where staging is dear
-    new_keys   loads as a first load does, with no stored row to meet and no change set to store -#}
+    new_keys   loads as a first load does, with no stored row to meet and no change set to store
 
-{#- Returns the thresholds. A share is of the table's live rows, and `unsettled_share` is of a sample of the batch.
+    A dialect lists its `shortcuts`: `stream`; `gather`, with `skim`; `search in sift`, if its sift can notice a
+    repeated stored key; and `bounds`, if it skips files only by literals. -#}
+
+{#- Returns the thresholds. A share is of the table's live rows; the `unsettled` and `level` ones are of a sample.
     It is a seam so that the tests and the benchmark can reach each route with any table. -#}
 {% macro default___thresholds() %}
     {{ return({
         'small_run_below_rows': 20000,
         'large_table': 20000,
         'search_all_from_share': 0.5,
-        'probe_up_to_share': 0.04,
+        'probe_up_to_share': 0.1,
         'probe_up_to_nullable': 4,
+        'gather_up_to_share': 0.5,
+        'skim_up_to_level_share': 0.25,
         'stream_from_rows': 20000,
         'sift_from_rows': 20000,
         'sift_from_share': 0.8,
@@ -37,7 +44,7 @@
     {% set is_plain = not (settings.absence_scope or settings.extracted_at or settings.delete_when
         or settings.expire_when or settings.fill_nulls or settings.unsent_values) %}
     {% set needs_every_row = settings.history and (settings.recency or settings.valid_from) %}
-    {{ return(run.dialect.sifts_unstaged and run.judges_absence and is_plain and not needs_every_row
+    {{ return('stream' in run.dialect.shortcuts and run.judges_absence and is_plain and not needs_every_row
         and live is not none and live >= run.thresholds.stream_from_rows) }}
 {% endmacro %}
 
@@ -71,21 +78,52 @@
     {% set meets_most_rows = reads_table or not probes and batch.size > expected * thresholds.search_all_from_share %}
     {#- A table with versions that is not known to be unique has had another writer. -#}
     {% set repeats_in = none if index.is_unique else 'all' if meets_most_rows or run.session.table_version else 'met' %}
+    {% set is_left_to_route = expected and repeats_in and (dedup_merge._searches_in_sift(run, layout, batch)
+        or repeats_in == 'met' and dedup_merge._gathers(run, batch, expected)) %}
     {#- Counting would cost a small batch a scan of the table, so the last figure stands unless a limit rests on it. -#}
     {% set needs_count = run.settings.limits.values() | selectattr('max_fraction', 'defined') | list %}
+    {% set is_as_left = run.session.table_version and index.is_unique %}
     {{ return(dedup_merge._new_search(
-        repeats_in=repeats_in,
+        repeats_in='route' if is_left_to_route else repeats_in,
         expected=expected,
-        trusts_count=probes and not needs_count and repeats_in != 'all',
+        trusts_count=is_as_left or probes and not needs_count and repeats_in != 'all',
         can_probe=can_probe,
         probes=probes
     )) }}
 {% endmacro %}
 
 
+{#- That sift passes keys and values through an aggregate, which keeps only plain ones exactly as they are. -#}
+{% macro _searches_in_sift(run, layout, batch) %}
+    {{ return('search in sift' in run.dialect.shortcuts and dedup_merge._sifts_extract(run, layout, batch)
+        and not layout.columns | selectattr('collation') | list
+        and not layout.columns | selectattr('family', 'in', ['nested', 'other']) | list) }}
+{% endmacro %}
+
+
+{% macro _gathers(run, batch, live) %}
+    {{ return('gather' in run.dialect.shortcuts and dedup_merge._meets_only_its_keys(run)
+        and batch.size <= live * run.thresholds.gather_up_to_share) }}
+{% endmacro %}
+
+
+{#- Whether no stored row matters to the change set unless the batch has its key. -#}
+{% macro _meets_only_its_keys(run) %}
+    {{ return(run.settings.on_absence == 'ignore' and not run.expire_when) }}
+{% endmacro %}
+
+
+{#- The lowest and highest values of the batch's key then limit each statement that reads the table by key. -#}
+{% macro _bounds_keys(run, stored, route) %}
+    {{ return('bounds' in run.dialect.shortcuts and route == 'direct' and dedup_merge._meets_only_its_keys(run)
+        and stored.rows and stored.live >= run.thresholds.large_table) }}
+{% endmacro %}
+
+
 {% macro _choose_route(run, layout, batch, stored) %}
     {% do dedup_merge._enter(run, 'route') %}
     {% set thresholds = run.thresholds %}
+    {% set fewest = [thresholds.sift_from_rows, thresholds.new_keys_from_rows] | min %}
     {% if not layout.is_staged %}
         {{ return('stream') }}
     {% elif run.touched.is_idle %}
@@ -96,19 +134,38 @@
         {{ return('new_keys') }}
     {% elif batch.shows_absence and (stored.live or layout.quarantine) %}
         {{ return('sift' if dedup_merge._sifts_extract(run, layout, batch) else 'direct') }}
-    {% elif run.expire_when or not stored.live %}
+    {% elif run.expire_when or not stored.live or not stored.is_unsearched and batch.size < fewest %}
         {{ return('direct') }}
     {% endif %}
+    {{ return(dedup_merge._route_into_table(run, layout, batch, stored)) }}
+{% endmacro %}
 
-    {#- Beside a much larger table, a sample would be a wasted pass. -#}
-    {% set share = batch.size / stored.live %}
-    {% set may_sift = batch.size >= thresholds.sift_from_rows and share >= thresholds.sift_from_share %}
+
+{#- For a batch that is no extract. Beside a much larger table, a sample would be a wasted pass. -#}
+{% macro _route_into_table(run, layout, batch, stored) %}
+    {% set thresholds, share = run.thresholds, batch.size / stored.live %}
+    {% set may_sift = batch.size >= thresholds.sift_from_rows and share >= thresholds.sift_from_share
+        and not stored.is_unsearched %}
     {% set may_be_new = batch.size >= thresholds.new_keys_from_rows and share >= thresholds.new_keys_from_share
         and not dedup_merge._meets_remembered_deletes(run, layout) %}
-    {% if not may_sift and not may_be_new %}
+    {% set counted = dedup_merge._sampled(run, layout, batch, stored, may_sift) if may_sift or may_be_new else none %}
+    {% if may_sift and counted.unsettled <= counted.sampled * thresholds.sift_up_to_unsettled_share %}
+        {{ return('sift') }}
+    {% elif may_be_new and not counted.known and not dedup_merge._has_known_keys(run, batch, stored) %}
+        {{ return('new_keys') }}
+    {% elif not stored.is_unsearched %}
         {{ return('direct') }}
     {% endif %}
-    {{ return(dedup_merge._route_by_sample(run, layout, batch, stored, may_sift, may_be_new)) }}
+    {% set is_level = counted and counted.level > counted.sampled * thresholds.skim_up_to_level_share %}
+    {{ return('skim' if not is_level and dedup_merge._may_skim(run, layout, batch) else 'gather') }}
+{% endmacro %}
+
+
+{#- Another version must be enough to tell the action, and nothing else may need the old values:
+    a change log does, and so does the check of a row with no key. -#}
+{% macro _may_skim(run, layout, batch) %}
+    {{ return(layout.recency and not dedup_merge._without(layout.recency, layout.compared)
+        and not run.settings.change_log_runs and not dedup_merge._may_be_keyless(run, layout, batch.nullable)) }}
 {% endmacro %}
 
 
@@ -124,28 +181,6 @@
 {% macro _judges_in_sift(run, layout, batch) %}
     {% set is_cheap = not dedup_merge._has_subquery(run.settings.quarantine_when) %}
     {{ return(not layout.is_staged or is_cheap and dedup_merge._sifts_extract(run, layout, batch)) }}
-{% endmacro %}
-
-
-{#- For mostly changed rows a sift would be a wasted pass. -#}
-{% macro _route_by_sample(run, layout, batch, stored, may_sift, may_be_new) %}
-    {% set thresholds = run.thresholds %}
-    {% set some = dedup_merge._cte('sample', 'select * from ' ~ batch.rows ~ ' limit ' ~ thresholds.sample_rows) %}
-    {% set sampling %}
-        select
-            count(*) as sampled,
-            count(case when {{ dedup_merge._is_unsettled(layout) }} then 1 end) as unsettled,
-            count(stored.found) as known
-        from {{ some }} as sent
-        {{ dedup_merge._lookup_join(dict(stored.match, probes=stored.can_probe), stored.rows, 'stored', 'sent') }}
-    {% endset %}
-    {% set counted = dedup_merge._figures(run, 'sample', sampling) %}
-    {% if may_sift and counted.unsettled <= counted.sampled * thresholds.sift_up_to_unsettled_share %}
-        {{ return('sift') }}
-    {% endif %}
-    {% set known = dedup_merge._rows_with_keys('known', stored.match, batch.rows, stored.rows) %}
-    {% set is_new = may_be_new and not counted.known and not dedup_merge._count(run, 'known keys', known) %}
-    {{ return('new_keys' if is_new else 'direct') }}
 {% endmacro %}
 
 

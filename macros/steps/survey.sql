@@ -17,14 +17,21 @@
         else rows if search.repeats_in == 'all' else none %}
     {% set trusted = search.expected if search.trusts_count else none %}
     {% set counted = batch.table_counts or dedup_merge._count_stored(run, layout, rows, searched, live=trusted) %}
-    {% if search.repeats_in != 'all' and not counted.repeats and counted.live != search.expected %}
+    {% set is_as_expected = counted.live == search.expected %}
+    {% if search.repeats_in != 'all' and not counted.repeats and not is_as_expected %}
         {#- The table has changed since the last run, so a key may repeat anywhere. -#}
         {% set counted = dedup_merge._count_stored(run, layout, rows, searched=rows) %}
     {% endif %}
-    {% if not counted.repeats %}
-        {{ return(dedup_merge._new_stored(rows=rows, live=counted.live, match=lookup, can_probe=search.can_probe)) }}
+    {% if counted.repeats %}
+        {{ return(dedup_merge._stored_after_repair(run, layout, rows, match)) }}
     {% endif %}
-    {{ return(dedup_merge._stored_after_repair(run, layout, rows, match)) }}
+    {{ return(dedup_merge._new_stored(
+        rows=rows,
+        live=counted.live,
+        match=lookup,
+        can_probe=search.can_probe,
+        is_unsearched=search.repeats_in == 'route' and is_as_expected
+    )) }}
 {% endmacro %}
 
 

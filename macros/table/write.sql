@@ -25,6 +25,7 @@
         columns=layout.columns,
         inserted=dedup_merge._insertable(layout.sent) + layout.added,
         updated=layout.updatable + layout.added,
+        bounds=changes.bounds,
         by_address=by_address
     )) }}
 {% endmacro %}
@@ -82,6 +83,9 @@
     {% set clauses %}
         ) as changes
             on {{ dedup_merge._is_changed_row(edit) }}
+            {% for condition in dedup_merge._each(edit.bounds, 'held.{quoted} between {low} and {high}') %}
+            and {{ condition }}
+            {% endfor %}
             and changes.action <> 'inserted'
         {% if dedup_merge._rows_to(edit.actions, ['delete']) %}
         when matched and changes.action = 'deleted' then delete

@@ -67,12 +67,15 @@
 {% endmacro %}
 
 
-{#- Beside an address the key is checked too, since a vacuum can give an address to another row. -#}
+{#- Beside an address the key is checked too, since a vacuum can give an address to another row.
+    By a plain `=` on it, only one partition is asked for each address. -#}
 {% macro _postgres_is_changed_row(edit) %}
     {% if not edit.by_address %}
         {{ return(dedup_merge._is_changed_row(edit)) }}
     {% endif %}
     {% set at_address = ['held.ctid = changes.row_address', 'held.tableoid = changes.row_partition'] %}
-    {% set has_key = dedup_merge._each(edit.match.columns, 'held.{quoted} is not distinct from changes.{slot}') %}
+    {% set nullable, complete = edit.match.nullable, dedup_merge._without(edit.match.columns, edit.match.nullable) %}
+    {% set has_key = dedup_merge._each(complete, 'held.{quoted} = changes.{slot}')
+        + dedup_merge._each(nullable, 'held.{quoted} is not distinct from changes.{slot}') %}
     {{ return((at_address + has_key) | join('\n                and ')) }}
 {% endmacro %}

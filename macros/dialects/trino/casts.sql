@@ -63,7 +63,7 @@
     {% endfor %}
     {% set select %}
         select {{ dedup_merge._list(timed, 'typeof(arbitrary({quoted})) as {slot}') }}
-        from {{ dedup_merge._model_sql() }} as staged
+        from {{ dedup_merge._model_sql(run.sql) }} as staged
         where false
     {% endset %}
     {% set own_types = dedup_merge._query(run, 'read the time types', select)[0] if timed else [] %}
@@ -71,7 +71,7 @@
     {% for column, type in zip(timed, own_types)
         if type != column.type and modules.re.search('\\btime(stamp)?\\((1\\d|[7-9])\\)', type) %}
         {% set source, value = dict(column, type=type, base=type), 'staged.' ~ column.quoted %}
-        {% set altered = dedup_merge._altered_values(run, dedup_merge._model_sql(), value, source, column) %}
+        {% set altered = dedup_merge._altered_values(run, dedup_merge._model_sql(run.sql), value, source, column) %}
         {% do findings.extend(dedup_merge._cast_findings(run, dict(column, source=source), altered, [
             'Iceberg keeps no finer time here. Carry the further digits in a column of their own, '
                 ~ 'or round the time in the model and lose them.'

@@ -6,7 +6,7 @@
         has_temporary_tables=false,
         rolls_back_hooks=false,
         accepts_commit=false,
-        sifts_unstaged=true,
+        shortcuts=['stream', 'bounds'],
         double='double',
         timestamp='timestamp(6)',
         timestamptz='timestamp(6) with time zone'

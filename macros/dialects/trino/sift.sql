@@ -43,7 +43,7 @@
         settled=settled,
         match=dedup_merge._new_match(layout.key, dedup_merge._columns_with_nulls(layout.key, counted)),
         stored_rows=held,
-        sifted=held
+        copied=held
     )) }}
 {% endmacro %}
 
