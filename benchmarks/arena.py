@@ -19,6 +19,7 @@ from tools.engines import Engine
 REPEATS = 3
 Figures = dict[str, float]
 KEY_INDEX = f"create unique index on {{}} ({', '.join(KEY)}) nulls not distinct"
+TRINO_VERSION = 'select cast(to_unixtime(max(committed_at)) * 1000 as bigint) from bench."{}$snapshots"'
 CHECKSUMS = {
     "duckdb": f"sum(hash({COLUMNS}))",
     "postgres": f"sum(hash_record_extended(row({COLUMNS}), 0))",
@@ -115,7 +116,11 @@ class Contest:
     def reset(self, model: str) -> None:
         self.arena.create(f'"{model}"', f"select * from bench.stored{self.label}", self.indexes)
         if model.startswith("ours"):  # As if the package had built this copy.
-            self.arena.engine.query(f"update bench.{model}__dedup_runs set live_after = {self.rows}")
+            logged = f"live_after = {self.rows}"
+            if self.arena.engine.name == "trino":
+                [(version,)] = self.arena.engine.query(TRINO_VERSION.format(model))
+                logged += f", table_version = {version}"
+            self.arena.engine.query(f"update bench.{model}__dedup_runs set {logged}")
 
     def play(self, again: Sequence[str] = ()) -> Figures:
         """One timed run of each contender; those in `again` then get the same batch a second time."""

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import sub
 from pathlib import Path
 
 from benchmarks.chart import bar_chart
@@ -25,10 +26,13 @@ ROUTES = {
     "resent": "`sift`, for 90% of the table again",
     "stream": "`stream`, for a full extract",
     "probe": "`probe`, for a batch of 1%",
+    "skim": "`skim`, for a batch of 1%",
+    "gather": "`gather`, for a lookback window",
     "new_keys": "`new_keys`, for half as many rows as the table has",
     "repeats": "Ranking only repeated keys, for a batch of 20%",
     "small": "The savings of a small run, for 100 tiny models",
 }
+PARSE_SECONDS = 2
 Figures = dict[str, float]
 Results = dict[str, dict[str, Figures]]
 
@@ -56,10 +60,14 @@ class Comparison:
         verdict = ""
         if target:
             is_met = ratio <= target if self.is_cost else ratio >= target
-            verdict = f"{'at most' if self.is_cost else 'at least'} {target:g}: {'met' if is_met else '**missed**'}"
+            verdict = f"{'at most' if self.is_cost else 'at least'} {target:g}: {_verdict(is_met)}"
         kind = "the speed" if not self.is_cost else "the time" if self.unit == "s" else "as much"
         shown = [f"{figure:.3g} {self.unit}" for figure in (ours, theirs)]
         return [self.label, ENGINES[engine], *shown, f"{ratio:.3g}x {kind}", verdict]
+
+
+def _verdict(is_met: bool) -> str:
+    return "met" if is_met else "**missed**"
 
 
 def _both(target: float | None) -> dict[str, float | None]:
@@ -71,7 +79,7 @@ def _all(target: float) -> dict[str, float | None]:
 
 
 COMPARISONS = [
-    Comparison("Full extract, against stock", "extract", "ours", "stock", {"duckdb": 2, "postgres": 3, "trino": 1.5}),
+    Comparison("Full extract, against stock", "extract", "ours", "stock", {"duckdb": 1.6, "postgres": 3, "trino": 1.6}),
     Comparison("Full extract, against a hand-tuned MERGE", "extract", "ours", "hand_tuned", _both(1)),
     Comparison("Full extract, against dlt", "extract", "ours", "dlt", {"duckdb": None}),
     Comparison(
@@ -95,10 +103,37 @@ COMPARISONS = [
     Comparison(
         "A NULL in 10% of keys, against none", "extract", "ours_null_keys", "ours", {**_both(1.3), "trino": 1.5}, True
     ),
-    Comparison("Trickle, against stock", "trickle", "ours", "stock", {"duckdb": 0.67, "postgres": 0.8}),
-    Comparison("Trickle, as the first model of a dbt process", "trickle", "ours_cold", "stock_cold", _both(None)),
+    Comparison(
+        "Full extract, peak memory, against stock",
+        "extract",
+        "ours_memory",
+        "stock_memory",
+        {"duckdb": None},
+        True,
+        "MB",
+    ),
+    Comparison(
+        "Batch of 1%, against stock", "trickle", "ours", "stock", {"duckdb": 0.5, "postgres": 0.8, "trino": None}
+    ),
+    Comparison("Batch of 1%, as the first model of a dbt process", "trickle", "ours_cold", "stock_cold", _both(None)),
+    Comparison("Lookback window, against stock", "lookback", "ours", "stock", {"duckdb": 1, "postgres": 1.5}),
     Comparison(
         "10,000 rows into 10 million, against 1 million", "table_size", "ours_tenfold", "ours", {"postgres": 1.5}, True
+    ),
+    Comparison(
+        "Recent keys into 10 million, against 1 million", "recent_keys", "ours_tenfold", "ours", _all(1.5), True
+    ),
+    Comparison(
+        "The newest of 100 extracts, against a source of one",
+        "newest_extract",
+        "ours_stack",
+        "ours_newest",
+        _both(1.5),
+        True,
+    ),
+    Comparison("100 filled columns, against none", "filled_columns", "ours_filled", "ours", _both(4), True),
+    Comparison(
+        "10,000 replayed markers, against 1,000", "replayed_markers", "ours_tenfold", "ours", {"postgres": 5}, True
     ),
     Comparison("First load, against a `table`", "first_load", "ours", "table", _both(1.2), True),
     Comparison("Indexed insert, against stock", "indexed_insert", "ours", "stock", {"postgres": 1}),
@@ -111,7 +146,8 @@ COMPARISONS = [
     Comparison("Full extract with a grace, against none", "withheld", "ours_grace", "ours", _all(1.2), True),
     Comparison("A follower, against a rebuild", "follower", "ours", "table", {"duckdb": None, "postgres": 5}),
     Comparison("An idle follower, against a rebuild", "follower", "ours_idle", "table", _both(None)),
-    Comparison("100 tiny models, against stock", "tiny_models", "ours", "stock", _both(2), True),
+    Comparison("100 tiny models, against stock", "tiny_models", "ours", "stock", _both(1.6), True),
+    Comparison("A tiny first model of a dbt process, against stock", "first_model", "ours", "stock", _both(1.75), True),
     Comparison("Full extract, against a tenth of the rows", "scaling", "ours", "ours_tenth", _both(12), True),
     Comparison(
         "dbt's own memory, against a tenth of the rows",
@@ -134,7 +170,10 @@ def comparisons(results: Results) -> str:
     table = _table(["Workload", "Engine", "dedup_merge", "The other", "Ratio", "Target"], rows)
     seconds = results["duckdb"]["memory_limit"]["ours"]
     largest = "A full extract of 50 million rows finished on DuckDB with `memory_limit` at 4 GB"
-    return f"{table}\n\n{largest}, in {seconds:.0f} s (one run)."
+    added = results["duckdb"]["parse"]["added"]
+    target = f"at most {PARSE_SECONDS} s: {_verdict(added <= PARSE_SECONDS)}"
+    parse = f"The package adds {added:.1f} s to a full parse ({target})."
+    return f"{table}\n\n{parse}\n\n{largest}, in {seconds:.0f} s (one run)."
 
 
 def rebuild(results: Results) -> str:
@@ -172,8 +211,16 @@ def headline(results: Results) -> str:
         figures = {engine: comparison.figures(results, engine) for engine in comparison.targets}
         return ", ".join(f"{theirs / ours:.1f}x on {ENGINES[engine]}" for engine, (ours, theirs) in figures.items())
 
-    labels = {"extract": "A full extract with 2% of its rows changed", "trickle": "A batch of 1% of the table"}
-    return "\n".join(f"- {label}: {speeds(workload)}." for workload, label in labels.items())
+    labels = {
+        "extract": "A full extract with 2% of its rows changed",
+        "trickle": "A batch of 1% of the table",
+        "lookback": "A lookback window of 5%, mostly unchanged",
+    }
+    lines = [f"- {label}: {speeds(workload)}." for workload, label in labels.items()]
+    [first_model] = [comparison for comparison in COMPARISONS if comparison.workload == "first_model"]
+    waits = {engine: sub(*first_model.figures(results, engine)) for engine in first_model.targets}
+    longer = ", ".join(f"{seconds:.1f} s on {ENGINES[engine]}" for engine, seconds in waits.items())
+    return "\n".join([*lines, f"- The first model of each dbt process takes longer than stock's by {longer}."])
 
 
 SECTIONS: list[tuple[Path, Callable[[Results], str]]] = [

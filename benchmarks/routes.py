@@ -20,6 +20,8 @@ def routes(arena: Arena, orders: Orders) -> Figures:
         "sift": (LOCAL, orders.extract(), True, {"sift_from_rows": never}),
         "resent": (LOCAL, orders.resent(0.9), False, {"sift_from_rows": never}),
         "probe": (("postgres",), orders.trickle(orders.rows // 100), False, {"probe_up_to_share": -1}),
+        "skim": (("duckdb",), orders.trickle(orders.rows // 100), False, {"gather_up_to_share": -1}),
+        "gather": (("duckdb",), orders.lookback(), False, {"gather_up_to_share": -1}),
         "new_keys": (LOCAL, orders.newcomers(orders.rows // 2), False, {"new_keys_from_rows": never}),
         "repeats": (LOCAL, orders.trickle(orders.rows // 5), False, {"rank_repeats_from_rows": never}),
         "stream": (("trino",), orders.extract(), True, {"stream_from_rows": never}),

@@ -12,15 +12,16 @@ def nodes(plan, children):
         yield from nodes(child, children)
 
 
-def postgres_plans(project, *arguments, **variables):
-    """Plays the statements of a run that was rolled back, explaining each."""
+def postgres_plans(project, *arguments, analyze=False, **variables):
+    """Plays the statements of a run that was rolled back, explaining each. With `analyze`, as they were executed."""
     statements = project.fails("run", *arguments, variables=variables, saying="no_such_table").labelled()
     cursor = project.engine.connect().cursor()
     for statement in statements:
         if match := PLANNED.match(statement.sql):
-            cursor.execute(f"{match[1]} explain (format json) {match[2]}")
+            cursor.execute(f"{match[1]} explain (format json, analyze {analyze}) {match[2]}")
             yield from nodes(cursor.fetchone()[0][0]["Plan"], "Plans")
-        cursor.execute(statement)
+        if not (match and analyze):
+            cursor.execute(statement)
     cursor.connection.close()
 
 

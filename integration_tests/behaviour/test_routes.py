@@ -28,6 +28,17 @@ def some_trickle(random):
     return options, "probed", batches
 
 
+def some_versioned_trickle(random):
+    options, path, batches = some_trickle(random)
+    ignored = tuple(name for name in options.ignored if name == "note")
+    return replace(options, recency=options.recency or ("v",), ignored=ignored, on_null_key="allow"), path, batches
+
+
+def some_unversioned_trickle(random):
+    options, path, batches = some_trickle(random)
+    return replace(options, recency=(), winner="latest"), path, batches
+
+
 def some_new_keys(random):
     options, _, batches = some_lookbacks(random)
     batches = [[{**row, "shop": f"{row['shop']} {run}"} for row in batch] for run, batch in enumerate(batches)]
@@ -41,13 +52,16 @@ def some_new_keys(random):
         pytest.param(some_extracts, "sift", marks=pytest.mark.long),
         pytest.param(some_lookbacks, "sift", marks=pytest.mark.long),
         pytest.param(some_trickle, "probe", marks=only("postgres")),
+        pytest.param(some_versioned_trickle, "skim", marks=only("duckdb")),
+        pytest.param(some_unversioned_trickle, "gather", marks=only("duckdb")),
+        pytest.param(some_trickle, "direct", marks=[only("trino"), pytest.mark.long]),
         pytest.param(some_new_keys, "new_keys", marks=pytest.mark.long),
     ],
-    ids=["full_extract", "lookback", "index_probe", "new_keys"],
+    ids=["full_extract", "lookback", "index_probe", "skim", "gather", "bounds", "new_keys"],
 )
 def test_a_route_equals_the_reference(project, engine, some, route):
     route = "stream" if (some, engine) == (some_extracts, "trino") else route
-    count = {some_trickle: 16, some_extracts: 18 if engine == "trino" else 6}.get(some, 5)
+    count = {some_trickle: 16, some_versioned_trickle: 16, some_extracts: 18 if engine == "trino" else 6}.get(some, 5)
     drawn = draw(some, many(engine, count), some.__name__)
     players = [Player(project, f"m{n}", history) for n, history in enumerate(drawn)]
     play(project, players, 1)
@@ -70,8 +84,9 @@ def test_real_sizes_take_each_route_and_log_it(project, engine):
     assert load(1, 20_000, 1) == "new_keys, ranking repeated keys"
     assert load(1, 20_000, 1) == "sift, ranking all rows"
     assert load(1, 20_000, 2) == "direct, ranking repeated keys"
-    assert load(1, 100, 3) == f"{'probe' if engine == 'postgres' else 'direct'}, ranking all rows"
+    assert load(1, 100, 3) == f"{'probe' if engine == 'postgres' else 'skim'}, ranking all rows"
     assert load(20_001, 40_000, 1) == "new_keys, ranking repeated keys"
+    assert load(20_001, 40_000, 1) == f"{'direct' if engine == 'postgres' else 'gather'}, ranking repeated keys"
     assert project.sql("select count(*), sum(v) from $schema.orders") == [(40_000, 60_100)]
 
 

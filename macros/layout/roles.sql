@@ -62,13 +62,17 @@
         {% set typed = [value] if value is string else value %}
         {% set resolved = dedup_merge._resolve_columns(run.name, option, typed, choices, place) if typed else [] %}
         {% for column in resolved if must_be_stored and column in passing %}
-            {% set problem = option ~ " names '" ~ column.name ~ "', which is not stored in the table." %}
-            {% do dedup_merge._fail(run.name, problem, ['Take it out of dedup_batch_only_columns or, '
-                ~ 'if it is new, set on_schema_change to append_new_columns.']) %}
+            {% do dedup_merge._reject_unstored(run, option, column) %}
         {% endfor %}
         {% do named.update({role: resolved}) %}
     {% endfor %}
     {{ return(named) }}
+{% endmacro %}
+
+
+{% macro _reject_unstored(run, option, column) %}
+    {% do dedup_merge._fail(run.name, option ~ " names '" ~ column.name ~ "', which is not stored in the table.",
+        ['Take it out of dedup_batch_only_columns or, if it is new, set on_schema_change to append_new_columns.']) %}
 {% endmacro %}
 
 
@@ -98,6 +102,13 @@
         {% set problem = 'no column of unique_key is in the table yet, so all stored rows would have one key.' %}
         {% do dedup_merge._fail(run.name, problem, [dedup_merge._full_refresh_hint('Run')]) %}
     {% endif %}
+    {% if layout.filled or run.settings.change_log_runs %}
+        {% do dedup_merge._reject_unfit_columns(run, layout) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _reject_unfit_columns(run, layout) %}
     {% for column in layout.filled if column in layout.key + layout.recency %}
         {% set option = 'dedup_unsent_values' if column.unsent_flag else 'dedup_fill_nulls' %}
         {% set problem = option ~ " names '" ~ column.name ~ "', which is part of the key or the version." %}
@@ -122,17 +133,22 @@
         ['dedup_absence_scope', layout.scope, false],
         ['dedup_reconcile_by', layout.groups, false]
     ] %}
-        {% for column in columns %}
-            {% set naming = option ~ " names '" ~ column.name ~ "', " %}
-            {% if column.type in run.dialect.incomparable or orders and column.family == 'nested' %}
-                {% set fault = 'whose type ' ~ column.type ~ ' cannot be ' ~ ('ordered.' if orders else 'compared.') %}
-                {% do dedup_merge._fail(run.name, naming ~ fault,
-                    ['Cast it, or take the part that matters into a column of its own.']) %}
-            {% elif orders and column.family == 'text' %}
-                {% do findings.append(dedup_merge._new_finding(naming ~ "which sorts as text: '9' comes after '10'.",
-                    ['Cast it to a number or a timestamp in the model.'], refuses=false)) %}
-            {% endif %}
+        {% for column in columns
+            if column.type in run.dialect.incomparable or orders and column.family in ['nested', 'text'] %}
+            {% do findings.append(dedup_merge._unfit_type_finding(run, option, column, orders)) %}
         {% endfor %}
     {% endfor %}
     {{ return(findings) }}
+{% endmacro %}
+
+
+{% macro _unfit_type_finding(run, option, column, orders) %}
+    {% set naming = option ~ " names '" ~ column.name ~ "', " %}
+    {% if column.family != 'text' %}
+        {% set fault = 'whose type ' ~ column.type ~ ' cannot be ' ~ ('ordered.' if orders else 'compared.') %}
+        {% do dedup_merge._fail(run.name, naming ~ fault,
+            ['Cast it, or take the part that matters into a column of its own.']) %}
+    {% endif %}
+    {{ return(dedup_merge._new_finding(naming ~ "which sorts as text: '9' comes after '10'.",
+        ['Cast it to a number or a timestamp in the model.'], refuses=false)) }}
 {% endmacro %}

@@ -4,7 +4,8 @@
     {% set is_reshaped = run.past.shape.key and not run.is_fresh and shape != run.past.shape %}
     {% set resettled = dedup_merge._resettled_parts(run, layout, shape) if is_reshaped else [] %}
     {% set layout = dict(layout, shape=shape, resettled=resettled) %}
-    {% set layout = dict(layout, outdated=dedup_merge._outdated_state(run, layout)) %}
+    {% set has_more_than_log = run.session.state != ['runs'] %}
+    {% set layout = dict(layout, outdated=dedup_merge._outdated_state(run, layout) if has_more_than_log else []) %}
     {% set timeline = dedup_merge._timeline_of(run, layout) if run.settings.history else none %}
     {{ return(dict(layout, shape=dict(shape, timeline=timeline))) }}
 {% endmacro %}

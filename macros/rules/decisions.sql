@@ -61,6 +61,7 @@
                 else 'inserted'
     {% else %}
         {% set is_stale = dedup_merge._is_stale(run, layout, suspects, 'winner') %}
+        {% set filled = dedup_merge._filled_values(layout) if layout.filled else {} %}
         {% set removal = dedup_merge._removal(layout.deleted_at and run.settings.remove_as) %}
                 {% if is_stale %}
                 when {{ is_stale }} then 'stale'
@@ -71,7 +72,7 @@
                 {% if layout.deleted_at %}
                 when not ({{ dedup_merge._is_live(layout, 'stored') }}) then 'restored'
                 {% endif %}
-                when {{ dedup_merge._has_changed(layout, 'winner', dedup_merge._filled_values(layout)) }} then 'updated'
+                when {{ dedup_merge._has_changed(layout, 'winner', filled) }} then 'updated'
                 {% if dedup_merge._without(layout.recency, layout.compared) %}
                 when {{ dedup_merge._is_newer(run, layout, 'winner', 'stored') }} then 'advanced'
                 {% endif %}
@@ -96,7 +97,7 @@
 {#- Each value is chosen here, beside the action: a select list with both sides of every column
     would halve the widest table that PostgreSQL allows. -#}
 {% macro _values_after(run, layout, suspects, removes, expires) %}
-    {% set filled = dedup_merge._filled_values(layout) %}
+    {% set filled = dedup_merge._filled_values(layout) if layout.filled else {} %}
     {% set updatable = dedup_merge._names(layout.updatable) %}
     {#- A tombstone keeps all of its values, and a row that only advances keeps its ignored ones. -#}
     {% set is_tombstoned = layout.deleted_at and (run.settings.delete_when or expires) and removes %}

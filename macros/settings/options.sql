@@ -54,23 +54,31 @@
         {% set name = option[6:] %}
         {% if not option.startswith('dedup_') %}
             {#- The project's own. -#}
-        {% elif name not in table %}
-            {% do dedup_merge._fail(node.name, "'" ~ key ~ "' is not an option of dedup_merge.",
-                ["Did you mean 'dedup_" ~ dedup_merge._nearest(name, table) ~ "'?"]) %}
-        {% elif key != option and option in meta %}
-            {% do dedup_merge._fail(node.name, "meta has both '" ~ key ~ "' and '" ~ option ~ "'.", ['Keep one.']) %}
+        {% elif name not in table or key != option and option in meta %}
+            {% do dedup_merge._reject_option(node, key, option) %}
         {% elif value not in [none, '', []] %}
             {% set reader, arguments = table[name][1], table[name][2:] %}
             {% do values.update({name: reader(node.name, option, value, *arguments)}) %}
         {% endif %}
     {% endfor %}
-    {% for name in ['unique_key', 'merge_update_columns', 'merge_exclude_columns'] %}
-        {% do values.update({name: dedup_merge._read_names(node.name, name, node.config.get(name) or none)}) %}
+    {% for name in ['unique_key', 'merge_update_columns', 'merge_exclude_columns'] if node.config.get(name) %}
+        {% do values.update({name: dedup_merge._read_names(node.name, name, node.config.get(name))}) %}
     {% endfor %}
     {% for name in dedup_merge._sql_option_table() if values[name] %}
         {% do values.update(holds_sql=true) %}
     {% endfor %}
     {{ return(dedup_merge._with_derived(dedup_merge._new_settings(name=node.name, config=node.config, **values))) }}
+{% endmacro %}
+
+
+{#- `key` is as it was typed, and `option` its clean form. -#}
+{% macro _reject_option(node, key, option) %}
+    {% set table = dedup_merge._option_table() %}
+    {% if option[6:] in table %}
+        {% do dedup_merge._fail(node.name, "meta has both '" ~ key ~ "' and '" ~ option ~ "'.", ['Keep one.']) %}
+    {% endif %}
+    {% do dedup_merge._fail(node.name, "'" ~ key ~ "' is not an option of dedup_merge.",
+        ["Did you mean 'dedup_" ~ dedup_merge._nearest(option[6:], table) ~ "'?"]) %}
 {% endmacro %}
 
 

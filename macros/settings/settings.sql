@@ -2,25 +2,40 @@
 {% macro _read_settings() %}
     {% do dedup_merge._reject_dbt_v2(model.name) %}
     {% set options = dedup_merge._read_options(model) %}
-    {% do dedup_merge._reject_misplaced_config() %}
+    {% for key, value in model.config.items()
+        if value is not none and ('dedup_' in key | lower or key in ['incremental_predicates', 'predicates']) %}
+        {% do dedup_merge._reject_misplaced_config(key, value) %}
+    {% endfor %}
     {% do dedup_merge._reject_contradictions(options) %}
     {% if options.follow %}
         {% do dedup_merge._reject_unfit_follower(options) %}
     {% endif %}
     {% set modes = ['ignore', 'fail', 'append_new_columns', 'sync_all_columns'] %}
     {% set mode = config.get('on_schema_change') or 'ignore' %}
-    {% set full_refresh = dedup_merge._wants_full_refresh() %}
+    {% set has_vars = invocation_args_dict.get('vars') or var('dedup_plan', none) %}
+    {% set is_asked = should_full_refresh() %}
+    {% set full_refresh = is_asked and dedup_merge._wants_full_refresh() %}
     {% set settings = dict(
         dedup_merge._with_rendered_sql(options) if options.holds_sql else options,
-        force=dedup_merge._is_named_by_var('dedup_force'),
-        plan=dedup_merge._wants_plan(model.name),
+        force=dedup_merge._is_named_by_var('dedup_force') if var('dedup_force', none) else false,
+        plan=dedup_merge._wants_plan(model.name) if has_vars else false,
         on_schema_change=dedup_merge._read_choice(model.name, 'on_schema_change', mode, modes),
         grants=config.get('grants') or {},
         has_contract=config.get('contract').enforced,
         full_refresh=full_refresh,
-        skips_full_refresh=should_full_refresh() and not full_refresh and load_cached_relation(this) is not none,
+        skips_full_refresh=is_asked and not full_refresh and load_cached_relation(this) is not none,
         is_partial=true if flags.EMPTY or invocation_args_dict.get('sample') else false
     ) %}
+    {% if 'macro.dbt.is_incremental' in model.depends_on.macros or config.get('incremental_strategy')
+        or settings.skips_full_refresh %}
+        {% do dedup_merge._report_passed_over(settings) %}
+    {% endif %}
+    {{ return(settings) }}
+{% endmacro %}
+
+
+{#- What the model or the command asks for in vain. -#}
+{% macro _report_passed_over(settings) %}
     {% if 'macro.dbt.is_incremental' in model.depends_on.macros and model.language == 'sql' %}
         {% do dedup_merge._warn(model.name, "dbt's is_incremental() is always false in a dedup_merge model.",
             ['Call dedup_merge.is_incremental() instead, or add this macro to the project:', dedup_merge._shim()]) %}
@@ -36,7 +51,6 @@
             ['To rebuild the table and its history from the batch, add ' ~ dedup_merge._force_var(model.name) ~ '.',
                 'To force the run for any other reason, leave out the full refresh, or the history is lost.']) %}
     {% endif %}
-    {{ return(settings) }}
 {% endmacro %}
 
 
@@ -53,18 +67,19 @@
 {% endmacro %}
 
 
-{% macro _reject_misplaced_config() %}
-    {% for key, value in model.config.items() if value is not none %}
-        {% if key.strip().lower().startswith('dedup_') %}
-            {% set option = 'dedup_' ~ dedup_merge._nearest(key.strip()[6:], dedup_merge._option_table()) %}
-            {% do dedup_merge._fail(model.name, "'" ~ key ~ "' is set outside meta, where it has no effect.",
-                ["Write meta={'" ~ option ~ "': ...} in the model, or +meta: in dbt_project.yml."]) %}
-        {% elif key in ['incremental_predicates', 'predicates'] and value %}
-            {% set problem = key ~ ' is not supported: a stored row that it hides would be inserted again.' %}
-            {% do dedup_merge._fail(model.name, problem,
-                ['Remove it. To limit which rows can be absent, use dedup_absence_where.']) %}
-        {% endif %}
-    {% endfor %}
+{% macro _reject_misplaced_config(key, value) %}
+    {% if key.strip().lower().startswith('dedup_') %}
+        {% set option = 'dedup_' ~ dedup_merge._nearest(key.strip()[6:], dedup_merge._option_table()) %}
+        {% do dedup_merge._fail(model.name, "'" ~ key ~ "' is set outside meta, where it has no effect.",
+            ["Write meta={'" ~ option ~ "': ...} in the model, or +meta: in dbt_project.yml."]) %}
+    {% elif key in ['incremental_predicates', 'predicates'] and value %}
+        {% set problem = key ~ ' is not supported: a stored row that it hides would be inserted again.' %}
+        {% do dedup_merge._fail(model.name, problem, [
+            'Remove it. If the table is partitioned or laid out by a key column, '
+                ~ "a run already reads only the part that the batch's keys lie in.",
+            'To limit which rows can be absent, use dedup_absence_where.'
+        ]) %}
+    {% endif %}
 {% endmacro %}
 
 

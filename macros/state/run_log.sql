@@ -26,11 +26,10 @@
 {% macro _read_log(run) %}
     {% set seen = {'shape': dedup_merge._new_shape(), 'last': dedup_merge._new_last()} %}
     {% for row in (dedup_merge._telling_log_rows(run) if 'runs' in run.session.state else []) %}
-        {% set number, known = row.run_number | int, dedup_merge._format_version() %}
-        {% if row.format_version > known %}
-            {% do dedup_merge._fail(run.name, 'its state has format version ' ~ row.format_version
-                ~ ', and this release of dedup_merge reads up to ' ~ known ~ '.', ['Upgrade the package.']) %}
+        {% if row.format_version > dedup_merge._format_version() %}
+            {% do dedup_merge._reject_newer_format(run, row.format_version) %}
         {% endif %}
+        {% set number = row.run_number | int %}
         {% do seen.update(number=number + 1) %}
         {% if row.status != 'refused' %}
             {% do seen.update(newest_number=number, shape=dedup_merge._new_shape(**fromjson(row.shape))) %}
@@ -48,6 +47,13 @@
         {% endif %}
     {% endfor %}
     {{ return(dedup_merge._new_past(**seen)) }}
+{% endmacro %}
+
+
+{% macro _reject_newer_format(run, version) %}
+    {% set known = 'this release of dedup_merge reads up to ' ~ dedup_merge._format_version() ~ '.' %}
+    {% set problem = 'its state has format version ' ~ version ~ ', and ' ~ known %}
+    {% do dedup_merge._fail(run.name, problem, ['Upgrade the package.']) %}
 {% endmacro %}
 
 

@@ -1,22 +1,11 @@
-{#- What dbt does for any table, then the post-hooks and the commit. dbt's own statements are noted by a label only. -#}
+{#- What dbt does for any table, then the post-hooks and the commit. -#}
 {% macro _finish(run, layout, outcome) %}
     {% do dedup_merge._enter(run, 'finish') %}
     {% if run.found.apart or run.settings.state_in == 'own_schema' %}
         {% do dedup_merge._move_state(run) %}
     {% endif %}
-    {% if run.is_fresh and not run.is_chunked and config.get('indexes') and '' not in run.found.not_owned %}
-        {% do dedup_merge._announce(run, 'building indexes') %}
-        {% do dedup_merge._note(run, 'indexes') %}
-        {% do create_indexes(run.target) %}
-    {% endif %}
-    {% if run.settings.grants %}
-        {% do dedup_merge._note(run, 'grants') %}
-        {% do apply_grants(run.target, run.settings.grants, should_revoke=true) %}
-        {% do dedup_merge._restrict_state(run, run.session.state) %}
-    {% endif %}
-    {% if config.get('persist_docs') %}
-        {% do dedup_merge._note(run, 'persist_docs') %}
-        {% do persist_docs(run.target, model) %}
+    {% if run.is_fresh or run.settings.grants or config.get('persist_docs') %}
+        {% do dedup_merge._apply_table_configs(run) %}
     {% endif %}
     {% if run.settings.history %}
         {% do dedup_merge._index_state(run, 'history', layout.key) %}
@@ -31,4 +20,23 @@
         {% do dedup_merge._say(run.name, 'the forced run has dropped the history so far.') %}
     {% endif %}
     {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=false) %}
+{% endmacro %}
+
+
+{#- dbt's own statements are noted by a label only. -#}
+{% macro _apply_table_configs(run) %}
+    {% if run.is_fresh and not run.is_chunked and config.get('indexes') and '' not in run.found.not_owned %}
+        {% do dedup_merge._announce(run, 'building indexes') %}
+        {% do dedup_merge._note(run, 'indexes') %}
+        {% do create_indexes(run.target) %}
+    {% endif %}
+    {% if run.settings.grants %}
+        {% do dedup_merge._note(run, 'grants') %}
+        {% do apply_grants(run.target, run.settings.grants, should_revoke=true) %}
+        {% do dedup_merge._restrict_state(run, run.session.state) %}
+    {% endif %}
+    {% if config.get('persist_docs') %}
+        {% do dedup_merge._note(run, 'persist_docs') %}
+        {% do persist_docs(run.target, model) %}
+    {% endif %}
 {% endmacro %}

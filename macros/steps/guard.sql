@@ -22,13 +22,20 @@
     {% endif %}
 
     {% set refusals = findings | selectattr('refuses') | list %}
-    {% if refusals and not run.is_dry %}
-        {% do dedup_merge._refuse_on(run, refusals, dedup_merge._planned_entry(stored, changes, verdict.totals)) %}
+    {% if findings %}
+        {% do dedup_merge._raise_findings(run, findings, dedup_merge._planned_entry(stored, changes, verdict.totals)) %}
+    {% endif %}
+    {{ return(dict(verdict, refusals=refusals, replacement=replacement)) }}
+{% endmacro %}
+
+
+{% macro _raise_findings(run, findings, planned) %}
+    {% if not run.is_dry %}
+        {% do dedup_merge._refuse_on(run, findings | selectattr('refuses') | list, planned) %}
     {% endif %}
     {% for finding in findings | rejectattr('refuses') %}
         {% do dedup_merge._warn(run.name, finding.problem, finding.details) %}
     {% endfor %}
-    {{ return(dict(verdict, refusals=refusals, replacement=replacement)) }}
 {% endmacro %}
 
 

@@ -7,13 +7,10 @@
     {% endif %}
     {% set described = dedup_merge._describe_each(run, [staged.rows] if run.is_fresh else [staged.rows, run.target]) %}
     {% set sources = described[0] %}
-    {% if sources | length > 1500 %}
-        {% do dedup_merge._fail(run.name, 'the batch has ' ~ (sources | length) ~ ' columns; the limit is 1500.',
-            ['Split the model, or pack columns into a JSON or struct column.']) %}
+    {% if sources | length > 1500 or run.settings.changed_at_column or run.settings.deleted_at_column %}
+        {% do dedup_merge._reject_unfit_batch(run, sources) %}
     {% endif %}
-    {% if run.settings.changed_at_column or run.settings.deleted_at_column %}
-        {% do dedup_merge._reject_added_name_clashes(run, sources) %}
-    {% endif %}
+
     {% set unwanted = run.settings.batch_only_columns %}
     {% set batch_only = dedup_merge._resolve_columns(run.name, 'dedup_batch_only_columns', unwanted, sources) %}
     {% set offered = dedup_merge._without(sources, batch_only) %}
@@ -46,6 +43,15 @@
     {% endif %}
     {% set holds_rows = run.settings.quarantine_when or 'held' in run.session.state %}
     {{ return(dedup_merge._with_quarantine(run, layout) if holds_rows else layout) }}
+{% endmacro %}
+
+
+{% macro _reject_unfit_batch(run, sources) %}
+    {% if sources | length > 1500 %}
+        {% do dedup_merge._fail(run.name, 'the batch has ' ~ (sources | length) ~ ' columns; the limit is 1500.',
+            ['Split the model, or pack columns into a JSON or struct column.']) %}
+    {% endif %}
+    {% do dedup_merge._reject_added_name_clashes(run, sources) %}
 {% endmacro %}
 
 

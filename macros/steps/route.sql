@@ -40,12 +40,16 @@
 
 {#- Asked before anything is known of the batch. A cast that needs a check has it staged after all. -#}
 {% macro _may_stream(run) %}
+    {{ return('stream' in run.dialect.shortcuts and run.judges_absence and dedup_merge._suits_a_stream(run)) }}
+{% endmacro %}
+
+
+{% macro _suits_a_stream(run) %}
     {% set settings, live = run.settings, run.past.last.live_after %}
     {% set is_plain = not (settings.absence_scope or settings.extracted_at or settings.delete_when
         or settings.expire_when or settings.fill_nulls or settings.unsent_values) %}
     {% set needs_every_row = settings.history and (settings.recency or settings.valid_from) %}
-    {{ return('stream' in run.dialect.shortcuts and run.judges_absence and is_plain and not needs_every_row
-        and live is not none and live >= run.thresholds.stream_from_rows) }}
+    {{ return(is_plain and not needs_every_row and live is not none and live >= run.thresholds.stream_from_rows) }}
 {% endmacro %}
 
 

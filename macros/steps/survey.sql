@@ -10,7 +10,14 @@
     {% set rows = dedup_merge._table_rows(run, layout.columns, pending=true) %}
     {% if run.touched.is_idle %}
         {{ return(dedup_merge._new_stored(rows=rows, live=run.past.last.live_after, match=match)) }}
+    {% elif batch.table_counts and not batch.table_counts.repeats %}
+        {{ return(dedup_merge._new_stored(rows=rows, live=batch.table_counts.live, match=match)) }}
     {% endif %}
+    {{ return(dedup_merge._searched_table(run, layout, batch, rows, match)) }}
+{% endmacro %}
+
+
+{% macro _searched_table(run, layout, batch, rows, match) %}
     {% set search = dedup_merge._choose_search(run, layout, batch) %}
     {% set lookup = dict(match, probes=search.probes) %}
     {% set searched = dedup_merge._rows_met(batch, lookup, rows) if search.repeats_in == 'met'
