@@ -50,12 +50,14 @@ def first_model(arena: Arena, orders: Orders) -> Figures:
 
 
 def parse(arena: Arena, orders: Orders) -> Figures:
-    """A full parse of an empty project, with the package and without it."""
+    """A full parse of a project with one model, with the package and without it."""
     bare = DbtProject(arena.folder / "bare", arena.engine, arena.schema)
     bare.write("dbt_project.yml", {"name": "bare", "profile": "bare"})
     bare.write_profile("bare")
     (bare.folder / "packages.yml").unlink()
     (bare.folder / "dbt_packages" / "dedup_merge").unlink()
+    for project in (arena, bare):
+        project.write("models/one.sql", "select 1 as id")
     rounds = [{"ours": _parse_seconds(arena), "bare": _parse_seconds(bare)} for _ in range(PROCESSES)]
     return medians([{**figures, "added": figures["ours"] - figures["bare"]} for figures in rounds])
 
