@@ -131,3 +131,11 @@ def test_retry_knows_which_views_it_rebuilds(project, selection):
     output = retry.communicate()[0]
     assert (retry.returncode == 0) == (selection == "orders+"), output
     assert project.sql("select * from $schema.report") == [(1, 2) if selection == "orders+" else (1,)]
+
+
+def test_a_refresh_in_place_deletes_a_row_whose_key_has_the_only_null(project):
+    orders = project.model(key=["id", "s"], recency="v")
+    orders.load([(1, 1, "a"), (2, 1, None)])
+    project.sql("create view $schema.reader as select * from $schema.orders")
+    orders.load([(1, 1, "a")], "--full-refresh")
+    assert project.sql("select * from $schema.reader") == [(1, 1, "a")]

@@ -88,7 +88,9 @@
     {% do dedup_merge._postgres_drop_indexes(run, '[0-9a-f]{32}') %}
     {% set updated = dedup_merge._without(layout.columns, layout.key) | rejectattr('generated') | list %}
     {% set edit = dedup_merge._edit_of(layout, changes, by_address=true) %}
-    {% set findings = dedup_merge._write(run, dict(edit, rows=rows, actions=actions, updated=updated)) %}
+    {#- A row to delete may have NULL in a key column in which the batch has none. -#}
+    {% set match = dedup_merge._new_match(layout.key) %}
+    {% set findings = dedup_merge._write(run, dict(edit, rows=rows, actions=actions, updated=updated, match=match)) %}
     {% if not findings %}
         {% do dedup_merge._execute(run, 'check constraints', 'set constraints all immediate') %}
     {% endif %}
