@@ -10,8 +10,17 @@
         match=stored.match,
         stored_rows=none if route == 'new_keys' else stored.rows
     ) %}
-    {% set is_narrowed = route not in ['direct', 'probe', 'new_keys'] or dedup_merge._bounds_keys(run, stored, route) %}
-    {% set suspects = dedup_merge._narrowed(run, layout, stored, suspects) if is_narrowed else suspects %}
+    {% if route in ['sift', 'stream'] %}
+        {% do dedup_merge._announce(run, 'comparing the batch with the table') %}
+        {% set suspects = dedup_merge._seam('_sift')(run, layout, stored, suspects) %}
+    {% elif route == 'gather' %}
+        {% set suspects = dedup_merge._gather(run, layout, suspects) %}
+    {% elif route == 'skim' %}
+        {% set suspects = dedup_merge._skim(run, layout, suspects) %}
+    {% elif dedup_merge._bounds_keys(run, stored, route) %}
+        {% set suspects = dedup_merge._with_bounds(run, layout, suspects) %}
+    {% endif %}
+
     {% if suspects.met_repeats %}
         {{ return(dedup_merge._narrow_after_repair(run, layout, batch, stored)) }}
     {% elif not dedup_merge._meets_remembered_deletes(run, layout) %}
@@ -19,16 +28,6 @@
     {% endif %}
     {% set select = dedup_merge._remembered_deletes_sql(run, layout, suspects) %}
     {{ return((stored, dict(suspects, remembered=dedup_merge._scratch(run, 'remembered', select)))) }}
-{% endmacro %}
-
-
-{% macro _narrowed(run, layout, stored, suspects) %}
-    {% if suspects.route in ['sift', 'stream'] %}
-        {% do dedup_merge._announce(run, 'comparing the batch with the table') %}
-        {{ return(dedup_merge._seam('_sift')(run, layout, stored, suspects)) }}
-    {% endif %}
-    {% set ways = {'gather': dedup_merge._gather, 'skim': dedup_merge._skim, 'direct': dedup_merge._with_bounds} %}
-    {{ return(ways[suspects.route](run, layout, suspects)) }}
 {% endmacro %}
 
 

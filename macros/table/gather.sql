@@ -21,26 +21,39 @@
             on {{ dedup_merge._same_key(suspects.match, 'sent', 'stored') }}
         where {{ 'sent.is_marker or ' if layout.deleted_at }}{{ dedup_merge._is_level(layout) }}
     {% endset %}
-    {% set level = dedup_merge._cte('level', needing) %}
+    {% set undecided = dedup_merge._cte('undecided', needing) %}
     {% set counting %}
         select
             (select count(*) from {{ dedup_merge._repeated_keys(layout.key, skimmed) }}) as repeats,
-            (select count(*) from {{ level }}) as level
+            (select count(*) from {{ undecided }}) as undecided_rows
     {% endset %}
     {% set counted = dedup_merge._figures(run, 'count the skimmed rows', counting) %}
-    {% set gathered = counted.level and dedup_merge._copy_of_met(run, 'gathered', layout.located, suspects, level) %}
-    {% set others = gathered and dedup_merge._rows_without_keys('others', suspects.match, skimmed, gathered) %}
+    {% if counted.repeats %}
+        {{ return(dict(suspects, met_repeats=true)) }}
+    {% elif not counted.undecided_rows %}
+        {{ return(dict(suspects, stored_rows=dedup_merge._padded_with_nulls(layout, read, skimmed))) }}
+    {% endif %}
+
+    {% set gathered = dedup_merge._copy_of_met(run, 'gathered', layout.located, suspects, undecided) %}
+    {% set others = dedup_merge._rows_without_keys('others', suspects.match, skimmed, gathered) %}
     {% set select %}
-        {% if gathered %}
         select * from {{ gathered }}
         union all
-        {% endif %}
+        select * from {{ dedup_merge._padded_with_nulls(layout, read, others) }}
+    {% endset %}
+    {{ return(dict(suspects, stored_rows=dedup_merge._cte('stored', select))) }}
+{% endmacro %}
+
+
+{#- Skimmed rows in the table's columns, with NULL in those that were not `read`. -#}
+{% macro _padded_with_nulls(layout, read, rows) %}
+    {% set select %}
         select
             {{ dedup_merge._lines(dedup_merge._values_or_nulls(layout.located, 'skimmed', read)) }},
             true as found
-        from {{ others or skimmed }} as skimmed
+        from {{ rows }} as skimmed
     {% endset %}
-    {{ return(dict(suspects, stored_rows=dedup_merge._cte('stored', select), met_repeats=counted.repeats > 0)) }}
+    {{ return(dedup_merge._cte('padded', select)) }}
 {% endmacro %}
 
 
