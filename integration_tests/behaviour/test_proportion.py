@@ -2,6 +2,7 @@
 
 import json
 import re
+from random import Random
 
 import pytest
 
@@ -40,6 +41,14 @@ def test_remembered_deletes_are_not_probed_through_a_cast(project):
     orders.load([(1, 1), (2, 2)])
     assert orders.load([(2, 1)], columns="id bigint, v") == {"stale": 1}
     assert "lateral" not in orders.last.labelled("remembered")[0]
+
+
+@only("postgres")
+def test_a_marker_with_a_key_too_long_for_an_index_is_remembered(project):
+    orders = project.model("id text, v", recency="v", delete_when="v > 1", path="probed")
+    long = Random(0).randbytes(4000).hex()
+    orders.load([("a", 1), ("b", 2), (long, 2)])
+    assert orders.load([(long, 1)]) == {"stale": 1}
 
 
 def test_filled_columns_share_their_sorts(project, engine):
@@ -165,10 +174,13 @@ def test_recent_keys_read_only_their_partitions(project):
     orders.send(rows.format(2) + " where n % 7 = 6")
     filters = {}
 
+    def counts_rows_alone(statement):
+        return re.fullmatch(r"select count\(\*\)( as \w+)? from \S+", " ".join(statement.sql.split()))
+
     def look(cursor, statement):
         [(plan,)] = cursor.execute(f"explain (type io, format json) {statement}").fetchall()
         for table in json.loads(plan)["inputTableColumnInfos"]:
-            if table["table"]["schemaTable"]["table"] == "orders":
+            if table["table"]["schemaTable"]["table"] == "orders" and not counts_rows_alone(statement):
                 filters[statement.purpose] = set(re.findall(r"2026-\d\d-\d\d", json.dumps(table["constraint"])))
 
     assert project.passes("run", watch=trino_watcher(project, look)).counts("orders") == {"updated": 10}
@@ -177,16 +189,17 @@ def test_recent_keys_read_only_their_partitions(project):
 
 @only("trino")
 def test_bounds_lose_no_row_of_any_key(project):
-    columns = "t varchar, long varchar, at timestamp(6) with time zone, d decimal(9, 3), f double, holey, v"
+    bounded = "t varchar, at timestamp(6) with time zone, d decimal(9, 3), huge decimal(38, 0)"
     rows = [
-        ("it's \\ %", "x" * 200 + "a", "2026-01-01 00:00:00.000001 Asia/Kathmandu", -0.001, 0.1, None),
-        ("z", "x" * 200 + "b", "2026-01-01 23:59:59.999999 America/St_Johns", 999999.999, 1e300, 1),
+        ("it's \\ %", "2026-01-01 00:00:00.000001 Asia/Kathmandu", -0.001, str(-(2**63)), "x" * 200 + "a", 0.1, None),
+        ("z", "2026-01-01 23:59:59.999999 America/St_Johns", 999999.999, "9" * 38, "x" * 200 + "b", 1e300, 1),
     ]
-    orders = project.model(columns, key=["t", "long", "at", "d", "f", "holey"], recency="v", path="probed")
+    columns = f"{bounded}, long varchar, f double, holey, v"
+    orders = project.model(columns, key=["t", "long", "at", "d", "huge", "f", "holey"], recency="v", path="probed")
     orders.load([(*row, 1) for row in rows])
     assert orders.load([(*row, 2) for row in rows]) == {"updated": 2}
     assert orders.rows("v") == [(2,), (2,)]
-    assert re.findall(r'held."(\w+)" between', orders.last.labelled("write")[0]) == ["t", "at", "d"]
+    assert re.findall(r'held."(\w+)" between', orders.last.labelled("write")[0]) == ["t", "at", "d", "huge"]
 
 
 @smoke
@@ -196,6 +209,7 @@ def test_a_run_reads_the_source_from_a_literal_watermark(project, engine):
         "day date": ("2026-01-08", "2026-01-09", "2026-01-10"),
         f"day {zoned}": tuple(f"2026-01-{day} 10:00:00.000001+05:45" for day in ("08", "09", "10")),
         "day decimal(9, 2)": (-2.5, -1.5, -0.5),
+        "day decimal(20, 0)": tuple(str(2**64 + number) for number in range(3)),
     }
     select = "select * from $batch where {{ dedup_merge.new_since('day', lookback=1) }}"
     batches = {
@@ -206,8 +220,8 @@ def test_a_run_reads_the_source_from_a_literal_watermark(project, engine):
         model.send(rows)
     project.passes("run")
     again = project.passes("run")
-    assert [again.counts(model.name) for model in batches] == [{"unchanged": 3}] * 3
-    assert [statement.sql.count("select") for statement in again.labelled("staged")] == [1] * 3
+    assert [again.counts(model.name) for model in batches] == [{"unchanged": 3}] * len(kinds)
+    assert [statement.sql.count("select") for statement in again.labelled("staged")] == [1] * len(kinds)
 
 
 @transactional
@@ -221,3 +235,17 @@ def test_a_watermark_with_no_exact_literal_stays_a_subquery(project):
     ancient.load([(1, "-infinity")])
     assert ancient.run() == {"unchanged": 1}
     assert "max(" in ancient.last.labelled("staged")[0]
+
+
+@smoke
+def test_the_newest_extract_is_read_from_a_literal_and_a_call_in_a_comment_is_harmless(project):
+    call = "{{ dedup_merge.new_since('%s') }}"
+    options = {"extracted_at": "file", "batch_only_columns": "file", "on_absence": "delete"}
+    stacked = project.model("id, file", "stacked", select=f"select * from $batch where {call % 'file'}", **options)
+    commented = project.model("id, file", "commented", select=f"select * from $batch /* where {call % 'file'} */")
+    for rows in ([(1, 7)], [(1, 6), (1, 8)]):
+        stacked.send(rows)
+        commented.send(rows[:1])
+        invocation = project.passes("run")
+    assert [invocation.counts(name) for name in ("stacked", "commented")] == [{"unchanged": 1}, {"updated": 1}]
+    assert any("(file >= 7 or" in staged for staged in invocation.labelled("staged") if staged.model == "stacked")

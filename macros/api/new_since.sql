@@ -29,7 +29,7 @@
     {% endif %}
     {% set held = dedup_merge._resolve_columns(run.name, 'new_since', [name], columns, 'the table')[0] %}
     {% set mark = dedup_merge._stored_watermark_sql(run, held, reach) %}
-    {{ return(dedup_merge._is_new_sql(alias ~ held.quoted, held.base, mark)) }}
+    {{ return(dedup_merge._is_new_sql(alias ~ held.quoted, mark)) }}
 {% endmacro %}
 
 
@@ -43,7 +43,7 @@
     {% set remembered = dedup_merge._describe(run, dedup_merge._state(run, 'extracts')) %}
     {% set dated = dict(dedup_merge._column_named('extracted_at', remembered), name=column.name) %}
     {% set mark = dedup_merge._extract_watermark_sql(run, dated, reach) %}
-    {% set is_new = dedup_merge._is_new_sql(alias ~ column.quoted, dated.base, mark) %}
+    {% set is_new = dedup_merge._is_new_sql(alias ~ column.quoted, mark) %}
     {{ return(dedup_merge._extract_watermark_label() ~ ' ' ~ is_new) }}
 {% endmacro %}
 

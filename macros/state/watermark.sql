@@ -1,26 +1,31 @@
 {#- The watermarks of `new_since`. Each is a subquery, read when the model runs; where it is NULL, every row is new.
     `reach` is the lookback and its datepart. -#}
 
-{#- The filter. It is right as it stands, and its comments let a run of the model put a literal in. -#}
-{% macro _is_new_sql(value, type, mark) %}
-    {% set is_new = 'coalesce(' ~ value ~ ' >= ' ~ mark ~ ', true)' %}
-    {% if dedup_merge._type_family(type) not in ['integer', 'decimal', 'date', 'timestamp', 'timestamptz'] %}
-        {{ return(is_new) }}
-    {% endif %}
-    {{ return('/* watermark of ' ~ type ~ ' */ ' ~ is_new ~ ' /* end */') }}
+{#- The filter. It is right as it stands, and a run knows it by the name that its watermark is selected under. -#}
+{% macro _is_new_sql(value, mark) %}
+    {{ return('coalesce(' ~ value ~ ' >= ' ~ mark ~ ', true)') }}
 {% endmacro %}
 
 
-{#- The model's SQL with each watermark read, so that the engine can skip the old part of the source. -#}
+{% macro _watermark_item_sql(run, column, value, reach) %}
+    {% set name = dedup_merge._quote('watermark of ' ~ column.base) %}
+    {{ return(dedup_merge._newest_sql(run, column, value, *reach) ~ ' as ' ~ name) }}
+{% endmacro %}
+
+
+{#- The model's SQL with each watermark read, so that the engine can skip the old part of the source.
+    One on text stays, since a literal would lose its collation. -#}
 {% macro _with_watermarks_read(run, text) %}
-    {% set filter = '/[*] watermark of ([\\w (),]+) [*]/ coalesce[(](.+?) >= ([(]\n.+?), true[)] /[*] end [*]/' %}
+    {% set column = '(?:"[^"]*"|`[^`]*`|[\\w.])+' %}
+    {% set subquery = '[(]\n +select .* as .watermark of ([\\w (),]+).\n(?:     .*\n)+    [)]' %}
+    {% set filters = modules.re.findall('(coalesce[(](%s) >= (%s), true[)])' % (column, subquery), text) %}
     {% set read = namespace(text=text) %}
-    {% for whole, type, value, mark in modules.re.findall('(?s)(' ~ filter ~ ')', text) | unique(case_sensitive=true) %}
+    {% for filter, value, mark, type in filters if dedup_merge._type_family(type) not in ['text', 'float', 'other'] %}
         {% set select = 'select ' ~ dedup_merge._literal_text_sql(run, type, dedup_merge._verbatim(mark)) %}
         {% set shown = dedup_merge._query(run, 'read the watermark', select)[0][0] %}
         {% set literal = dedup_merge._read_back_literal(run, type, shown) %}
         {% if literal %}
-            {% set read.text = read.text.replace(whole, '({0} >= {1} or {0} is null)'.format(value, literal)) %}
+            {% set read.text = read.text.replace(filter, '({0} >= {1} or {0} is null)'.format(value, literal)) %}
         {% endif %}
     {% endfor %}
     {{ return(read.text) }}
@@ -31,7 +36,7 @@
 {% macro _stored_watermark_sql(run, column, reach) -%}
     {%- set value, last_read = 'dedup_stored.' ~ column.quoted, dedup_merge._last_read_sql(run) -%}
     (
-        select {{ dedup_merge._newest_sql(run, column, value, *reach) }}
+        select {{ dedup_merge._watermark_item_sql(run, column, value, reach) }}
         from {{ this.render() }} as dedup_stored
         {%- if dedup_merge._is_time(column.base) %}
         where {{ value }} <= cast({{ last_read }} as {{ column.base }})
@@ -47,7 +52,7 @@
     {%- set extracts, log = dedup_merge._state(run, 'extracts'), dedup_merge._state(run, 'runs') -%}
     {%- set in_shape = dedup_merge._literal('"extracts": ' ~ tojson([column.name | trim]) | lower) -%}
     (
-        select {{ dedup_merge._newest_sql(run, column, 'dedup_applied.extracted_at', *reach) }}
+        select {{ dedup_merge._watermark_item_sql(run, column, 'dedup_applied.extracted_at', reach) }}
         from {{ extracts }} as dedup_applied
         where {{ dedup_merge._last_read_sql(run) }} is not null
             and dedup_applied.run_number <= (select max(run_number) from {{ log }} where {{ dedup_merge._stands() }})

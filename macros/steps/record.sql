@@ -39,10 +39,10 @@
     {% for suffix in (dedup_merge._state_that('is_roster') if may_be_spare else []) if suffix in run.session.state %}
         {% do dedup_merge._prune_roster(run, suffix) %}
     {% endfor %}
-    {% if outcome.keeps_changes and dedup_merge._indexes_state(run, changes) %}
+    {% if dedup_merge._indexes_changes(run, changes, outcome) %}
         {% do dedup_merge._index_state(run, 'changes', [dedup_merge._column('_dedup_run_number', 'bigint', 0)]) %}
     {% endif %}
-    {% if changes.remembers and dedup_merge._indexes_state(run, changes) %}
+    {% if dedup_merge._indexes_deletes(run, layout, changes) %}
         {% do dedup_merge._index_state(run, 'deletes', dedup_merge._deleted_key(layout)) %}
     {% endif %}
 {% endmacro %}

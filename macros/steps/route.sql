@@ -86,11 +86,10 @@
         or repeats_in == 'met' and dedup_merge._gathers(run, batch, expected)) %}
     {#- Counting would cost a small batch a scan of the table, so the last figure stands unless a limit rests on it. -#}
     {% set needs_count = run.settings.limits.values() | selectattr('max_fraction', 'defined') | list %}
-    {% set is_as_left = run.session.table_version and index.is_unique %}
     {{ return(dedup_merge._new_search(
         repeats_in='route' if is_left_to_route else repeats_in,
         expected=expected,
-        trusts_count=is_as_left or probes and not needs_count and repeats_in != 'all',
+        trusts_count=probes and not needs_count and repeats_in != 'all',
         can_probe=can_probe,
         probes=probes
     )) }}
@@ -235,9 +234,16 @@
 {% endmacro %}
 
 
-{#- A follower reads one run's rows of a change log, and a small batch a few of the remembered deletes. -#}
-{% macro _indexes_state(run, changes) %}
-    {{ return(changes.live_after >= run.thresholds.large_table) }}
+{#- Followers read a run's rows from the change log, which may also hold a whole first load. -#}
+{% macro _indexes_changes(run, changes, outcome) %}
+    {{ return(outcome.keeps_changes and changes.live_after >= run.thresholds.large_table) }}
+{% endmacro %}
+
+
+{#- A small batch meets few of the remembered deletes. But an index would refuse a marker with a very long key. -#}
+{% macro _indexes_deletes(run, layout, changes) %}
+    {{ return(changes.remembers and changes.live_after >= run.thresholds.large_table
+        and not layout.key | selectattr('family', 'in', ['text', 'nested', 'other']) | list) }}
 {% endmacro %}
 
 

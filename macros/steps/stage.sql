@@ -6,7 +6,7 @@
     {% do dedup_merge._enter(run, 'stage') %}
     {% do dedup_merge._announce(run, 'reading the batch') %}
     {% do dedup_merge._execute(run, 'sql_header', config.get('sql_header') or []) %}
-    {% set run = dict(run, sql=dedup_merge._with_watermarks_read(run, sql) if '/* watermark of' in sql else sql) %}
+    {% set run = dict(run, sql=dedup_merge._with_watermarks_read(run, sql) if 'watermark of ' in sql else sql) %}
     {{ return(dedup_merge._follow(run) if run.settings.follow else (run, dedup_merge._stage_everything(run))) }}
 {% endmacro %}
 
