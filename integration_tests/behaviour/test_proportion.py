@@ -174,16 +174,17 @@ def test_recent_keys_read_only_their_partitions(project):
     orders.send(rows.format(2) + " where n % 7 = 6")
     filters = {}
 
-    def counts_rows_alone(statement):
-        return re.fullmatch(r"select count\(\*\)( as \w+)? from \S+", " ".join(statement.sql.split()))
-
     def look(cursor, statement):
         [(plan,)] = cursor.execute(f"explain (type io, format json) {statement}").fetchall()
         for table in json.loads(plan)["inputTableColumnInfos"]:
-            if table["table"]["schemaTable"]["table"] == "orders" and not counts_rows_alone(statement):
+            if table["table"]["schemaTable"]["table"] == "orders":
                 filters[statement.purpose] = set(re.findall(r"2026-\d\d-\d\d", json.dumps(table["constraint"])))
 
-    assert project.passes("run", watch=trino_watcher(project, look)).counts("orders") == {"updated": 10}
+    invocation = project.passes("run", watch=trino_watcher(project, look))
+    assert invocation.counts("orders") == {"updated": 10}
+    # This covers all partitions, but reads no column of them.
+    assert filters.pop("count the table") == set()
+    assert "0 as repeats" in invocation.labelled("count the table")[0]
     assert filters == {purpose: {"2026-01-07"} for purpose in ("changes", "add to changes", "write")}
 
 
