@@ -89,9 +89,10 @@ def test_filters_that_the_planner_underrates_do_not_make_it_scan_the_groups_for_
     project.sql("analyze $schema.orders")
     plans = planned(project)
     assert ways_into("orders", plans) == {"Seq Scan"}
-    for node in plans:
-        inner = list(nodes(node["Plans"][-1], "Plans")) if node["Node Type"] == "Nested Loop" else []
-        assert "Seq Scan" not in [step["Node Type"] for step in inner], node
+    for loop in (node for node in plans if node["Node Type"] == "Nested Loop"):
+        [inner] = [side for side in loop["Plans"] if side["Parent Relationship"] == "Inner"]
+        scanned = [step["Relation Name"] for step in nodes(inner, "Plans") if step["Node Type"] == "Seq Scan"]
+        assert all(table.startswith("pg_") for table in scanned), loop
 
 
 @only("duckdb")

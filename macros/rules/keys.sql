@@ -55,13 +55,15 @@
 {% endmacro %}
 
 
-{#- The same for `rows` that have `found`, and through their index if the match probes. -#}
+{#- The same for `rows` that have `found`, and through their index if the match probes.
+    OFFSET keeps a later join out of the loop, where it would be done again for each key. -#}
 {% macro _rows_looked_up(name, match, rows, keys) %}
     {% set select %}
         select wanted.*
         from {{ keys }} as listed
         {{ dedup_merge._lookup_join(match, rows, 'wanted', 'listed') }}
         where wanted.found
+        {{ 'offset 0' if match.probes }}
     {% endset %}
     {{ return(dedup_merge._cte(name, select)) }}
 {% endmacro %}
