@@ -17,6 +17,8 @@ from tools.dbt_project import DbtProject, Invocation
 from tools.engines import Engine
 
 REPEATS = 3
+# Runs of under a second vary by more than the differences between them.
+SHORT_REPEATS = 7
 Figures = dict[str, float]
 KEY_INDEX = f"create unique index on {{}} ({', '.join(KEY)}) nulls not distinct"
 TRINO_VERSION = 'select cast(to_unixtime(max(committed_at)) * 1000 as bigint) from bench."{}$snapshots"'
@@ -95,6 +97,7 @@ class Contest:
         label: str = "",
         indexes: Sequence[str] = (KEY_INDEX,),
         detour: Mapping[str, float] | None = None,
+        meta: Mapping[str, Any] | None = None,
     ) -> None:
         self.arena, self.indexes, self.label = arena, indexes, label
         self.models = [f"{contender}{label}" for contender in contenders]
@@ -102,12 +105,10 @@ class Contest:
         arena.create(f"batch{label}", batch)
         arena.create("few", f"select * from bench.stored{label} limit 10")
         for contender, model in zip(contenders, self.models, strict=True):
-            same_index = (
-                {"post_hook": KEY_INDEX.format("{{ this }}")}
-                if (contender, arena.engine.name) == ("table", "postgres")
-                else {}
-            )
-            arena.write(f"models/{model}.sql", model_sql(contender, is_extract, detour, **same_index))
+            config: dict[str, Any] = {"meta": meta} if meta else {}
+            if (contender, arena.engine.name) == ("table", "postgres"):
+                config["post_hook"] = KEY_INDEX.format("{{ this }}")
+            arena.write(f"models/{model}.sql", model_sql(contender, is_extract, detour, **config))
             arena.create(f'"{model}"', "select * from bench.few")
         # Compiles the macros, which dbt does once per process.
         arena.run("-s", *self.models, batch="few")
@@ -144,8 +145,8 @@ def medians(rounds: Sequence[Mapping[str, float]]) -> Figures:
     return {name: round(statistics.median(figures), 4) for name, figures in samples.items()}
 
 
-def compete(*contests: Contest, again: Sequence[str] = ()) -> Figures:
-    figures = medians([contest.play(again) for _ in range(REPEATS) for contest in contests])
+def compete(*contests: Contest, again: Sequence[str] = (), repeats: int = REPEATS) -> Figures:
+    figures = medians([contest.play(again) for _ in range(repeats) for contest in contests])
     for contest in contests:
         if len(contest.models) > 1:
             contest.arena.assert_equal(contest.models)

@@ -27,7 +27,7 @@ ROUTES = {
     "stream": "`stream`, for a full extract",
     "probe": "`probe`, for a batch of 1%",
     "skim": "`skim`, for a batch of 1%",
-    "gather": "`gather`, for a lookback window",
+    "gather": "`gather`, for a batch of 1% with a change log",
     "new_keys": "`new_keys`, for half as many rows as the table has",
     "repeats": "Ranking only repeated keys, for a batch of 20%",
     "small": "The savings of a small run, for 100 tiny models",

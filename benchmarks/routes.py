@@ -1,10 +1,42 @@
 """What each route of steps/route.sql gains."""
 
-from benchmarks.arena import Arena, Contest, Figures, compete
+from dataclasses import dataclass, replace
+from typing import Any
+
+from benchmarks.arena import REPEATS, SHORT_REPEATS, Arena, Contest, Figures, compete
 from benchmarks.data import Orders
 from benchmarks.overhead import hundred_each
 from benchmarks.servers import LOCAL
 from tools.dbt_project import THRESHOLDS_FROM_META
+
+NEVER = 10**12
+
+
+@dataclass(frozen=True)
+class Case:
+    """A batch that takes a route, and the thresholds that close it."""
+
+    engines: tuple[str, ...]
+    batch: str
+    detour: dict[str, float]
+    is_extract: bool = False
+    meta: dict[str, Any] | None = None
+    repeats: int = REPEATS
+
+
+def _cases(orders: Orders) -> dict[str, Case]:
+    trickle = orders.trickle(orders.rows // 100)
+    skim = Case(("duckdb",), trickle, {"gather_up_to_share": -1}, repeats=SHORT_REPEATS)
+    return {
+        "sift": Case(LOCAL, orders.extract(), {"sift_from_rows": NEVER}, is_extract=True),
+        "resent": Case(LOCAL, orders.resent(0.9), {"sift_from_rows": NEVER}),
+        "probe": Case(("postgres",), trickle, {"probe_up_to_share": -1}, repeats=SHORT_REPEATS),
+        "skim": skim,
+        "gather": replace(skim, meta={"dedup_change_log_runs": 1}),
+        "new_keys": Case(LOCAL, orders.newcomers(orders.rows // 2), {"new_keys_from_rows": NEVER}),
+        "repeats": Case(LOCAL, orders.trickle(orders.rows // 5), {"rank_repeats_from_rows": NEVER}),
+        "stream": Case(("trino",), orders.extract(), {"stream_from_rows": NEVER}, is_extract=True),
+    }
 
 
 def _require_two_routes(arena: Arena, models: list[str]) -> None:
@@ -14,25 +46,21 @@ def _require_two_routes(arena: Arena, models: list[str]) -> None:
 
 
 def routes(arena: Arena, orders: Orders) -> Figures:
-    """Each route on a batch that takes it, against thresholds that close it."""
-    never = 10**12
-    cases: dict[str, tuple[tuple[str, ...], str, bool, dict[str, float]]] = {
-        "sift": (LOCAL, orders.extract(), True, {"sift_from_rows": never}),
-        "resent": (LOCAL, orders.resent(0.9), False, {"sift_from_rows": never}),
-        "probe": (("postgres",), orders.trickle(orders.rows // 100), False, {"probe_up_to_share": -1}),
-        "skim": (("duckdb",), orders.trickle(orders.rows // 100), False, {"gather_up_to_share": -1}),
-        "gather": (("duckdb",), orders.lookback(), False, {"gather_up_to_share": -1}),
-        "new_keys": (LOCAL, orders.newcomers(orders.rows // 2), False, {"new_keys_from_rows": never}),
-        "repeats": (LOCAL, orders.trickle(orders.rows // 5), False, {"rank_repeats_from_rows": never}),
-        "stream": (("trino",), orders.extract(), True, {"stream_from_rows": never}),
-    }
     arena.write("macros/thresholds.sql", THRESHOLDS_FROM_META)
     figures: Figures = {}
-    for name, (engines, batch, is_extract, detour) in cases.items():
-        if orders.engine in engines:
-            contenders = ["ours", "ours_detour"]
-            contest = Contest(arena, contenders, orders.stored(), batch, is_extract, f"_{name}", detour=detour)
-            figures |= compete(contest)
+    for name, case in _cases(orders).items():
+        if orders.engine in case.engines:
+            contest = Contest(
+                arena,
+                ["ours", "ours_detour"],
+                orders.stored(),
+                case.batch,
+                case.is_extract,
+                f"_{name}",
+                detour=case.detour,
+                meta=case.meta,
+            )
+            figures |= compete(contest, repeats=case.repeats)
             _require_two_routes(arena, contest.models)
     if orders.engine in LOCAL:
         small = hundred_each(arena, orders.engine, ["ours", "ours_detour"], {"small_run_below_rows": 0})

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks import overhead, proportion
-from benchmarks.arena import KEY_INDEX, REPEATS, Arena, Contest, Figures, compete, medians
+from benchmarks.arena import KEY_INDEX, REPEATS, SHORT_REPEATS, Arena, Contest, Figures, compete, medians
 from benchmarks.contenders import STOCK
 from benchmarks.data import COLUMNS, Orders
 from benchmarks.follower import follower
@@ -67,7 +67,7 @@ def _dlt_seconds(arena: Arena) -> float:
 def trickle(arena: Arena, orders: Orders) -> Figures:
     stock = ["merge"] if orders.engine == "trino" else list(STOCK)
     contest = Contest(arena, ["ours", *stock], orders.stored(), orders.trickle(orders.rows // 100), is_extract=False)
-    figures = compete(contest)
+    figures = compete(contest, repeats=SHORT_REPEATS)
     if orders.engine == "trino":
         return figures
     cold = []
@@ -78,7 +78,8 @@ def trickle(arena: Arena, orders: Orders) -> Figures:
 
 
 def lookback(arena: Arena, orders: Orders) -> Figures:
-    return compete(Contest(arena, ["ours", *STOCK], orders.stored(), orders.lookback(), is_extract=False))
+    contest = Contest(arena, ["ours", *STOCK], orders.stored(), orders.lookback(), is_extract=False)
+    return compete(contest, repeats=SHORT_REPEATS)
 
 
 def first_load(arena: Arena, orders: Orders) -> Figures:
