@@ -19,7 +19,7 @@ class Orders:
         """Shuffled, by stepping through them with a large prime."""
         count = last - first
         if self.engine == "trino":
-            grid = f"unnest(sequence(0, {count // 1000})) as a (high), unnest(sequence(0, 999)) as b (low)"
+            grid = f"unnest(sequence(0, {(count - 1) // 1000})) as a (high), unnest(sequence(0, 999)) as b (low)"
             steps = f"(select high * 1000 + low as step from {grid}) as steps where step < {count}"
         else:
             steps = f"generate_series(0, {count - 1}) as steps (step)"
