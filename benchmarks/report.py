@@ -62,8 +62,14 @@ class Comparison:
             is_met = ratio <= target if self.is_cost else ratio >= target
             verdict = f"{'at most' if self.is_cost else 'at least'} {target:g}: {_verdict(is_met)}"
         kind = "the speed" if not self.is_cost else "the time" if self.unit == "s" else "as much"
-        shown = [f"{figure:.3g} {self.unit}" for figure in (ours, theirs)]
+        shown = [f"{_three_digits(figure)} {self.unit}" for figure in (ours, theirs)]
         return [self.label, ENGINES[engine], *shown, f"{ratio:.3g}x {kind}", verdict]
+
+
+def _three_digits(figure: float) -> str:
+    """Without the exponent that `.3g` gives from a thousand up."""
+    rounded = float(f"{figure:.3g}")
+    return f"{rounded:,g}"
 
 
 def _verdict(is_met: bool) -> str:
