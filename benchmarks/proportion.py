@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 
-from benchmarks.arena import KEY_INDEX, REPEATS, Arena, Contest, Figures, compete, medians
+from benchmarks.arena import KEY_INDEX, REPEATS, SHORT_REPEATS, Arena, Contest, Figures, compete, medians
 from benchmarks.contenders import model_sql
 from benchmarks.data import Orders
 
-# These runs are short, and so vary more.
-ROUNDS = 7
 SMALLER_TABLE = {"duckdb": 1 / 5, "postgres": 1, "trino": 1 / 5}  # Of the engine's usual size, so a million on each.
 
 
@@ -42,7 +40,7 @@ def recent_keys(arena: Arena, orders: Orders) -> Figures:
         _create_by_order_id(arena, model, size, smaller.rows // 10)
     batch_size = smaller.rows // 100
     rounds = []
-    for turn in range(ROUNDS + 1):
+    for turn in range(SHORT_REPEATS + 1):
         for model, size in sizes.items():
             arena.create("batch", size.recent(batch_size, turn))
             rounds.append({model: arena.seconds(model, expected={"updated", "inserted"})})
@@ -96,7 +94,7 @@ def filled_columns(arena: Arena, orders: Orders) -> Figures:
     for model, filled in {"ours": [], "ours_filled": names}.items():
         arena.write(f"models/{model}.sql", model_sql(model, is_extract=False, meta={"dedup_fill_nulls": filled}))
     rounds = []
-    for turn in range(ROUNDS + 2):
+    for turn in range(SHORT_REPEATS + 2):
         row = f"1 as shop, n % 1000 as order_id, {turn * 2000} + n as updated_at, {values}"
         arena.create("batch", f"select {row} from generate_series(1, 2000) as numbers (n)")
         rounds.append({model: arena.seconds(model, expected={"duplicates"}) for model in ("ours", "ours_filled")})
@@ -114,4 +112,5 @@ def replayed_markers(arena: Arena, orders: Orders) -> Figures:
     for batch in ("stored", "markers_ours_tenfold"):
         arena.run(batch=batch)
     arena.engine.query("vacuum analyze bench.ours")
-    return medians([{name: arena.seconds("ours", {"stale"}, batch=f"markers_{name}")} for name in [*sizes] * ROUNDS])
+    turns = [*sizes] * SHORT_REPEATS
+    return medians([{name: arena.seconds("ours", {"stale"}, batch=f"markers_{name}")} for name in turns])
