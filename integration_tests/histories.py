@@ -5,6 +5,7 @@ from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from random import Random
 
 from harness import PATHS, assert_says, in_order, literal
@@ -106,7 +107,20 @@ def with_history(history, random):
 def histories(count, salt):
     """Every other one has dedup_history."""
     drawn = draw(lambda random: (some_history(random), random), count, salt)
-    return [with_history(history, random) if number % 2 else history for number, (history, random) in enumerate(drawn)]
+    return [
+        unpaged(with_history(history, random) if number % 2 else history, random)
+        for number, (history, random) in enumerate(drawn)
+    ]
+
+
+def unpaged(history, random):
+    """Mostly gives a scope's newest two extracts a key in common, without which they are refused as pages."""
+    options, _, batches = history
+    for batch in batches if options.extracts else []:
+        dated = sorted((row for row in batch if row["file"] is not None), key=lambda row: row["file"])
+        newest = {pick(row, options.scope): row for row in dated}
+        batch += [{**row, "file": row["file"] - 1} for row in newest.values() if random.random() < 0.95]
+    return history
 
 
 def columns_of(options):
@@ -183,7 +197,8 @@ class Player:
         starts_anew = full_refresh and not self.options.history
         attempt = self.blank_reference(self.reference.erased) if starts_anew else deepcopy(self.reference)
         try:
-            expected = attempt.load(self.batches[run - 1], run, self.extra_types[run - 1])
+            load = partial(attempt.refresh, self.reference) if starts_anew else attempt.load
+            expected = load(self.batches[run - 1], run, self.extra_types[run - 1])
         except RefusedError as refusal:
             assert_says(result.message, [str(refusal), "Nothing was written"])
             self.remove_strays()

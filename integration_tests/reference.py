@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import dropwhile
+from math import inf
 
 from reference_withheld import RUN_TIME, Grace, Quarantine
 
@@ -77,6 +78,8 @@ class Table:
     grace: Grace = field(default_factory=Grace)
     now: int = 0
     dates: dict = field(default_factory=dict)  # Of the extracts at hand, by scope.
+    marked: set = field(default_factory=set)  # The keys whose winner was a marker in the last batch.
+    objections: list = field(default_factory=list)  # They refuse the run unless something else does sooner.
 
     @property
     def columns(self):
@@ -175,11 +178,22 @@ class Table:
         for row in batch:
             scope = pick(row, options.scope)
             newest[scope] = max(row["file"], newest.get(scope, row["file"]))
+        self.refuse_pages(batch)
         read = [row for row in batch if row["file"] == newest[pick(row, options.scope)]]
         self.dates = {pick(row, options.scope): row["file"] for row in read}
         remembered = [row for row in read if not options.scope or self.key(row) not in self.erased]
         self.extracts |= {pick(row, options.scope): row["file"] for row in remembered}
         return read
+
+    def refuse_pages(self, batch):
+        keys = defaultdict(lambda: defaultdict(set))
+        for row in batch:
+            if row["file"] > self.extracts.get(pick(row, self.options.scope), -inf):
+                keys[pick(row, self.options.scope)][row["file"]].add(self.key(row))
+        for by_file in keys.values():
+            last_two = [by_file[file] for file in sorted(by_file)[-2:]]
+            if len(last_two) == 2 and not last_two[0] & last_two[1]:
+                self.objections.append("look like pages")
 
     def seen_at(self, row):
         return self.dates.get(pick(row, self.options.scope), self.now) if "file" in self.options.times else self.now
@@ -205,7 +219,9 @@ class Table:
 
     def is_tied(self, ranked):
         level = [row for row in ranked if self.version(row) == self.version(ranked[0])]
-        return not self.is_marker(ranked[0]) and len({pick(row, self.compared) for row in level}) > 1
+        if self.is_marker(ranked[0]):
+            return not all(map(self.is_marker, level))
+        return len({pick(row, self.compared) for row in level}) > 1
 
     def filled(self, key, ranked):
         winner = dict(ranked[0])
@@ -302,15 +318,48 @@ class Table:
         counts.update(quarantined=len(bad), duplicates=len(good) - len(competing))
         return competing
 
-    def find_absent(self, batch, sent_keys, scopes):
+    def brake(self, lost, among, is_total=False, by_scope=False):
+        """`among` has the rows that the `lost` keys are measured against."""
+        fraction, allowance = self.options.brake
+        parts = [(lost, among, fraction)]
+        for scope in {pick(row, self.options.scope) for row in among.values() if by_scope and self.options.scope}:
+            keys = {key for key, row in among.items() if pick(row, self.options.scope) == scope}
+            parts.append((lost & keys, keys, max(fraction, 0.5)))
+        is_braked = any(len(keys) > max(allowance, share * len(base)) for keys, base, share in parts)
+        if lost and fraction < 1 and (is_total or is_braked):
+            self.objections.append("guard brake")
+
+    def is_old_file(self, read, winners):
+        options = self.options
+        if options.scope or options.absence_where or options.extracts or options.winner == "earliest":
+            return False
+        if options.brake[0] == 1 or not any(self.is_stale(key, row) for key, row in winners.items()):
+            return False
+        newest = max(map(self.version, self.rows.values()), default=self.version(dict.fromkeys(options.recency)))
+        return not any(
+            self.version(row) > (self.version(self.rows[self.key(row)]) if self.key(row) in self.rows else newest)
+            for row in read
+        )
+
+    def live_rows(self):
+        return {key: dict(row) for key, row in self.rows.items() if self.is_live(key)}
+
+    def refresh(self, old, batch, run, extra_type=None):
+        """Loads an empty table that is to take the place of the `old` one."""
+        counts = self.load(batch, run, extra_type)
+        lost = set(old.live_rows()) - set(self.rows) - self.marked
+        self.brake(lost, old.live_rows(), is_total=not counts, by_scope=True)
+        self.raise_objections()
+        return counts
+
+    def raise_objections(self):
+        if self.objections:
+            raise RefusedError(self.objections[0])
+
+    def find_absent(self, judged, sent_keys, scopes):
         """Returns the keys to remove for absence."""
-        options, first_misses = self.options, self.grace.first_misses
-        judged = [key for key, row in self.rows.items() if self.is_live(key) and self.is_in_scope(row, scopes)]
+        options = self.options
         absent = [key for key in judged if key not in sent_keys]
-        missed = [key for key in absent if key not in first_misses]
-        fraction, allowance = options.brake
-        if missed and fraction < 1 and (not batch or len(missed) > max(allowance, fraction * len(judged))):
-            raise RefusedError("missing from")
         if options.grace:
             absent = [key for key in absent if self.grace.miss(key, self.seen_at(self.rows[key]), options.grace)]
         held_keys = {self.key(held.row) for held in self.quarantine.held if self.is_in_scope(held.row, scopes)}
@@ -346,7 +395,12 @@ class Table:
                 self.grace.sight(self.key(row))
         standing = {key: rows[0] for key, rows in ranked.items() if not self.is_stale(key, rows[0])}
         scopes = {pick(row, options.scope) for row in standing.values() if not self.is_marker(row)}
-        absent = self.find_absent(batch, set(map(self.key, read)), scopes) if judges_absence else []
+        sent_keys, live = set(map(self.key, read)), self.live_rows()
+        judged = {key: row for key, row in live.items() if judges_absence and self.is_in_scope(row, scopes)}
+        missed = set(judged) - sent_keys - set(self.grace.first_misses)
+        is_old = judges_absence and self.is_old_file(read, {key: rows[0] for key, rows in ranked.items()})
+        absent = self.find_absent(judged, sent_keys, scopes) if judges_absence else []
+        self.marked = {key for key, row in standing.items() if self.is_marker(row)}
 
         for key, rows in ranked.items():
             counts[self.apply_winner(key, rows, run)] += 1
@@ -356,6 +410,14 @@ class Table:
         expired = [key for key, row in self.rows.items() if self.is_live(key) and self.is_expired(row)]
         for key in expired:
             self.remove_unsent(key, "expiry", run)
+
+        lapsed = {key for key in live if not self.is_live(key)} - self.marked - set(absent)
+        is_total = not (batch or ranked) and bool(missed or lapsed == set(live))
+        self.brake((missed | lapsed) & set(judged), judged, is_total, by_scope=True)
+        self.brake(missed | lapsed, live, is_total)
+        if is_old and (missed or counts["inserted"] or counts["restored"]):
+            self.objections.append("looks like an old extract")
+        self.raise_objections()
         self.grace.first_misses = {key: time for key, time in self.grace.first_misses.items() if self.is_live(key)}
         counts.update(deleted=len(absent) + len(expired), missing=len(self.grace.first_misses))
         return dict(+counts)

@@ -6,25 +6,38 @@
     {% endif %}
     {% set is_list = keys is sequence and keys is not string and keys is not mapping %}
     {% set typed = keys if is_list else [key if keys is none else keys] %}
+    {% do dedup_merge._reject_leading_zeros('dedup_merge.erase') %}
     {% set run, layout = dedup_merge._open_model('erase', model, writes=true, has_dry_run=true) %}
-    {% set digests = dedup_merge._digests_of(run, layout, typed) %}
-    {% set carry_out = dedup_merge._allow_again if allows else dedup_merge._erase %}
-    {% set news, lines = carry_out(run, layout, digests) %}
-    {% if run.is_dry %}
-        {% do dedup_merge._abandon(run) %}
-        {% do dedup_merge._say(run.name, 'dry run; nothing was written. ' ~ news, lines) %}
-    {% else %}
-        {% do dedup_merge._commit(run) %}
-        {% do dedup_merge._say(run.name, news, lines) %}
+    {% do dedup_merge._assert_sees_all_rows(run) %}
+    {% set erasures = dedup_merge._erasures_in_versions(run, layout, model, typed) %}
+    {% set erasures = erasures if allows else dedup_merge._with_followers(erasures) %}
+
+    {#- Downstream first: if this is cut off, the rows that tell whose a group is are still there. -#}
+    {% set reports = [] %}
+    {% for erasure in erasures | reverse %}
+        {% if not run.is_dry and loop.previtem and loop.previtem.run.target.database != erasure.run.target.database %}
+            {#- DuckDB writes to one database in a transaction. -#}
+            {% do dedup_merge._seam('_commit_chunk')(run) %}
+        {% endif %}
+        {% set carry_out = dedup_merge._allow_again if allows else dedup_merge._erase %}
+        {% do reports.insert(0, (dedup_merge._model_name(erasure.node),) + carry_out(erasure)) %}
+    {% endfor %}
+    {% do (dedup_merge._abandon if run.is_dry else dedup_merge._commit)(run) %}
+    {% for name, news, lines in reports %}
+        {% do dedup_merge._say(name, ('dry run; nothing was written. ' if run.is_dry else '') ~ news, lines) %}
+    {% endfor %}
+    {% if not allows %}
+        {% do dedup_merge._say(run.name, 'erase the key at its source too.', dedup_merge._unreached_lines(erasures)) %}
     {% endif %}
 {% endmacro %}
 
 
 {#- Returns what to say. Where the writes do not commit as one, the digests come first and the table last,
     so an erase that was cut off keeps new rows out, and is finished by repeating it. -#}
-{% macro _erase(run, layout, digests) %}
+{% macro _erase(erasure) %}
+    {% set run, layout, digests = erasure.run, erasure.layout, erasure.digests %}
     {% set doomed, unsearched = dedup_merge._doomed_rows(run, layout, digests) %}
-    {% set notes = dedup_merge._erasure_notes(run, layout, digests, doomed, unsearched) %}
+    {% set notes = dedup_merge._erasure_notes(erasure, doomed, unsearched) %}
     {% set keys = dedup_merge._counted(dedup_merge._count(run, 'keys', digests), 'key') %}
     {% set table = [] %}
     {% for relation, condition, count in doomed | reverse %}
@@ -35,19 +48,32 @@
     {% endif %}
     {% set _, is_erased, _ = doomed | last %}
     {% set lowerings = dedup_merge._lowerings(run, layout, is_erased) %}
-    {% do dedup_merge._remember_digests(run, layout, digests) %}
+    {#- A follower must go on equalling a rebuild, so only its upstream keeps the key out. -#}
+    {% if not erasure.is_follower %}
+        {% do dedup_merge._remember_digests(run, layout, digests) %}
+    {% endif %}
     {% do dedup_merge._begin_amendment(run, 'erase') %}
     {% for relation, condition, count in doomed if count %}
         {% do dedup_merge._delete_rows(run, 'erase', relation, condition) %}
     {% endfor %}
-    {% if dedup_merge._has_rows(run, 'look for erased rows', run.target, is_erased) %}
-        {% do dedup_merge._give_up(run, 'the table still has rows of those keys, so the erase has failed.',
-            ['A trigger or row security held them back, or another writer added them. Run it again.']) %}
-    {% endif %}
+    {% for relation, condition, count in doomed if (count or relation == run.target)
+        and dedup_merge._has_rows(run, 'look for erased rows', relation, condition) %}
+        {% do dedup_merge._give_up(run, relation.identifier ~ ' still has rows of those keys, so the erase has failed.',
+            ['A trigger or a rule held them back, or another writer added them. Run it again.']) %}
+    {% endfor %}
     {% do dedup_merge._execute(run, 'lower the figures', lowerings) %}
     {% do dedup_merge._end_amendment(run, 'erase') %}
-    {% set advice = ['Build the models that read this one again, and erase the key at its source too.'] %}
-    {{ return(('erased ' ~ keys ~ ', and removed these rows:', dedup_merge._aligned(table) + notes + advice)) }}
+    {{ return(('erased ' ~ keys ~ ', and removed these rows:', dedup_merge._aligned(table) + notes)) }}
+{% endmacro %}
+
+
+{% macro _assert_sees_all_rows(run) %}
+    {% for suffix in run.found.filtered %}
+        {% set table = dedup_merge._state(run, suffix) if suffix else run.target %}
+        {% set problem = 'row security may hide rows of ' ~ table.identifier ~ '. Nothing was written.' %}
+        {% set lifting = 'alter table ' ~ table ~ ' no force row level security' %}
+        {% do dedup_merge._give_up(run, problem, ['Use a role with bypassrls, or the owner after: ' ~ lifting]) %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -72,8 +98,10 @@
 
 
 {#- How the first keys were read, and what may be left of them. -#}
-{% macro _erasure_notes(run, layout, digests, doomed, unsearched) %}
-    {% set notes = [dedup_merge._example_keys(run, layout.key, digests, opening='Read as')] %}
+{% macro _erasure_notes(erasure, doomed, unsearched) %}
+    {% set run, layout, digests = erasure.run, erasure.layout, erasure.digests %}
+    {% set opening = 'Found as' if erasure.is_follower else 'Read as' %}
+    {% set notes = [dedup_merge._example_keys(run, layout.key, digests, opening=opening)] %}
     {% if not doomed | sum(attribute=2) %}
         {% do notes.append('No table has such a key. Check its spelling: only that very key is kept out.') %}
     {% endif %}
@@ -94,7 +122,8 @@
 {% endmacro %}
 
 
-{% macro _allow_again(run, layout, digests) %}
+{% macro _allow_again(erasure) %}
+    {% set run, layout, digests = erasure.run, erasure.layout, erasure.digests %}
     {% set keys = dedup_merge._count(run, 'keys', digests) %}
     {% set is_erased = 'erased' in run.session.state and dedup_merge._is_erased_sql(run, layout) %}
     {% set erased = dedup_merge._count(run, 'erased keys', digests, is_erased) if is_erased else 0 %}

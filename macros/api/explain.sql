@@ -1,4 +1,5 @@
 {% macro explain(model=none, key=none) %}
+    {% do dedup_merge._reject_leading_zeros('dedup_merge.explain') %}
     {% set run, layout = dedup_merge._open_model('explain', model, writes=false) %}
     {% set values = dedup_merge._read_key(run, layout.key, key) %}
     {% set is_key = dedup_merge._is_key_sql(run, layout.key, values) %}

@@ -61,7 +61,7 @@
         {% do dedup_merge._fail(node.name, 'dedup_merge.' ~ macro ~ ' reads a history, and this model keeps none.',
             ['Materialize it as dedup_merge, with dedup_history: true under meta.']) %}
     {% endfor %}
-    {% set run = dedup_merge._read_state(dedup_merge._reader_of(relation)) %}
+    {% set run = dedup_merge._read_whole_state(dedup_merge._reader_of(relation)) %}
     {% if not dedup_merge._has_history(run) %}
         {{ return((none, none, none)) }}
     {% endif %}
@@ -77,7 +77,7 @@
 
 
 {% macro _has_history(run) %}
-    {{ return('history' in run.session.state and run.past.shape.timeline) }}
+    {{ return('history' in run.session.state and run.past and run.past.shape.timeline) }}
 {% endmacro %}
 
 

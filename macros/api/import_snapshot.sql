@@ -3,12 +3,13 @@
     {% set run, layout = dedup_merge._open_model('import_snapshot', model, writes=true) %}
     {% do dedup_merge._require_history(run) %}
     {% set imported = layout.shape.timeline.imported %}
-    {% if imported and imported.snapshot != node.name %}
+    {% if imported and imported.snapshot not in [node.name, none] %}
         {% set problem = 'the history already starts with the snapshot ' ~ imported.snapshot %}
         {% do dedup_merge._give_up(run, problem ~ ', and takes only one. Nothing was written.') %}
     {% elif imported %}
         {% do dedup_merge._commit(run) %}
-        {% do dedup_merge._say(run.name, node.name ~ ' was imported before. Nothing was written.') %}
+        {% set name = imported.snapshot or 'a snapshot' %}
+        {% do dedup_merge._say(run.name, name ~ ' was imported before. Nothing was written.') %}
     {% else %}
         {% do dedup_merge._import(run, layout, node) %}
     {% endif %}

@@ -45,7 +45,7 @@
 {#- A repair would be refused, or the key is nothing but dates that several different rows share. -#}
 {% macro _looks_like_a_partition(census) %}
     {% set is_dates = not census.key | rejectattr('family', 'equalto', 'date') | list %}
-    {{ return(dedup_merge._is_large_repair(census.variants, census.key_count + census.variants)
+    {{ return(dedup_merge._brakes(census.variants, census.key_count + census.variants)
         or is_dates and census.variants > 0) }}
 {% endmacro %}
 

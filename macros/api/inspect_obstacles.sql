@@ -17,6 +17,10 @@
             'Rows of one key differ. If they are versions of one row, dedup_recency says which to keep.',
             'If they belong together, as the lines of an order do, the key must gain a column first.'
         ],
+        'twins': [
+            'Keys that differ only in letter case or outer spaces load as different rows.',
+            'If they are one key, take lower(trim()) of the column in the model.'
+        ],
         'append': ['It keeps every row of a key. Stay if it should; dedup_history can also keep the versions.'],
         'predicates': ['Remove incremental_predicates: a stored row that they hide is inserted again.'],
         'microbatch': [
@@ -56,6 +60,7 @@
     {% for obstacle, holds in [
         ['partition', is_partition],
         ['repeats', census and census.differing and not is_partition and strategy != 'append'],
+        ['twins', census and census.twins],
         ['append', strategy == 'append' and dedup_merge._typed_key(node)],
         ['predicates', node.config.get('incremental_predicates') or node.config.get('predicates')],
         ['microbatch', strategy == 'microbatch'],

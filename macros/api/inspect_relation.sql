@@ -67,7 +67,7 @@
         ]) %}
     {% endif %}
     {% set key = dedup_merge._resolve_columns(run.name, 'key', names, columns, 'the table') %}
-    {% do dedup_merge._judge_role_types(run, dedup_merge._new_layout(key=key)) %}
+    {% do dedup_merge._reject_unfit_types(run, dedup_merge._new_layout(key=key)) %}
     {{ return(key) }}
 {% endmacro %}
 
@@ -90,7 +90,10 @@
     {% for column in key %}
         {% do figures.append(['rows with NULL in ' ~ column.name, figure(counted.row_count - counted[column.slot])]) %}
     {% endfor %}
-    {% set lines = dedup_merge._aligned(figures, right=[1]) %}
+    {% if key | selectattr('family', 'equalto', 'text') | list %}
+        {% do figures.append(['twins by case or spaces', figure(census.twins)]) %}
+    {% endif %}
+    {% set lines = dedup_merge._aligned(figures, right=[1]) + (dedup_merge._remedies().twins if census.twins else []) %}
     {% if census.repeated %}
         {% set repeated = dedup_merge._repeated_keys(key, rows) %}
         {% do lines.append(dedup_merge._example_keys(run, key, repeated, opening='Some repeated keys')) %}
@@ -102,7 +105,8 @@
     {% endfor %}
     {% do lines.extend([''] + dedup_merge._aligned(choices, right=[2, 3]) if candidates else []) %}
     {% set recency = dedup_merge._likely_recency(candidates, census) %}
-    {% set lines = lines + [''] + dedup_merge._recency_advice(census, recency) %}
+    {% do lines.extend([''] + dedup_merge._recency_advice(census, recency)) %}
+    {% do lines.extend(dedup_merge._extract_advice(census, candidates)) %}
     {{ return((lines, census, {'dedup_recency': recency.name} if recency else {})) }}
 {% endmacro %}
 

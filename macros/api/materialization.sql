@@ -17,7 +17,7 @@
     {% set changes = dedup_merge._classify(run, layout, batch, stored, suspects, winners) %}
     {% set changes = dedup_merge._enlist(run, layout, batch, stored, suspects, changes) %}
     {% set history = dedup_merge._trace(run, layout, batch, stored, suspects, changes) %}
-    {% set verdict = dedup_merge._guard(run, layout, batch, stored, changes, history) %}
+    {% set verdict = dedup_merge._guard(run, layout, batch, stored, suspects, changes, history) %}
 
     {% if run.is_dry %}
         {% do dedup_merge._report_plan(run, layout, batch, stored, suspects, changes, history, verdict) %}

@@ -3,7 +3,7 @@
     {% if not execute %}
         {{ return(relation) }}
     {% endif %}
-    {% set run = dedup_merge._find_state(dedup_merge._reader_of(relation)) %}
+    {% set run = dedup_merge._read_whole_state(dedup_merge._reader_of(relation)) %}
     {% if 'held' not in run.session.state %}
         {% do dedup_merge._assert_quarantines(relation) %}
         {#- A reader that is run too early then fails on the name of the table that is missing. -#}

@@ -26,6 +26,26 @@
 {% endmacro %}
 
 
+{#- Returns the run with its state, or fails if any is lost. A role that may not read the log cannot tell, and a model
+    that reads its own state leaves that to its run, which can be forced.
+    The options of a deferred table are not known. -#}
+{% macro _read_whole_state(run) %}
+    {% set run = dedup_merge._find_state(run) %}
+    {% if 'runs' in run.found.unreadable %}
+        {{ return(run) }}
+    {% endif %}
+    {% set run = dict(run, past=dedup_merge._read_log(run)) %}
+    {% set node = dedup_merge._our_model_at(run.target) %}
+    {% set is_own = node and model is defined and node.unique_id == model.unique_id %}
+    {% set is_here = node and node.schema == run.target.schema %}
+    {% set error = not is_own and dedup_merge._lost_state_error(run, node if is_here else none) %}
+    {% if error %}
+        {% do dedup_merge._fail(run.name, *error) %}
+    {% endif %}
+    {{ return(run) }}
+{% endmacro %}
+
+
 {#- Returns the name of one state table, and whether the relation was found to be built without it. -#}
 {% macro _state_of(relation, suffix) %}
     {% if not execute %}
@@ -33,6 +53,6 @@
     {% endif %}
     {% set run = dedup_merge._reader_of(relation) %}
     {% set can_look = invocation_args_dict.get('introspect', true) and not relation.is_cte %}
-    {% set run = dedup_merge._find_state(run) if can_look else run %}
+    {% set run = dedup_merge._read_whole_state(run) if can_look else run %}
     {{ return((dedup_merge._state(run, suffix), run.found.kind and suffix not in run.session.state)) }}
 {% endmacro %}

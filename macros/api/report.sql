@@ -54,7 +54,7 @@
 
 {% macro _reported_log_sql(name, relation, shown) %}
     {% set run = dedup_merge._run_over(relation, dedup_merge._new_settings(name=name), 'report') %}
-    {% set run = dedup_merge._find_state(run) %}
+    {% set run = dedup_merge._read_whole_state(run) %}
     {% if 'runs' in run.session.state %}
         {% set held = dedup_merge._names(dedup_merge._state_columns(run, 'runs')) %}
         union all

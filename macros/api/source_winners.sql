@@ -75,7 +75,7 @@
     {% if not key or dedup_merge._without(key, columns) %}
         {{ return(rows) }}
     {% endif %}
-    {% set run = dedup_merge._find_state(dedup_merge._run_over(tested.relation, tested.options, 'test')) %}
+    {% set run = dedup_merge._read_whole_state(dedup_merge._run_over(tested.relation, tested.options, 'test')) %}
     {% set layout, match = dedup_merge._new_layout(key=key), dedup_merge._new_match(key) %}
     {% set state = run.session.state %}
     {% set held = 'held' in state and dedup_merge._held_rows(run, key, dedup_merge._held_columns(run)) %}

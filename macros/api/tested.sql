@@ -61,7 +61,7 @@
         {% set problem = test_name ~ ' reads the run log, which only a model materialized as dedup_merge has.' %}
         {% do dedup_merge._fail(tested.name, problem) %}
     {% endif %}
-    {{ return(dedup_merge._read_state(dedup_merge._run_over(tested.relation, tested.options, 'test'))) }}
+    {{ return(dedup_merge._read_whole_state(dedup_merge._run_over(tested.relation, tested.options, 'test'))) }}
 {% endmacro %}
 
 

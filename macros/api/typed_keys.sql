@@ -1,5 +1,18 @@
 {#- Keys as they are typed into an operation's arguments. -#}
 
+{#- YAML has already made 8 of 010, so only the command as it was typed can tell. -#}
+{% macro _reject_leading_zeros(subject) %}
+    {% set arguments = modules.re.split('--args[ =]', invocation_args_dict.get('invocation_command', ''))[1:] | join %}
+    {% set unquoted = modules.re.sub('"[^"]*"|\'[^\']*\'', '', modules.re.split(' --[a-z]', arguments)[0]) %}
+    {% set padded = '(?::\\s|[{,]\\s*:|[\\[,]|\\n *- )\\s*([-+]?0[\\dxb_][\\da-fA-F_]*)\\s*(?:[,}\\]\\n]|$)' %}
+    {% for number in modules.re.findall(padded, unquoted) %}
+        {% do dedup_merge._fail(subject, 'the number ' ~ number ~ ' has a leading zero. Nothing was written.', [
+            'YAML reads 010 as 8, which is another key. Leave out the zeros of a number, and put text in quotes.'
+        ]) %}
+    {% endfor %}
+{% endmacro %}
+
+
 {#- The key's values as text, in the order of its columns. A key of one column may be given bare. -#}
 {% macro _read_key(run, columns, key, needs_quotes=false) %}
     {% set example = '{' ~ dedup_merge._list(columns, '{name}: ...') ~ '}' %}

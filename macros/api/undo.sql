@@ -1,8 +1,7 @@
 {% macro undo(model=none) %}
     {% set run, layout = dedup_merge._open_model('undo', model, writes=true) %}
     {% set number = dedup_merge._run_to_undo(run) %}
-    {% set edit = dedup_merge._reversal(run, layout, number) if 'changes' in run.session.state
-        else dedup_merge._new_edit() %}
+    {% set edit = dedup_merge._reversal(run, layout, number) %}
     {% do dedup_merge._begin_amendment(run, 'undo') %}
     {% if not run.dialect.commits_as_one %}
         {% set open_write = dedup_merge._literal(dedup_merge._describe_write(run, edit.actions)) %}
@@ -39,12 +38,13 @@
     {% elif row.status == 'incomplete' %}
         {% do dedup_merge._give_up(run, 'run ' ~ row.run_number ~ ' stopped between its chunks and cannot be undone.',
             ['Run the model to finish it.']) %}
-    {% elif not row.changes_kept %}
+    {% elif not row.changes_kept or 'changes' not in run.session.state %}
         {% set problem = 'run ' ~ row.run_number ~ ' cannot be undone, since its changes were not kept.' %}
         {% do dedup_merge._give_up(run, problem, [
             'A full refresh keeps none.' if row.kind == 'full_refresh' else
             'dedup_change_log_runs says for how many runs they are. '
-                ~ 'A run that drops a column or changes what is remembered keeps none, and a purge may drop them.'
+                ~ 'A run that drops a column or changes what is remembered keeps none, and a purge may drop them. '
+                ~ 'Lost state takes them along.'
         ]) %}
     {% elif 'history' in run.session.state and not fromjson(row.shape).get('timeline') %}
         {% set problem = 'run ' ~ row.run_number ~ ' cannot be undone, since the history began after it.' %}

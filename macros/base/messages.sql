@@ -43,22 +43,8 @@
 {% endmacro %}
 
 
-{% macro _force_var(name) %}
-    {{ return("--vars '{dedup_force: [" ~ name ~ "]}'") }}
-{% endmacro %}
-
-
-{#- Whoever only adds the var to the same command would also force the full refresh that this run passes over. -#}
-{% macro _force_hint(run) %}
-    {% set caution = ' and no full refresh (together they drop the history)' if run.settings.skips_full_refresh %}
-    {{ return(dedup_merge._force_var(run.name) ~ caution) }}
-{% endmacro %}
-
-
-{% macro _force_advice(run, deleted) %}
-    {% set cost = ', which lifts every guard and so removes ' ~ dedup_merge._counted(deleted, 'row') %}
-    {% set advice = 'If the batch is right, run once with ' ~ dedup_merge._force_hint(run) %}
-    {{ return(advice ~ (cost if deleted else '') ~ '.') }}
+{% macro _force_var(name, guards) %}
+    {{ return("--vars '{dedup_force: {" ~ name ~ ': [' ~ guards | unique | join(', ') ~ "]}}'") }}
 {% endmacro %}
 
 

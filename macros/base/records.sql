@@ -26,14 +26,16 @@
     state           the suffixes of the state tables that exist
     homes           where each of them was found, as a value of dedup_state_in; a new one is made at `home`
     table_version   names the table's content, on an engine that does not commit as one
-    release         the statement that gives up the lock, if the commit does not
+    release         the statements that give up the locks, if the commit does not
+    is_joined       whether it goes on in the transaction of another model's operation
+    lifted          the guards that dedup_force has lifted so far
     neighbours      the names that were listed while the lock was taken, until they are used
     to_reset        the session settings that the run has made -#}
 {% macro _new_session(step, statements=none) %}
     {{ return({
         'step': step, 'statements': statements, 'waiting': [], 'scratch': [], 'state': [], 'homes': {},
-        'home': 'beside', 'log_columns': [], 'table_version': none, 'has_committed': false, 'release': none,
-        'neighbours': none, 'to_reset': []
+        'home': 'beside', 'log_columns': [], 'table_version': none, 'has_committed': false, 'release': [],
+        'is_joined': false, 'lifted': [], 'neighbours': none, 'to_reset': []
     }) }}
 {% endmacro %}
 
@@ -65,12 +67,13 @@
 {#- What the settings hold beside the options of settings/options.sql.
     skips_full_refresh   whether one was asked for, and is passed over to keep a history
     is_partial           whether the run has --empty or --sample
+    force                the guards that dedup_force names for the model, where `first` is the first that objects
     holds_sql            whether any option is SQL -#}
 {% macro _new_settings() %}
     {{ return(dict({
         'name': none, 'config': {}, 'unique_key': [], 'merge_update_columns': [], 'merge_exclude_columns': [],
         'on_schema_change': none, 'grants': {}, 'has_contract': false, 'full_refresh': false,
-        'skips_full_refresh': false, 'is_partial': none, 'force': false, 'plan': false, 'holds_sql': false
+        'skips_full_refresh': false, 'is_partial': none, 'force': [], 'plan': false, 'holds_sql': false
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -79,11 +82,12 @@
     kind            table, view, materialized_view, or none
     suffixes        those of the state in either schema; the ones `apart` are in the state's own
     unkeyed         those that could not replicate an update
+    filtered        those of which a policy may hide rows from this role
     has_index       whether an index restricts how the table's rows may be written
     has_own_index   whether an earlier run has indexed the key -#}
 {% macro _new_found() %}
     {{ return(dict({
-        'kind': none, 'suffixes': [], 'apart': [], 'not_owned': [], 'unreadable': [], 'unkeyed': [],
+        'kind': none, 'suffixes': [], 'apart': [], 'not_owned': [], 'unreadable': [], 'unkeyed': [], 'filtered': [],
         'has_index': false, 'has_own_index': false
     }, **kwargs)) }}
 {% endmacro %}
@@ -93,21 +97,23 @@
     number           this run's
     newest_number    that of the newest row that is no refusal
     shape            the table's, as it is now
+    state            the suffixes of the state tables that must exist
+    lost             those that are gone, in a run that is forced to go on without them
     open_row         the row of a run that was cut off around its write
     cut_off_number   that of the last run, if it stopped between its chunks -#}
 {% macro _new_past() %}
     {{ return(dict({
-        'number': 1, 'newest_number': none, 'last': none, 'shape': none, 'open_row': none, 'cut_off_number': none
+        'number': 1, 'newest_number': none, 'last': none, 'shape': none, 'state': [], 'lost': [], 'open_row': none,
+        'cut_off_number': none
     }, **kwargs)) }}
 {% endmacro %}
 
 
-{#- The last run that was applied and is not behind an undo. Its number is 0 if there is none.
-    `state` has the suffixes of the state tables that it left. -#}
+{#- The last run that was applied and is not behind an undo. Its number is 0 if there is none. -#}
 {% macro _new_last() %}
     {{ return(dict({
         'number': 0, 'live_after': none, 'seconds': 0, 'totals': {}, 'shape': none, 'table_version': none,
-        'followed': none, 'state': []
+        'followed': none
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -117,11 +123,12 @@
     retired      columns that the package once added and no longer writes
     definition   a hash of what the table was created with, beyond its columns
     is_stub      whether only --empty and --sample have filled the table
-    timeline     how the history is read, if there is one -#}
+    timeline     how the history is read, if there is one
+    zone         the session's time zone, if the model's hashes may depend on it -#}
 {% macro _new_shape() %}
     {{ return(dict({
         'key': [], 'recency': [], 'winner': none, 'deleted_at': none, 'changed_at': none, 'retired': [], 'extracts': [],
-        'groups': [], 'totals': {}, 'definition': none, 'is_stub': false, 'timeline': none
+        'groups': [], 'totals': {}, 'definition': none, 'is_stub': false, 'timeline': none, 'zone': none
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -159,9 +166,25 @@
 {% endmacro %}
 
 
-{#- Something said against a run. One that does not refuse it is a warning. -#}
-{% macro _new_finding(problem, details=[], refuses=true) %}
-    {{ return({'problem': problem, 'details': details, 'refuses': refuses}) }}
+{#- Something said against a run. One that does not refuse it is a warning.
+    One with the name of a `guard` can be lifted by dedup_force, and its `effect` says what that does. -#}
+{% macro _new_finding(problem, details=[], refuses=true, guard=none, effect=none) %}
+    {{ return({'problem': problem, 'details': details, 'refuses': refuses, 'guard': guard, 'effect': effect}) }}
+{% endmacro %}
+
+
+{#- Live keys that a run would remove although the source did not say so: `size` of them, in `rows`.
+    among, base   the live rows that they are measured against, and their number if it is known
+    key           the columns to show examples by
+    extract       the column that tells several extracts apart, as a list, so that each is judged alone
+    scope         the same for scopes
+    fate          what becomes of the keys, in words; `effect` and `advice` are for the finding
+    is_total      whether any number is too many, since the batch is empty -#}
+{% macro _new_loss() %}
+    {{ return(dict({
+        'size': 0, 'rows': none, 'among': none, 'base': none, 'key': [], 'extract': [], 'scope': [], 'fate': none,
+        'effect': none, 'advice': [], 'is_total': false
+    }, **kwargs)) }}
 {% endmacro %}
 
 
@@ -342,13 +365,14 @@
 
 {#- The change set: a row for each winner and each stored row to remove, with its `action`, the `cause` of a removal,
     and its values afterwards. `actions`, `causes` and `counts` say how many there are of each.
-    `remembers` counts the markers to remember. Under a grace, `absences` has the absent rows, due or not.
+    `remembers` counts the markers to remember, and `thaws` the rows that replace a version from the future.
+    Under a grace, `absences` has the absent rows, due or not, of which `missed` are newly so.
     `rosters` are those to be replaced. `copied` and `bounds` are those of the suspects. -#}
 {% macro _new_changes() %}
     {{ return(dict({
         'rows': none, 'match': none, 'scopes': none, 'copied': none, 'bounds': [], 'actions': {}, 'causes': {},
-        'counts': {}, 'ties': 0, 'remembers': 0, 'batch_size': 0, 'live_after': 0, 'absences': none, 'rosters': [],
-        'findings': []
+        'counts': {}, 'ties': 0, 'remembers': 0, 'thaws': 0, 'batch_size': 0, 'live_after': 0, 'absences': none,
+        'missed': 0, 'rosters': [], 'findings': []
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -375,10 +399,10 @@
 {% endmacro %}
 
 
-{#- What becomes of the objects that depend on a table when it is replaced: all `dependents`, the `lost` among them,
-    and a text that names those through which a delete `cascades`. -#}
+{#- What becomes of the objects that depend on a table when it is replaced: all `dependents`, and the `lost` among them.
+    For one that `is_in_place`, `edit` is the difference to write. -#}
 {% macro _new_replacement() %}
-    {{ return(dict({'is_in_place': false, 'dependents': [], 'lost': [], 'cascades': '', 'findings': []}, **kwargs)) }}
+    {{ return(dict({'is_in_place': false, 'dependents': [], 'lost': [], 'edit': none, 'findings': []}, **kwargs)) }}
 {% endmacro %}
 
 
@@ -417,13 +441,14 @@
 
 {#- An entry of the registry in state/registry.sql.
     holds                what its comment calls it
-    needed_with          the options that together rely on it; `if_lost` says what it then costs to be without it
+    if_lost              what it costs to go on without it
     prefix               starts the names of its own columns, where the model's columns keep theirs
     copies               a macro that lists the layout's columns as the table holds them, if their types must follow
     is_outdated          a macro that says whether a run's layout makes its rows meaningless
     viewed_under         the option that keeps it, if users build views on it
     is_roster            whether each run's rows replace those before, as state/rosters.sql describes
     is_private           whether it holds row values, and so is no more readable than the model
+    is_secret            a macro that says whether it holds more than the model shows to its readers
     is_undone            whether undo deletes the undone run's rows
     is_taken_back        whether the mending after a crash deletes the unfinished run's rows
     purge, purged_as     a macro that drops its old rows and counts them, and what the report calls them
@@ -431,11 +456,17 @@
     erases               a macro that finds the rows to erase with a key; by default they are those that have it -#}
 {% macro _new_state_table() %}
     {{ return(dict({
-        'holds': none, 'needed_with': [], 'if_lost': none,
+        'holds': none, 'if_lost': none,
         'prefix': '', 'copies': none, 'is_outdated': none, 'viewed_under': none, 'is_roster': false,
-        'is_private': true, 'is_undone': true, 'is_taken_back': true, 'purge': none, 'purged_as': none,
-        'is_always_reported': false, 'erases': none
+        'is_private': true, 'is_secret': none, 'is_undone': true, 'is_taken_back': true, 'purge': none,
+        'purged_as': none, 'is_always_reported': false, 'erases': none
     }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- A model that an `erase` reaches, with a table of its keys that are to go and their `digests`. -#}
+{% macro _new_erasure(node, run, layout, digests, is_follower=false) %}
+    {{ return({'node': node, 'run': run, 'layout': layout, 'digests': digests, 'is_follower': is_follower}) }}
 {% endmacro %}
 
 
@@ -443,11 +474,12 @@
     repeated     the keys with several rows, of which the `differing` have more than exact copies
     null_keys    the rows with NULL in some part of the key
     variants     the different rows beyond the first of each key, less those with NULL in the key
+    twins        the keys that differ from another only in letter case or outer spaces
     ties         by a column's slot, the keys that it would leave without a single winner -#}
 {% macro _new_census() %}
     {{ return(dict({
         'key': [], 'row_count': 0, 'key_count': 0, 'repeated': 0, 'differing': 0, 'null_keys': 0, 'variants': 0,
-        'ties': {}
+        'twins': 0, 'ties': {}
     }, **kwargs)) }}
 {% endmacro %}
 

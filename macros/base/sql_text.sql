@@ -26,6 +26,12 @@
 {% endmacro %}
 
 
+{#- A text in lower case, and without the spaces, tabs and line breaks around it. Stored hashes depend on this. -#}
+{% macro _normalized_sql(text) %}
+    {{ return('lower(ltrim(rtrim({0}, {1}), {1}))'.format(text, "' ' || chr(9) || chr(10) || chr(13)")) }}
+{% endmacro %}
+
+
 {#- A condition that is none or empty always holds, and is left out. -#}
 {% macro _all(conditions) %}
     {{ return(conditions | select | join(' and ')) }}

@@ -1,54 +1,72 @@
-{#- `rows` are those of the `absent` keys: under a grace, of the newly missing ones. -#}
-{% macro _check_brake(run, layout, stored, changes, rows, absent) %}
-    {% set settings = run.settings %}
-    {% set has_rows = changes.batch_size or changes.counts.stale or changes.counts.get('quarantined') %}
-    {% set is_empty = not has_rows and not settings.follow %}
-    {% set is_lifted = settings.force or settings.max_absent_fraction == 1 %}
-    {% if is_lifted or absent <= (0 if is_empty else settings.absent_allowance) %}
-        {{ return([]) }}
-    {% endif %}
-    {% set is_scoped = (layout.scope or settings.absence_where) and not settings.follow %}
-    {% set in_scope = dedup_merge._rows_in_scope(run, layout, stored.rows, changes.scopes) %}
-    {% set live = dedup_merge._count(run, 'rows in scope', in_scope) if is_scoped else stored.live %}
-    {% if not is_empty and absent / live <= settings.max_absent_fraction %}
-        {{ return([]) }}
-    {% endif %}
-    {% set share = dedup_merge._share_of_keys(absent, live, is_scoped) %}
-    {% set problem = 'the batch is empty, so ' ~ share ~ ' are missing from it.' if is_empty
-        else dedup_merge._too_many_missing(run, share, 'the batch') %}
-    {% set caution = 'Do not force a SELECT that filters its source, as by a date: all that it leaves out looks '
-        ~ 'absent. For that, set dedup_on_absence: ignore and say which rows must go in dedup_expire_when.' %}
-    {{ return([dedup_merge._new_finding(problem, [
-        dedup_merge._example_keys(run, layout.key, rows),
-        'If they are gone from the source, run once with ' ~ dedup_merge._force_hint(run) ~ ', which '
-            ~ settings.on_absence ~ 's all ' ~ absent ~ ' of them'
-            ~ (' once their grace is over.' if settings.absence_grace_hours else '.')
-    ] + ([] if settings.follow else [caution]))]) }}
+{#- The one brake. It judges a loss as a whole, and then each of its scopes. -#}
+
+{% macro _brakes(lost, base, allowance=10, fraction=0.2) %}
+    {{ return(lost > allowance and lost / [base, 1] | max > fraction) }}
 {% endmacro %}
 
 
-{% macro _share_of_keys(absent, live, is_scoped) %}
-    {% set keys = absent ~ ' of ' ~ live ~ ' live keys' ~ (' in scope' if is_scoped else '') %}
-    {{ return(keys ~ ' (' ~ dedup_merge._percent(absent / live) ~ ')') }}
-{% endmacro %}
-
-
-{% macro _too_many_missing(run, share, place) %}
-    {% set limit = dedup_merge._percent(run.settings.max_absent_fraction) %}
-    {{ return(share ~ ' are missing from ' ~ place ~ '; the limit, dedup_max_absent_fraction, is ' ~ limit ~ '.') }}
-{% endmacro %}
-
-
-{% macro _check_shrinkage(run, changes) %}
-    {% set name = run.past.shape.deleted_at %}
-    {% set column = name and dedup_merge._column_named(name, dedup_merge._describe(run, run.target)) %}
-    {% set live = dedup_merge._count(run, 'live rows', run.target, column and column.quoted ~ ' is null') %}
-    {% if changes.live_after >= live %}
+{% macro _check_brake(run, loss) %}
+    {% set allowance, fraction = run.settings.absent_allowance, run.settings.max_absent_fraction %}
+    {% if fraction == 1 or loss.size <= (0 if loss.is_total else allowance) %}
         {{ return([]) }}
     {% endif %}
-    {{ return([dedup_merge._new_finding(
-        'the full refresh leaves fewer live rows than there were: ' ~ changes.live_after ~ ' of ' ~ live ~ '.',
-        ['The table held rows that the source no longer has. Set full_refresh: false on a model that must keep them.'],
-        refuses=false
-    )]) }}
+    {% set whole = dedup_merge._heaviest_part(run, loss, loss.extract) %}
+    {% if whole and (loss.is_total or dedup_merge._brakes(whole.lost, whole.base, allowance, fraction)) %}
+        {% set limit = 'the limit, dedup_max_absent_fraction, is ' ~ dedup_merge._percent(fraction) %}
+        {{ return([dedup_merge._brake_finding(run, loss, whole, limit)]) }}
+    {% endif %}
+    {% set scope = loss.scope and dedup_merge._heaviest_part(run, loss, loss.extract + loss.scope) %}
+    {% set scope_fraction = [fraction, 0.5] | max %}
+    {% if scope and dedup_merge._brakes(scope.lost, scope.base, allowance, scope_fraction) %}
+        {% set limit = 'the limit for one scope is ' ~ dedup_merge._percent(scope_fraction) %}
+        {{ return([dedup_merge._brake_finding(run, loss, scope, limit)]) }}
+    {% endif %}
+    {{ return([]) }}
+{% endmacro %}
+
+
+{#- Of the parts that these columns tell apart and that lose more than the allowance, the one that loses the largest
+    share: how many keys are `lost` of its `base`, their `rows`, and its values as `shown`. None if there is none. -#}
+{% macro _heaviest_part(run, loss, columns) %}
+    {% if not columns %}
+        {% set base = dedup_merge._count(run, 'rows in scope', loss.among) if loss.base is none else loss.base %}
+        {{ return({'lost': loss.size, 'base': base, 'rows': loss.rows, 'shown': []}) }}
+    {% endif %}
+    {% set slots = dedup_merge._list(columns) %}
+    {% set sources = [
+        '        select %s, 1 as lost, 0 as base from %s' % (slots, loss.rows),
+        '        select %s, 0, 1 from %s' % (slots, loss.among)
+    ] %}
+    {% set parts = dedup_merge._cte('parts', dedup_merge._group_figures_sql(run, columns, ['lost', 'base'], sources)) %}
+    {% set order = [dedup_merge._cast('lost', run.dialect.double) ~ ' / greatest(base, 1) desc'] %}
+    {% set select %}
+        select *
+        from {{ parts }} as part
+        where lost > {{ run.settings.absent_allowance }}
+        {{ dedup_merge._order_by(order + dedup_merge._seam('_value_order_sql')(columns, 'part')) }}
+        limit 1
+    {% endset %}
+    {% set heaviest = dedup_merge._cte('heaviest', select) %}
+    {% set shown = ['lost', 'base'] + dedup_merge._shown_sql(columns, 'part') %}
+    {% for row in dedup_merge._sample(run, shown, heaviest ~ ' as part', [], 1) %}
+        {% set rows = dedup_merge._rows_with_keys('of_part', dedup_merge._new_match(columns), loss.rows, heaviest) %}
+        {{ return({'lost': row[0] | int, 'base': row[1] | int, 'rows': rows, 'shown': row[2:]}) }}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{#- A scope may name a person, so it stays out of the problem, which goes into the run log. -#}
+{% macro _brake_finding(run, loss, part, limit) %}
+    {% set share = '%d of %d live keys (%s) ' % (part.lost, part.base, dedup_merge._percent(part.lost / part.base)) %}
+    {% set news = share ~ loss.fate ~ (' ' ~ part.shown[0] if loss.extract else '') %}
+    {% set scope = part.shown[loss.extract | length:] %}
+    {% set evidence = (['That scope is ' ~ dedup_merge._show_key(loss.scope, scope) ~ '.'] if scope else [])
+        + ([dedup_merge._example_keys(run, loss.key, part.rows)] if loss.key else []) %}
+    {{ return(dedup_merge._new_finding(
+        'the batch is empty, so ' ~ news ~ '.' if loss.is_total else news ~ '; ' ~ limit ~ '.',
+        evidence + loss.advice,
+        guard='brake',
+        effect=loss.effect
+    )) }}
 {% endmacro %}

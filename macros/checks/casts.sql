@@ -4,9 +4,10 @@
     {% if not rows %}
         {{ return([]) }}
     {% endif %}
+    {% set show = dedup_merge._show_text if dedup_merge._is_text(column.source.base) else dedup_merge._show_value %}
     {% set examples = [] %}
     {% for row in rows %}
-        {% do examples.append(dedup_merge._show_value(row[0])) %}
+        {% do examples.append(show(row[0])) %}
     {% endfor %}
     {% set cast = 'the cast of ' ~ column.name ~ ' from ' ~ column.source.type ~ " to the table's " ~ column.type %}
     {% set problem = cast ~ ' would change ' ~ dedup_merge._counted(rows[0][1] | int, 'value') ~ '.' %}

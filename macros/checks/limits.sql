@@ -25,9 +25,17 @@
                 if count and name in dedup_merge._actions() else [] %}
             {% do findings.append(dedup_merge._new_finding(
                 'dedup_limits: ' ~ name ~ ' is ' ~ count ~ ', ' ~ breach ~ '.',
-                examples + [dedup_merge._force_advice(run, changes.counts.deleted)]
+                examples + ['Correct the batch or the limit.'],
+                guard='limits',
+                effect=dedup_merge._loading_effect(changes)
             )) %}
         {% endif %}
     {% endfor %}
     {{ return(findings) }}
+{% endmacro %}
+
+
+{% macro _loading_effect(changes) %}
+    {% set removes = ', which removes ' ~ dedup_merge._counted(changes.counts.deleted, 'row') %}
+    {{ return('That loads the batch as it is' ~ (removes if changes.counts.deleted else '') ~ '.') }}
 {% endmacro %}

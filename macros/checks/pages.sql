@@ -1,4 +1,5 @@
-{#- Two extracts of one source share most of their keys, and two pages of one extract share none.
+{#- Two extracts of one source share most of their keys. Two pages of one extract share none or, where rows moved while
+    the pages were fetched minutes apart, a few.
     `rows` are those of the two newest extracts of each scope, as far as they were not applied before. -#}
 {% macro _check_pages(run, layout, rows) %}
     {% set dated = layout.extracted_at %}
@@ -10,21 +11,28 @@
         from {{ rows }}
         group by {{ dedup_merge._list(scope + key) or '()' }}
     {% endset %}
+    {% set shared = 'count(case when earlier < later then 1 end)' %}
     {% set disjoint %}
         select {{ scope_items }}min(earlier) as earlier, max(later) as later
         from {{ dedup_merge._cte('by_key', by_key) }}
         group by {{ dedup_merge._list(scope) or '()' }}
-        having min(earlier) < max(later) and not bool_or(earlier < later)
+        having min(earlier) < max(later)
+            and (
+                {{ shared }} = 0
+                {% if dedup_merge._type_family(dated.base) in ['timestamp', 'timestamptz'] %}
+                or {{ shared }} * 5 < count(*) and max(later) < min(earlier) + interval '10' minute
+                {% endif %}
+            )
     {% endset %}
     {% set shown = dedup_merge._shown_sql([dict(dated, slot='earlier'), dict(dated, slot='later')] + scope, 'pair') %}
     {% set pairs = dedup_merge._cte('disjoint', disjoint) ~ ' as pair' %}
     {% for row in dedup_merge._sample(run, shown, pairs, ['later desc'], 1) %}
-        {% set place = ' in ' ~ dedup_merge._show_key(scope, row[2:]) if scope else '' %}
+        {% set place = ['Their scope is ' ~ dedup_merge._show_key(scope, row[2:]) ~ '.'] if scope else [] %}
         {{ return([dedup_merge._new_finding(
-            'the extracts of ' ~ row[0] ~ ' and ' ~ row[1] ~ place
-                ~ ' share no key, so they may be pages of one extract. Only the later one is read.',
-            ['Give all pages of an extract one value in ' ~ dated.name ~ ', such as the time of its last page.'],
-            refuses=false
+            'the extracts of %s and %s share hardly a key, so they look like pages of one extract.' % row[:2],
+            place + ['Give all of its pages one value in ' ~ dated.name ~ ', such as the time of the last.'],
+            guard='pages',
+            effect='That takes the later one for the whole extract.'
         )]) }}
     {% endfor %}
     {{ return([]) }}

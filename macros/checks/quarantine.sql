@@ -1,18 +1,15 @@
 {#- A rule that holds much of a batch is likelier to be wrong than the rows. `rows` are all that would be held. -#}
 {% macro _check_quarantine_brake(run, layout, rows, newly_held, sent) %}
     {% set settings = run.settings %}
-    {% set is_lifted = settings.force or settings.is_partial or settings.limits.get('quarantined') %}
-    {% if newly_held <= 10 or newly_held * 5 <= sent or is_lifted %}
+    {% if not dedup_merge._brakes(newly_held, sent) or settings.is_partial or settings.limits.get('quarantined') %}
         {{ return([]) }}
     {% endif %}
     {% set share = "%d of the batch's %d rows (%s)" % (newly_held, sent, dedup_merge._percent(newly_held / sent)) %}
     {% set new = dedup_merge._subset('newly_held', rows, 'former_rules is null') %}
     {{ return([dedup_merge._new_finding('dedup_quarantine_when would newly hold ' ~ share ~ '.', [
         dedup_merge._example_held_rows(run, layout, new, 'rules'),
-        'Check the rules and the source. To allow for that many, set a limit on quarantined in dedup_limits.',
-        'To hold these rows once and load the others, run with ' ~ dedup_merge._force_hint(run)
-            ~ ', which also lifts the guards against removing rows.'
-    ])]) }}
+        'Check the rules and the source. To allow for that many, set a limit on quarantined in dedup_limits.'
+    ], guard='quarantine', effect='That holds these rows, and loads the others.')]) }}
 {% endmacro %}
 
 

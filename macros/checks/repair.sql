@@ -21,21 +21,16 @@
 {#- Removing an exact copy loses nothing, so copies count on neither side. -#}
 {% macro _check_repair_brake(run, repair, examples) %}
     {% set lost, rows = repair.removed - repair.copies, repair.stored_rows - repair.copies %}
-    {% if not dedup_merge._is_large_repair(lost, rows) or run.settings.force %}
+    {% if not dedup_merge._brakes(lost, rows) %}
         {{ return([]) }}
     {% endif %}
     {% set problem = 'a repair to one row per key would remove ' ~ lost ~ " of the table's " ~ rows
         ~ ' different rows (' ~ dedup_merge._percent(lost / rows) ~ ').' %}
+    {% set effect = 'That removes them, and keeps them in dedup_merge.repaired() until a purge. '
+        ~ 'It is right only if they are old versions.' %}
     {{ return([dedup_merge._new_finding(problem, [
         examples,
         'unique_key may name a partition and not a row, as it can under delete+insert. Then list the columns that '
-            ~ 'identify a row, and replace partitions with dedup_on_absence: delete and dedup_absence_scope.',
-        'If they are old versions, run once with ' ~ dedup_merge._force_hint(run)
-            ~ '. That removes them from the table, and keeps them in dedup_merge.repaired() until a purge.'
-    ])]) }}
-{% endmacro %}
-
-
-{% macro _is_large_repair(lost, rows) %}
-    {{ return(lost > 10 and lost * 5 > rows) }}
+            ~ 'identify a row, and replace partitions with dedup_on_absence: delete and dedup_absence_scope.'
+    ], guard='repair', effect=effect)]) }}
 {% endmacro %}

@@ -10,5 +10,6 @@
         'If they are versions of one record, add a column that orders them to dedup_recency'
             ~ (', or set dedup_on_tie: warn to keep one by value and drop the others.' if refuses
                 else '. Until then the pick is by value.')
-    ], refuses)) }}
+    ] + (['A delete marker ties with an ordinary row of its version, and wins under dedup_on_tie: warn.']
+        if run.settings.delete_when else []), refuses)) }}
 {% endmacro %}

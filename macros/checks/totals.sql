@@ -33,9 +33,12 @@
         {% set fault = breach or dedup_merge._jump(run, name, total, figure) %}
         {% if fault %}
             {% set problem = 'dedup_control_totals.' ~ name ~ ' would be ' ~ figure ~ ', ' ~ fault ~ '.' %}
-            {% set advice = 'Correct the batch or the bounds.' if breach
-                else dedup_merge._force_advice(run, changes.counts.deleted) %}
-            {% do findings.append(dedup_merge._new_finding(problem, [total.sql, advice])) %}
+            {% do findings.append(dedup_merge._new_finding(
+                problem,
+                [total.sql, 'Correct the batch or the bounds.'],
+                guard=none if breach else 'limits',
+                effect=dedup_merge._loading_effect(changes)
+            )) %}
         {% endif %}
     {% endfor %}
     {{ return(findings) }}
@@ -45,7 +48,7 @@
 {#- A figure is comparable with the last applied run's only if the same SQL made both. -#}
 {% macro _jump(run, name, total, figure) %}
     {% set last, limit = run.past.last, total.get('max_change_fraction') %}
-    {% if limit is none or run.settings.force or not last.number
+    {% if limit is none or not last.number
         or last.shape.is_stub or last.shape.totals.get(name) != total.as_written %}
         {{ return(none) }}
     {% endif %}

@@ -42,6 +42,12 @@
 {% endmacro %}
 
 
+{#- In quotes, since a text may hold the commas that part it from the next. -#}
+{% macro _show_text(text) %}
+    {{ return("'" ~ (text and dedup_merge._show_value(text)) ~ "'") }}
+{% endmacro %}
+
+
 {% macro _show_key(columns, values) %}
     {% set parts = [] %}
     {% for column, value in zip(columns, values) %}

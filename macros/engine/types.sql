@@ -27,6 +27,11 @@
 {% endmacro %}
 
 
+{% macro _is_text(type) %}
+    {{ return(dedup_merge._type_family(type) == 'text' or type.endswith('citext')) }}
+{% endmacro %}
+
+
 {% macro _capacity(type) %}
     {% set name = type | lower %}
     {% set family = dedup_merge._type_family(type) %}

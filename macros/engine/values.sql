@@ -12,6 +12,12 @@
 {% endmacro %}
 
 
+{#- Returns the name of the session's time zone. -#}
+{% macro default___zone_sql() %}
+    {{ return("current_setting('TimeZone')") }}
+{% endmacro %}
+
+
 {#- Returns a text's MD5, in lower-case hex. -#}
 {% macro default___md5_sql(text) %}
     {{ return('md5(' ~ text ~ ')') }}

@@ -43,22 +43,22 @@
 {% endmacro %}
 
 
-{#- Refuses a run that would lose a stored history, unless it is forced. -#}
-{% macro _protect_history(run) %}
-    {% set force = 'run once with ' ~ dedup_merge._force_hint(run) ~ ', which drops the history for good.' %}
+{#- A finding if the run would lose a stored history. -#}
+{% macro _check_history_loss(run, layout) %}
     {% set table = dedup_merge._state(run, 'history') %}
-    {% if run.settings.force or run.settings.history and not run.is_fresh
-        or not dedup_merge._has_rows(run, 'look for history', table) %}
-        {#- Nothing is lost, or the loss is meant. -#}
-    {% elif not run.settings.history %}
-        {% do dedup_merge._refuse(run, 'the model has a history, but dedup_history is no longer set.',
-            ['Set dedup_history: true again, or ' ~ force]) %}
-    {% else %}
-        {% do dedup_merge._refuse(run, 'the table is gone, but its history is still in ' ~ table.identifier ~ '.', [
-            'To go on with it, restore the table, or create it from the open intervals of dedup_merge.history().',
-            'Otherwise ' ~ force
-        ]) %}
-    {% endif %}
+    {% for holds, problem, remedy in [
+        [not run.settings.history, 'the model has a history, but dedup_history is no longer set.',
+            'Set dedup_history: true again.'],
+        [run.kind == 'full_refresh', 'a full refresh cannot keep the history.', 'Run without it.'],
+        [run.is_fresh, 'the table is gone, but its history is still in ' ~ table.identifier ~ '.',
+            'To go on with it, restore the table, or create it from the open intervals of dedup_merge.history().'],
+        [not dedup_merge._key_keeps_history(run, layout), 'the history cannot follow a key that loses a column.',
+            'Keep all columns of the former key.']
+    ] if holds and dedup_merge._has_rows(run, 'look for history', table) %}
+        {% set effect = 'That drops the whole history for good.' %}
+        {{ return([dedup_merge._new_finding(problem, [remedy], guard='history', effect=effect)]) }}
+    {% endfor %}
+    {{ return([]) }}
 {% endmacro %}
 
 
@@ -66,12 +66,6 @@
 {% macro _key_keeps_history(run, layout) %}
     {% set names = layout.key | map(attribute='folded') | list %}
     {{ return(not run.past.shape.key | map('trim') | map('lower') | reject('in', names) | list) }}
-{% endmacro %}
-
-
-{% macro _drops_history(run, layout) %}
-    {{ return(run.settings.force and 'history' in layout.outdated
-        and (run.is_fresh or not run.settings.history or not dedup_merge._key_keeps_history(run, layout))) }}
 {% endmacro %}
 
 

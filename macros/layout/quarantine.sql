@@ -38,6 +38,6 @@
     {% elif is_passing and dedup_merge._keeps_every_value(kept.type, column.type) %}
         {{ return(dict(named, **dedup_merge._of_type(kept.type))) }}
     {% endif %}
-    {% do dedup_merge._assert_values_fit(run, table, kept, column.type) %}
+    {% do dedup_merge._assert_values_fit(run, table, kept, column) %}
     {{ return(dict(named, held_only_null=not dedup_merge._has_values(run, table, kept))) }}
 {% endmacro %}

@@ -123,9 +123,7 @@
 {% endmacro %}
 
 
-{#- Fails if a column's type cannot play its part, and returns the warnings about those that play it badly. -#}
-{% macro _judge_role_types(run, layout) %}
-    {% set findings = [] %}
+{% macro _reject_unfit_types(run, layout) %}
     {% for option, columns, orders in [
         ['unique_key', layout.key, false],
         ['dedup_recency', layout.recency, true],
@@ -133,22 +131,10 @@
         ['dedup_absence_scope', layout.scope, false],
         ['dedup_reconcile_by', layout.groups, false]
     ] %}
-        {% for column in columns
-            if column.type in run.dialect.incomparable or orders and column.family in ['nested', 'text'] %}
-            {% do findings.append(dedup_merge._unfit_type_finding(run, option, column, orders)) %}
+        {% for column in columns if column.type in run.dialect.incomparable or orders and column.family == 'nested' %}
+            {% set fault = 'whose type ' ~ column.type ~ ' cannot be ' ~ ('ordered.' if orders else 'compared.') %}
+            {% do dedup_merge._fail(run.name, option ~ " names '" ~ column.name ~ "', " ~ fault,
+                ['Cast it, or take the part that matters into a column of its own.']) %}
         {% endfor %}
     {% endfor %}
-    {{ return(findings) }}
-{% endmacro %}
-
-
-{% macro _unfit_type_finding(run, option, column, orders) %}
-    {% set naming = option ~ " names '" ~ column.name ~ "', " %}
-    {% if column.family != 'text' %}
-        {% set fault = 'whose type ' ~ column.type ~ ' cannot be ' ~ ('ordered.' if orders else 'compared.') %}
-        {% do dedup_merge._fail(run.name, naming ~ fault,
-            ['Cast it, or take the part that matters into a column of its own.']) %}
-    {% endif %}
-    {{ return(dedup_merge._new_finding(naming ~ "which sorts as text: '9' comes after '10'.",
-        ['Cast it to a number or a timestamp in the model.'], refuses=false)) }}
 {% endmacro %}

@@ -2,8 +2,11 @@
 {% macro _with_shape(run, layout) %}
     {% set shape = dedup_merge._shape_of(run, layout) %}
     {% set is_reshaped = run.past.shape.key and not run.is_fresh and shape != run.past.shape %}
-    {% set resettled = dedup_merge._resettled_parts(run, layout, shape) if is_reshaped else [] %}
-    {% set layout = dict(layout, shape=shape, resettled=resettled) %}
+    {% set changed = dedup_merge._changed_settings(run, layout, shape) if is_reshaped else {} %}
+    {% set layout = dict(layout, shape=shape, resettled=changed | list) %}
+    {% set findings = dedup_merge._check_settings(run, layout, changed) if is_reshaped else [] %}
+    {% set losses = dedup_merge._check_history_loss(run, layout) if 'history' in run.session.state else [] %}
+    {% do dedup_merge._refuse_on(run, findings + losses) %}
     {% set has_more_than_log = run.session.state != ['runs'] %}
     {% set layout = dict(layout, outdated=dedup_merge._outdated_state(run, layout) if has_more_than_log else []) %}
     {% set timeline = dedup_merge._timeline_of(run, layout) if run.settings.history else none %}
@@ -11,29 +14,52 @@
 {% endmacro %}
 
 
-{#- Settings under which the stored rows would mean something else refuse the run, unless it is forced. -#}
-{% macro _resettled_parts(run, layout, shape) %}
-    {% set changed = dedup_merge._changed_settings(run, layout, shape) %}
-    {% if changed and not run.settings.force %}
-        {% set problem = (changed.values() | join('; ')) ~ '. The stored rows were decided under the old settings.' %}
-        {% set loses_history = 'history' in run.session.state and not dedup_merge._key_keeps_history(run, layout) %}
-        {% do dedup_merge._refuse(run, problem, [
-            'Run once with ' ~ dedup_merge._force_hint(run) ~ ' to keep the table. That drops its kept changes'
-                ~ (', its whole history' if loses_history else '')
-                ~ (' and remembered deletes' if changed | reject('equalto', 'deleted_at') | list else '')
-                ~ (', and removes all but one of the rows that then share a key.' if 'key' in changed else '.')
-                ~ (' Held rows then compete under the new settings too, with NULL in any column that is newer '
-                    ~ 'than they are, so copy those that matter first.' if 'held' in run.session.state else ''),
-            dedup_merge._full_refresh_hint()
-        ]) %}
+{#- Findings about the settings under which the stored rows would mean something else. -#}
+{% macro _check_settings(run, layout, changed) %}
+    {% set old, shape = run.past.shape, layout.shape %}
+    {% set effect = 'That keeps the table. It drops its kept changes'
+        ~ (' and remembered deletes' if changed | reject('equalto', 'deleted_at') | list else '')
+        ~ (', and removes all but one of the rows that then share a key.' if 'key' in changed else '.')
+        ~ (' Held rows then compete under the new settings too, with NULL in any column that is newer '
+            ~ 'than they are, so copy those that matter first.' if 'held' in run.session.state else '') %}
+    {% set findings = [] %}
+    {% for holds, change, remedy, effect in [
+        [changed, changed.values() | join('; '), dedup_merge._full_refresh_hint('Change it back, or run'), effect],
+        [
+            old.extracts and shape.extracts and old.extracts != shape.extracts,
+            'dedup_extracted_at with its scope changed from %s to %s' % (tojson(old.extracts), tojson(shape.extracts)),
+            'Change it back, or make sure that the batch has the newest extract.',
+            'That forgets which extracts were applied, so an old one counts as new.'
+        ],
+        [
+            old.zone and shape.zone and old.zone | lower != shape.zone | lower,
+            "the session's time zone changed from %s to %s" % (old.zone, shape.zone),
+            'hash_columns gives a time with a zone another hash there. Set the zone to ' ~ old.zone
+                ~ ' in the profile or in a pre-hook.',
+            'That is right only if no time with a zone is hashed as it is. Otherwise its rows are stored twice.'
+        ]
+    ] if holds %}
+        {% set problem = change ~ '. The stored rows were decided under the old settings.' %}
+        {% do findings.append(dedup_merge._new_finding(problem, [remedy], guard='settings', effect=effect)) %}
+    {% endfor %}
+    {{ return(findings) }}
+{% endmacro %}
+
+
+{#- The session's time zone, if a hash that the model makes may depend on it. UTC has several names. -#}
+{% macro _zone_of_hashes(run) %}
+    {% if not dedup_merge._calls_hash_columns() %}
+        {{ return(none) }}
     {% endif %}
-    {{ return(changed | list) }}
+    {% set zone = dedup_merge._query(run, 'read the time zone', 'select ' ~ dedup_merge._seam('_zone_sql')())[0][0] %}
+    {{ return('UTC' if modules.re.fullmatch('(?i)(etc/)?(utc|uct|gmt|zulu|universal)|[-+]00:?00', zone) else zone) }}
 {% endmacro %}
 
 
 {% macro _shape_of(run, layout) %}
     {% set totals = run.settings.control_totals %}
     {% set extracts = [layout.extracted_at] + layout.scope | sort(attribute='name') if layout.extracted_at else [] %}
+    {% set has_zone = 'with time zone' in (layout.sent + layout.passing) | join(' ', 'source.base') | lower %}
     {{ return(dedup_merge._new_shape(
         key=dedup_merge._names(layout.key | sort(attribute='name')),
         recency=dedup_merge._names(layout.recency),
@@ -46,7 +72,8 @@
         totals=dict(zip(totals, totals.values() | map(attribute='as_written'))),
         definition=dedup_merge._definition(run) if run.is_fresh else run.past.shape.definition,
         is_stub=run.settings.is_partial and (run.is_fresh or run.past.shape.is_stub),
-        timeline=run.past.shape.timeline
+        timeline=run.past.shape.timeline,
+        zone=dedup_merge._zone_of_hashes(run) if has_zone else none
     )) }}
 {% endmacro %}
 

@@ -10,7 +10,9 @@
             {% do retyped.append(column.name ~ ' is ' ~ column.type ~ ' in the table and ' ~ sent ~ ' in the batch') %}
         {% endif %}
         {% set wider = dedup_merge._wider_type(column.type, sent, run.dialect) %}
-        {% if wider != column.type %}
+        {% if column in layout.recency + [layout.extracted_at] and dedup_merge._leaves_text(column.base, sent) %}
+            {% do dedup_merge._retype_ordering_text(run, layout, column, sent) %}
+        {% elif wider != column.type %}
             {% set obstacle = dedup_merge._seam('_widening_obstacle')(run, column, wider) %}
             {% do dedup_merge._try_type(run, layout, column, wider, obstacle) %}
         {% endif %}
@@ -19,6 +21,37 @@
         {% set problem = 'the types of the batch and the table are out of sync, and on_schema_change is fail.' %}
         {% do dedup_merge._refuse(run, problem, retyped + ['Correct the source, or set on_schema_change to '
             ~ 'append_new_columns, under which every value is kept or refused.']) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _leaves_text(kept, sent) %}
+    {% set ordered = ['integer', 'decimal', 'float', 'date', 'timestamp', 'timestamptz'] %}
+    {{ return(dedup_merge._is_text(kept) and dedup_merge._type_family(sent) in ordered) }}
+{% endmacro %}
+
+
+{#- Text that orders rows takes the type that the model casts it to. Only its order matters, so '09' may become 9. -#}
+{% macro _retype_ordering_text(run, layout, column, type) %}
+    {% set obstacles = ['it is part of the key'] if column in layout.key else [] %}
+    {% set places = dedup_merge._places_of(run, layout, column) %}
+    {% for table, held in (places[1:] if column in layout.passing else places) if dedup_merge._is_text(held.base) %}
+        {% set text = 'staged.' ~ held.quoted %}
+        {% set is_padded = dedup_merge._seam('_matches_sql')(text, '^0[0-9]+$') %}
+        {% set unpadded = "case when {1} then coalesce(nullif(ltrim({0}, '0'), ''), '0') else {0} end" %}
+        {% set value = unpadded.format(text, is_padded) %}
+        {% set altered = dedup_merge._altered_values(run, table, value, held, dedup_merge._of_type(type)) %}
+        {% for (example,) in dedup_merge._sample(run, ['sent'], altered, ['sent'], 1) %}
+            {% do obstacles.append('correct ' ~ dedup_merge._show_text(example) ~ ' in ' ~ table.identifier) %}
+        {% endfor %}
+    {% endfor %}
+    {% set is_stored = column not in layout.passing %}
+    {% set obstacle = obstacles | first or is_stored and dedup_merge._seam('_retyping_obstacle')(run, column, type) %}
+    {% if obstacle %}
+        {% do column.update(obstacle=obstacle) %}
+    {% else %}
+        {% do column.update(old_type=column.type, follows_data=true, collation=none, collate='') %}
+        {% do column.update(dedup_merge._of_type(type)) %}
     {% endif %}
 {% endmacro %}
 
@@ -64,6 +97,9 @@
         {% set _, held = dedup_merge._places_of(run, layout, column)[1] %}
         {% set type = dedup_merge._wider_type(held.type, column.type, run.dialect) %}
         {% do column.update(dedup_merge._of_type(type), base=held.base if type == held.type else type) %}
+        {% if column == layout.extracted_at and dedup_merge._leaves_text(held.base, column.source.type) %}
+            {% do dedup_merge._retype_ordering_text(run, layout, column, column.source.type) %}
+        {% endif %}
     {% endfor %}
 {% endmacro %}
 

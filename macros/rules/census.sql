@@ -11,12 +11,26 @@
         from {{ rows }}
         group by {{ dedup_merge._list(key) }}
     {% endset %}
+    {% set alike = [] %}
+    {% for column in key %}
+        {% do alike.append(dedup_merge._normalized_sql(column.slot) if column.family == 'text' else column.slot) %}
+    {% endfor %}
+    {% set spelling %}
         select
-            coalesce(sum(copies), 0) as row_count,
-            count(*) as key_count,
+            sum(copies) as row_count,
+            count(*) as spellings,
             count(case when copies > 1 then 1 end) as repeated,
-            coalesce(sum(case when {{ dedup_merge._has_null_sql(key) }} then copies end), 0) as null_keys
+            sum(case when {{ dedup_merge._has_null_sql(key) }} then copies end) as null_keys
         from {{ dedup_merge._cte('keys', grouping) }}
+        group by {{ alike | join(', ') }}
+    {% endset %}
+        select
+            coalesce(sum(row_count), 0) as row_count,
+            coalesce(sum(spellings), 0) as key_count,
+            coalesce(sum(repeated), 0) as repeated,
+            coalesce(sum(null_keys), 0) as null_keys,
+            coalesce(sum(spellings - 1), 0) as twins
+        from {{ dedup_merge._cte('alike', spelling) }}
 {% endmacro %}
 
 

@@ -21,6 +21,7 @@
             ) as is_remembered,
             {% endif %}
             winner.is_tied,
+            {{ dedup_merge._thaws(run, layout, suspects) }} as thaws,
             {% for column in own %}
             winner.{{ column.slot }} as sent_{{ column.slot }},
             {% endfor %}
@@ -40,6 +41,7 @@
             action,
             cause,
             is_tied,
+            thaws and action not in ('stale', 'unchanged') as thaws,
             true as is_winner,
             {{ "cause = 'marker' and action <> 'stale' and not is_remembered" if remembers else 'false' }} as remembers,
             {{ dedup_merge._lines(values + dedup_merge._each(own, 'sent_{slot}')) }}
@@ -74,7 +76,7 @@
                 {% endif %}
                 when {{ dedup_merge._has_changed(layout, 'winner', filled) }} then 'updated'
                 {% if dedup_merge._without(layout.recency, layout.compared) %}
-                when {{ dedup_merge._is_newer(run, layout, 'winner', 'stored') }} then 'advanced'
+                when not ({{ dedup_merge._is_level(layout, 'winner') }}) then 'advanced'
                 {% endif %}
                 else 'unchanged'
     {% endif %}

@@ -74,6 +74,7 @@
             '{{ dedup_merge._removal(policy) }}' as action,
             '{{ cause }}' as cause,
             false as is_tied,
+            false as thaws,
             false as is_winner,
             false as remembers,
             {{ dedup_merge._lines(values) }}

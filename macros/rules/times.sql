@@ -24,3 +24,20 @@
     {% endset %}
     {{ return(dedup_merge._cte('seen', select)) }}
 {% endmacro %}
+
+
+{#- Whether a value of the column lies over a day ahead of a `moment`, by default the run's.
+    None if the column holds no times. Text may hold them in ISO form. -#}
+{% macro _is_ahead_sql(run, column, value, moment=none) %}
+    {% set family = dedup_merge._type_family(column.base) %}
+    {% if family not in ['date', 'timestamp', 'timestamptz', 'text'] %}
+        {{ return(none) }}
+    {% endif %}
+    {% set horizon = '(' ~ (moment or dedup_merge._time_literal(run.started, run.dialect)) ~ " + interval '1' day)" %}
+    {% if family == 'text' %}
+        {% set day = 'substr(' ~ dedup_merge._seam('_iso_text_sql')(horizon, true) ~ ', 1, 10)' %}
+        {{ return("({0} like '____-__-__%' and substr({0}, 1, 10) > {1})".format(value, day)) }}
+    {% endif %}
+    {% set limit = horizon if family == 'timestamptz' else dedup_merge._cast(horizon, run.dialect.timestamp) %}
+    {{ return('(' ~ value ~ ' > ' ~ limit ~ ')') }}
+{% endmacro %}

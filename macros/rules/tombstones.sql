@@ -11,7 +11,7 @@
     {% endfor %}
     {% set own = dedup_merge._each(dedup_merge._kept_as_sent(run, layout), 'changes.sent_{slot}') %}
         select
-            changes.action, changes.cause, changes.is_tied, changes.is_winner, changes.remembers,
+            changes.action, changes.cause, changes.is_tied, changes.thaws, changes.is_winner, changes.remembers,
             {{ dedup_merge._lines(values + own) }}
         from {{ changes.rows }} as changes
         left join {{ dedup_merge._subset('updates', decisions, "action in ('updated', 'advanced')") }} as updates

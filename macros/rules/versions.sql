@@ -22,9 +22,10 @@
 {%- endmacro %}
 
 
-{#- Whether the rows called `sent` and `stored` have the same version. -#}
-{% macro _is_level(layout) %}
-    {{ return(dedup_merge._all(dedup_merge._each(layout.recency, 'sent.{slot} is not distinct from stored.{slot}'))) }}
+{#- Whether the rows called `alias` and `stored` have the same version. -#}
+{% macro _is_level(layout, alias='sent') %}
+    {% set conditions = dedup_merge._each(layout.recency, alias ~ '.{slot} is not distinct from stored.{slot}') %}
+    {{ return(dedup_merge._all(conditions)) }}
 {% endmacro %}
 
 
@@ -41,7 +42,8 @@
     {% if not suspects.stored_rows or not layout.recency %}
         {{ return(none) }}
     {% endif %}
-    {% set is_behind = dedup_merge._is_newer(run, layout, 'stored', alias) %}
+    {% set is_frozen = dedup_merge._is_frozen(run, layout, 'stored', alias) %}
+    {% set is_behind = dedup_merge._is_newer(run, layout, 'stored', alias) ~ (' and not ' ~ is_frozen if is_frozen) %}
     {% if not suspects.remembered %}
         {{ return(is_behind) }}
     {% endif %}
@@ -55,5 +57,34 @@
 {#- Whether a delete of this version or a newer one is remembered. -#}
 {% macro _is_remembered(run, layout, alias) %}
     {% set is_newer = dedup_merge._is_newer(run, layout, alias, 'remembered') %}
-    {{ return('remembered.found is not null and not ' ~ is_newer) }}
+    {% set is_frozen = dedup_merge._is_frozen(run, layout, 'remembered', alias) %}
+    {{ return('remembered.found is not null and not ' ~ is_newer ~ (' and not ' ~ is_frozen if is_frozen)) }}
+{% endmacro %}
+
+
+{#- Whether the row called `past` outranks the one called `alias` only by a time that lies over a day ahead.
+    Such a row is not stale: it is planned as a write, which the guard `future` refuses. None where that cannot be. -#}
+{% macro _is_frozen(run, layout, past, alias) %}
+    {% set cases, level = [], [] %}
+    {% for column in layout.recency if run.settings.winner == 'latest' %}
+        {% set theirs, mine = past ~ '.' ~ column.slot, alias ~ '.' ~ column.slot %}
+        {% set is_ahead = dedup_merge._is_ahead_sql(run, column, theirs) %}
+        {% if is_ahead %}
+            {% set decides = level + [is_ahead, 'not ' ~ dedup_merge._is_ahead_sql(run, column, mine)] %}
+            {% do cases.append(dedup_merge._all(decides)) %}
+        {% endif %}
+        {% do level.append(theirs ~ ' is not distinct from ' ~ mine) %}
+    {% endfor %}
+    {{ return('coalesce(' ~ cases | join(' or ') ~ ', false)' if cases else none) }}
+{% endmacro %}
+
+
+{#- Whether the winner takes the place of such a version. A key that is live again has got past its delete. -#}
+{% macro _thaws(run, layout, suspects) %}
+    {% set by_row = suspects.stored_rows and dedup_merge._is_frozen(run, layout, 'stored', 'winner') %}
+    {% if not by_row or not suspects.remembered %}
+        {{ return(by_row or 'false') }}
+    {% endif %}
+    {% set by_delete = dedup_merge._is_frozen(run, layout, 'remembered', 'winner') %}
+    {{ return('(%s or %s and not (%s))' % (by_row, by_delete, dedup_merge._meets_live_row(layout))) }}
 {% endmacro %}

@@ -3,19 +3,37 @@
 {% macro _winners_sql(run, layout, suspects, rows) %}
     {% set precedence = dedup_merge._precedence(run, layout) %}
     {% set candidates = dedup_merge._fill_candidates(run, layout, suspects, rows) if layout.filled else rows %}
+    {% set candidates = dedup_merge._with_rivals(run, layout, candidates) if run.settings.delete_when else candidates %}
     {% set carried = dedup_merge._carried(layout) %}
     {% set ranking = dedup_merge._ranked_by_layout_sql(layout, carried, precedence, candidates) %}
     {% set ranked = dedup_merge._cte('ranked', ranking) %}
     {% set slots = dedup_merge._each(carried, '{slot}') + ['is_marker', 'is_tied', 'follows_marker', 'place'] %}
+    {% set slots = slots + (['has_rival'] if run.settings.delete_when else []) %}
+    {% set is_tied = 'case when is_marker then has_rival else is_tied end as ' if run.settings.delete_when %}
         select
             {{ dedup_merge._filled_slots(layout, carried) }},
             {% for column in layout.unsent %}
             filled_{{ column.unsent_flag }} as {{ column.unsent_flag }},
             {% endfor %}
             is_marker,
-            is_tied and not is_marker as is_tied{{ ', follows_marker' if layout.filled }}
+            {{ is_tied }}is_tied{{ ', follows_marker' if layout.filled }}
         from {{ dedup_merge._with_filled_values(layout, slots, ranked) if layout.filled else ranked }}
         where place = 1
+{% endmacro %}
+
+
+{#- A marker of a key's newest version `has_rival` if an ordinary row has that version too. -#}
+{% macro _with_rivals(run, layout, rows) %}
+    {% set select %}
+        select
+            candidate.*,
+            bool_or(not candidate.is_marker) over (
+                {{ dedup_merge._partition_by(layout.key, 'candidate.{slot}') }}
+                {{ dedup_merge._order_by(dedup_merge._version_order(layout.recency, run.settings.winner)) }}
+            ) as has_rival
+        from {{ rows }} as candidate
+    {% endset %}
+    {{ return(dedup_merge._cte('rivals', select)) }}
 {% endmacro %}
 
 

@@ -24,10 +24,11 @@
 {% endmacro %}
 
 
-{#- Refuses the run if there are findings. `entry` has the log's values, as far as they were planned. -#}
+{#- Refuses the run if there are findings that stand. `entry` has the log's values, as far as they were planned. -#}
 {% macro _refuse_on(run, findings, entry={}) %}
-    {% if findings %}
-        {% do dedup_merge._log_and_fail(run, findings, entry) %}
+    {% set refusals = findings and dedup_merge._unlifted(run, findings) %}
+    {% if refusals %}
+        {% do dedup_merge._log_and_fail(run, refusals, entry) %}
     {% endif %}
 {% endmacro %}
 
@@ -38,8 +39,7 @@
     {% do dedup_merge._seam('_roll_back')(run) %}
     {% if not run.is_dry %}
         {#- The rollback let go of the lock, so the log is read again. -#}
-        {% set reason = findings | join(' ', 'problem') %}
-        {% do dedup_merge._append_log(dedup_merge._read_state(run), 'refused', dict(entry, reason=reason)) %}
+        {% do dedup_merge._log_refusal(dedup_merge._read_state(run), findings, entry) %}
     {% endif %}
     {% do dedup_merge._commit(run) %}
 
@@ -48,9 +48,18 @@
     {% set messages = [] %}
     {% for finding in findings %}
         {% set problem = finding.problem ~ (effect if loop.first else '') %}
-        {% do messages.append(dedup_merge._message(run.name, problem, finding.details)) %}
+        {% set details = dedup_merge._refusal_details(run, finding, findings) %}
+        {% do messages.append(dedup_merge._message(run.name, problem, details)) %}
     {% endfor %}
     {% do exceptions.raise_compiler_error(messages | join('\n')) %}
+{% endmacro %}
+
+
+{#- A new log would be in the way of one that was lost and is to be restored. -#}
+{% macro _log_refusal(run, findings, entry) %}
+    {% if 'runs' not in dedup_merge._lost_state(run, model) %}
+        {% do dedup_merge._append_log(run, 'refused', dict(entry, reason=findings | join(' ', 'problem'))) %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -7,7 +7,7 @@
 
 {% macro _send_hooks(run, purpose, hooks) %}
     {% set chosen = [] %}
-    {% for hook in hooks if not run.is_dry or dedup_merge._suits_dry_run(run, hook) %}
+    {% for hook in (dedup_merge._hooks_of_dry_run(run, hooks) if run.is_dry else hooks) %}
         {% do chosen.append(hook if run.dialect.accepts_commit else dict(hook, transaction=true)) %}
     {% endfor %}
     {#- One at a time, so that target/run shows which failed. Outside hooks stay together behind dbt's one COMMIT. -#}
@@ -18,10 +18,68 @@
 {% endmacro %}
 
 
-{#- A dry run skips the hooks that it could not take back, except those that only set up the session. -#}
-{% macro _suits_dry_run(run, hook) %}
-    {% set text = render(hook.sql) %}
-    {% set commits = modules.re.search('(?i)\\bcommit\\b', text) %}
-    {{ return(hook.transaction and run.dialect.rolls_back_hooks and not commits
-        or modules.re.fullmatch('(?i)\\s*set\\s[^;]*;?\\s*', text) is not none) }}
+{#- Runs the pre-hooks that are inside the transaction, and returns the run. After one that commits, each statement
+    would commit alone and without the lock, so both are taken again. -#}
+{% macro _run_inside_pre_hooks(run) %}
+    {% if not run.dialect.rolls_back_hooks %}
+        {% do dedup_merge._run_hooks(run, 'pre-hook', pre_hooks, inside=true) %}
+        {{ return(run) }}
+    {% endif %}
+    {% set held = namespace(run=run, since=dedup_merge._transaction_start(run)) %}
+    {% for hook in pre_hooks | selectattr('transaction') %}
+        {% do dedup_merge._send_hooks(run, 'pre-hook', [hook]) %}
+        {% if dedup_merge._transaction_start(run) != held.since %}
+            {% set held.run = dedup_merge._lock(run) %}
+            {% set held.since = dedup_merge._transaction_start(run) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(held.run) }}
+{% endmacro %}
+
+
+{#- When the open transaction began. If there is none, each statement has its own time, and one is opened. -#}
+{% macro _transaction_start(run) %}
+    {% set select = 'select ' ~ dedup_merge._cast('extract(epoch from now())', run.dialect.varchar) %}
+    {% set start = dedup_merge._query(run, 'read the transaction', select)[0][0] %}
+    {% if start == dedup_merge._query(run, 'read the transaction', select)[0][0] %}
+        {{ return(start) }}
+    {% endif %}
+    {{ return(dedup_merge._query(run, 'open a transaction', 'begin; ' ~ select)[0][0]) }}
+{% endmacro %}
+
+
+{#- A dry run skips the hooks that it could not take back, except those that only set up the session.
+    A macro may send statements while it is rendered, so a hook is judged by its text first, and rendered only once. -#}
+{% macro _hooks_of_dry_run(run, hooks) %}
+    {% set chosen = [] %}
+    {% for hook in hooks %}
+        {% set is_inside = hook.transaction and run.dialect.rolls_back_hooks %}
+        {% set may_render = not dedup_merge._may_commit(hook.sql) if is_inside else dedup_merge._is_inert(hook.sql) %}
+        {% set text = render(hook.sql) if may_render else none %}
+        {% set is_setting = may_render and modules.re.fullmatch('(?i)\\s*set\\s[^;]*;?\\s*', text) %}
+        {% if is_setting or may_render and is_inside and not dedup_merge._may_commit(text) %}
+            {% do chosen.append(dict(hook, sql='{% raw %}' ~ text ~ '{% endraw %}')) %}
+        {% else %}
+            {% do dedup_merge._say(run.name, 'the dry run skips a pre-hook that it could not take back.') %}
+        {% endif %}
+    {% endfor %}
+    {{ return(chosen) }}
+{% endmacro %}
+
+
+{#- By this text, and by that of the macros which it names. -#}
+{% macro _may_commit(text) %}
+    {% set named = [] %}
+    {% for id in model.depends_on.macros if id.rpartition('.')[2] in text %}
+        {% do named.append(id) %}
+    {% endfor %}
+    {% set sources = text ~ dedup_merge._macros_reached(named) | join(' ', 'macro_sql') %}
+    {{ return(modules.re.search('(?i)\\bcommit\\b', sources) is not none) }}
+{% endmacro %}
+
+
+{#- Whether the text's Jinja calls nothing but var() and env_var(). -#}
+{% macro _is_inert(text) %}
+    {% set tags = modules.re.findall('(?s)[{][{%].*?[%}][}]', text) | join %}
+    {{ return('(' not in modules.re.sub('\\b(env_)?var\\s*[(]', '', tags)) }}
 {% endmacro %}

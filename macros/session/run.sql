@@ -26,13 +26,13 @@
     {% do dedup_merge._seam('_check_profile')(run) %}
     {% do dedup_merge._run_hooks(run, 'pre-hook', pre_hooks, inside=false) %}
     {% set run = dedup_merge._lock(run) %}
-    {% do dedup_merge._run_hooks(run, 'pre-hook', pre_hooks, inside=true) %}
+    {% set run = dedup_merge._run_inside_pre_hooks(run) if pre_hooks else run %}
     {% set run = dedup_merge._open_state(run) %}
 
     {% set has_table = run.found.kind == 'table' %}
     {% set is_fresh = not has_table or settings.full_refresh %}
     {% set is_chunked = settings.chunk_size is not none and not (is_fresh and run.found.kind) %}
-    {{ return(dict(
+    {% set run = dict(
         run,
         thresholds=thresholds,
         kind='first_load' if not has_table else 'full_refresh' if is_fresh else 'incremental',
@@ -41,7 +41,12 @@
         is_atomic=run.dialect.commits_as_one and not is_chunked,
         judges_absence=settings.on_absence != 'ignore' and not settings.is_partial and not is_fresh,
         expire_when=none if settings.is_partial else settings.expire_when
-    )) }}
+    ) %}
+    {% set lost = dedup_merge._lost_state(run, model) %}
+    {% if lost %}
+        {% do dedup_merge._refuse_on(run, [dedup_merge._lost_state_finding(run, lost)]) %}
+    {% endif %}
+    {{ return(dedup_merge._with_what_is_left(run, lost) if lost else run) }}
 {% endmacro %}
 
 

@@ -3,8 +3,8 @@
     {{ return(dict({
         'recency': [[], dedup_merge._read_names],
         'winner': ['latest', dedup_merge._read_choice, ['latest', 'earliest']],
-        'on_tie': [none, dedup_merge._read_choice, ['warn', 'error']],
-        'on_null_key': ['warn', dedup_merge._read_choice, ['warn', 'error', 'allow']],
+        'on_tie': ['error', dedup_merge._read_choice, ['warn', 'error']],
+        'on_null_key': ['error', dedup_merge._read_choice, ['warn', 'error', 'allow']],
         'ignore_changes_in': [[], dedup_merge._read_names],
         'fill_nulls': [[], dedup_merge._read_names],
         'unsent_values': [{}, dedup_merge._read_placeholders],
@@ -90,7 +90,6 @@
     {% set judges_absence = options.on_absence != 'ignore' %}
     {{ return(dict(
         options,
-        on_tie=options.on_tie or ('warn' if options.recency else 'error'),
         remove_as=remove_as,
         deleted_at_column=options.deleted_at_column if tombstones else none,
         valid_from=options.valid_from if options.history else none,

@@ -10,6 +10,9 @@
     {% if options.follow %}
         {% do dedup_merge._reject_unfit_follower(options) %}
     {% endif %}
+    {% if model.depends_on.macros and model.language == 'sql' %}
+        {% do dedup_merge._reject_dbts_is_incremental() %}
+    {% endif %}
     {% set modes = ['ignore', 'fail', 'append_new_columns', 'sync_all_columns'] %}
     {% set mode = config.get('on_schema_change') or 'ignore' %}
     {% set has_vars = invocation_args_dict.get('vars') or var('dedup_plan', none) %}
@@ -17,7 +20,7 @@
     {% set full_refresh = is_asked and dedup_merge._wants_full_refresh() %}
     {% set settings = dict(
         dedup_merge._with_rendered_sql(options) if options.holds_sql else options,
-        force=dedup_merge._is_named_by_var('dedup_force') if var('dedup_force', none) else false,
+        force=dedup_merge._forced_guards() if var('dedup_force', none) else [],
         plan=dedup_merge._wants_plan(model.name) if has_vars else false,
         on_schema_change=dedup_merge._read_choice(model.name, 'on_schema_change', mode, modes),
         grants=config.get('grants') or {},
@@ -26,8 +29,7 @@
         skips_full_refresh=is_asked and not full_refresh and load_cached_relation(this) is not none,
         is_partial=true if flags.EMPTY or invocation_args_dict.get('sample') else false
     ) %}
-    {% if 'macro.dbt.is_incremental' in model.depends_on.macros or config.get('incremental_strategy')
-        or settings.skips_full_refresh %}
+    {% if config.get('incremental_strategy') or settings.skips_full_refresh %}
         {% do dedup_merge._report_passed_over(settings) %}
     {% endif %}
     {{ return(settings) }}
@@ -36,10 +38,6 @@
 
 {#- What the model or the command asks for in vain. -#}
 {% macro _report_passed_over(settings) %}
-    {% if 'macro.dbt.is_incremental' in model.depends_on.macros and model.language == 'sql' %}
-        {% do dedup_merge._warn(model.name, "dbt's is_incremental() is always false in a dedup_merge model.",
-            ['Call dedup_merge.is_incremental() instead, or add this macro to the project:', dedup_merge._shim()]) %}
-    {% endif %}
     {% if config.get('incremental_strategy') | string | trim | lower == 'microbatch' %}
         {% do dedup_merge._say(model.name, "passed over incremental_strategy 'microbatch'.", [
             'The SELECT is one batch, and its parents are not filtered by event_time, begin or lookback.',
@@ -47,23 +45,17 @@
         ]) %}
     {% endif %}
     {% if settings.skips_full_refresh %}
+        {% set force = dedup_merge._force_var(dedup_merge._model_name(model), ['history']) %}
         {% do dedup_merge._say(model.name, 'passed over the full refresh, which would drop the history.',
-            ['To rebuild the table and its history from the batch, add ' ~ dedup_merge._force_var(model.name) ~ '.',
-                'To force the run for any other reason, leave out the full refresh, or the history is lost.']) %}
+            ['To rebuild the table and its history from the batch, add ' ~ force ~ '.']) %}
     {% endif %}
 {% endmacro %}
 
 
-{#- With this in the root project, every model that calls is_incremental() calls ours. -#}
-{% macro _shim() %}
-    {{ return('{% macro is_incremental() %}{{ return(dedup_merge.is_incremental()) }}{% endmacro %}') }}
-{% endmacro %}
-
-
-{#- Like a snapshot, a model with history passes over a full refresh, unless it is forced. -#}
+{#- Like a snapshot, a model with history passes over a full refresh, unless that guard is named. -#}
 {% macro _wants_full_refresh() %}
     {{ return(should_full_refresh()
-        and (not dedup_merge._keeps_history(model) or dedup_merge._is_named_by_var('dedup_force'))) }}
+        and (not dedup_merge._keeps_history(model) or 'history' in dedup_merge._forced_guards())) }}
 {% endmacro %}
 
 

@@ -7,11 +7,36 @@
 {% endmacro %}
 
 
-{% macro _is_named_by_var(name) %}
-    {% for typed in dedup_merge._names_in_var(name, var(name, none)) if dedup_merge._is_called(model, typed) %}
-        {{ return(true) }}
+{% macro _guard_names() %}
+    {{ return([
+        'brake', 'repair', 'quarantine', 'limits', 'settings', 'dependents', 'lost_state', 'future', 'pages', 'history'
+    ]) }}
+{% endmacro %}
+
+
+{#- The guards that dedup_force names for this model. Its bare name stands for the `first` that objects. -#}
+{% macro _forced_guards() %}
+    {% set given = var('dedup_force', none) or [] %}
+    {% set value = fromyaml(given) if given is string and ':' in given else given %}
+    {% set guards = [] %}
+    {% for entry in (value if value is sequence and value is not string and value is not mapping else [value]) %}
+        {% set by_model = entry if entry is mapping
+            else dict.fromkeys(dedup_merge._names_in_var('dedup_force', entry)) %}
+        {% for typed, named in by_model.items() if dedup_merge._is_called(model, typed) %}
+            {% do guards.extend(['first'] if named is none or named is true else dedup_merge._read_guards(named)) %}
+        {% endfor %}
     {% endfor %}
-    {{ return(false) }}
+    {{ return(guards) }}
+{% endmacro %}
+
+
+{% macro _read_guards(value) %}
+    {% set guards, known = [], dedup_merge._guard_names() %}
+    {% for typed in dedup_merge._names_in_var('dedup_force', value) %}
+        {% set name = modules.re.sub('\\b[- ]\\b', '_', typed) %}
+        {% do guards.append(dedup_merge._read_choice(model.name, 'each guard of dedup_force', name, known)) %}
+    {% endfor %}
+    {{ return(guards) }}
 {% endmacro %}
 
 
@@ -23,7 +48,7 @@
         if typed not in ['dedup_force', 'dedup_plan', 'dedup_reread'] and modules.re.fullmatch(like_ours, typed ~ '') %}
         {% do dedup_merge._fail(subject, "'" ~ typed ~ "' is not a var of dedup_merge.", [
             "Write --vars '{dedup_plan: true}' for a dry run, "
-            ~ "'{dedup_force: [" ~ subject ~ "]}' to lift the guards against removing rows "
+            ~ "'{dedup_force: {" ~ subject ~ ": [brake]}}' to lift a guard "
             ~ "or '{dedup_reread: [" ~ subject ~ "]}' for a backfill, with a space after the colon."
         ]) %}
     {% endfor %}
@@ -38,5 +63,8 @@
         {% do dedup_merge._fail(model.name, "the var dedup_reread names '" ~ typed ~ "', which is not a model.",
             dedup_merge._suggest(typed, dedup_merge._names(dedup_merge._models()))) %}
     {% endfor %}
-    {{ return(dedup_merge._is_named_by_var('dedup_reread')) }}
+    {% for typed in names if dedup_merge._is_called(model, typed) %}
+        {{ return(true) }}
+    {% endfor %}
+    {{ return(false) }}
 {% endmacro %}

@@ -55,7 +55,7 @@
     {% for column in columns if column.name in by_name and by_name[column.name].type != column.type %}
         {% set kept = by_name[column.name] %}
         {% if column.follows_data or not dedup_merge._keeps_every_value(kept.type, column.type) %}
-            {% do dedup_merge._assert_values_fit(run, table, kept, column.type) %}
+            {% do dedup_merge._assert_values_fit(run, table, kept, column) %}
             {% set held_only_null = not dedup_merge._has_values(run, table, kept) %}
             {% do retyped.append(dict(column, old_type=kept.type, held_only_null=held_only_null)) %}
         {% endif %}
@@ -67,10 +67,11 @@
 {% endmacro %}
 
 
-{% macro _assert_values_fit(run, table, column, type) %}
-    {% if not dedup_merge._values_fit(run, table, column, type) %}
-        {% set holding = table.identifier ~ ' holds ' ~ column.type ~ ' values in ' ~ column.name %}
-        {% do dedup_merge._fail(run.name, holding ~ " that the model's " ~ type ~ ' would change.',
+{#- A column follows its data only once its values are found to fit in all of its places. -#}
+{% macro _assert_values_fit(run, table, kept, column) %}
+    {% if not column.follows_data and not dedup_merge._values_fit(run, table, kept, column.type) %}
+        {% set holding = table.identifier ~ ' holds ' ~ kept.type ~ ' values in ' ~ kept.name %}
+        {% do dedup_merge._fail(run.name, holding ~ " that the model's " ~ column.type ~ ' would change.',
             ['Give the column its former type again.', dedup_merge._full_refresh_hint()]) %}
     {% endif %}
 {% endmacro %}

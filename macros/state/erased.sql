@@ -9,6 +9,12 @@
 {% endmacro %}
 
 
+{#- Whoever can read a digest can test a guess against it. -#}
+{% macro _digests_are_secret(run) %}
+    {{ return(true) }}
+{% endmacro %}
+
+
 {% macro _is_among_sql(digest, digests) %}
     {{ return(digest ~ ' in (select digest from ' ~ digests ~ ')') }}
 {% endmacro %}
@@ -35,7 +41,7 @@
     {% set digest = dedup_merge._column('digest', run.dialect.text, 1) %}
     {% set columns = [dict(digest, slot='digest', quoted='digest')] %}
     {% do dedup_merge._append_state(run, 'erased', columns, new, {'key_columns': families}) %}
-    {% if 'erased' not in run.past.last.state %}
+    {% if 'erased' not in run.past.state %}
         {% do dedup_merge._log_state_table(run, 'erased', exists=true) %}
     {% endif %}
 {% endmacro %}

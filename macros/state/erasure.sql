@@ -33,12 +33,20 @@
 {% endmacro %}
 
 
-{#- A scope or a group identifies a key if that has had its values, and no key that stays has. NULL names nobody. -#}
 {% macro _values_of_keys(run, layout, suffix, digests, prefix, names) %}
-    {% set uses = dedup_merge._uses_of_values(run, layout, digests, names) if names else [] %}
-    {% if not uses %}
+    {% set identifying = names and dedup_merge._identifying_values(run, layout, digests, names) %}
+    {% if not identifying %}
         {{ return(none if names else false) }}
     {% endif %}
+    {% set digest = dedup_merge._numbered_digest_sql(run, suffix, prefix, names | length) %}
+    {{ return(dedup_merge._is_among_sql(digest, identifying)) }}
+{% endmacro %}
+
+
+{#- Returns a table with the `digest` of each scope or group that identifies a key, or none if no row has such columns.
+    It does if the key has had its values, and no key that stays has. NULL names nobody. -#}
+{% macro _identifying_values(run, layout, digests, names) %}
+    {% set uses = dedup_merge._uses_of_values(run, layout, digests, names) %}
     {% set no_values = [dedup_merge._cast('null', run.dialect.varchar)] * names | length %}
     {% set select %}
         select digest
@@ -47,8 +55,7 @@
         group by digest
         having bool_and(is_erased)
     {% endset %}
-    {% set digest = dedup_merge._numbered_digest_sql(run, suffix, prefix, names | length) %}
-    {{ return(dedup_merge._is_among_sql(digest, dedup_merge._scratch(run, 'identifying', select))) }}
+    {{ return(dedup_merge._scratch(run, 'identifying', select) if uses else none) }}
 {% endmacro %}
 
 
@@ -74,10 +81,7 @@
 {#- SELECTs of the `digest` of these columns in each row that has them, and of whether its key `is_erased`.
     The digests' own table has the columns of the key. -#}
 {% macro _uses_of_values(run, layout, digests, names) %}
-    {% set places = [(run.target, layout.columns), (digests, dedup_merge._under_slots(layout.key))] %}
-    {% for suffix in dedup_merge._state_that('prefix') if suffix in run.session.state %}
-        {% do places.append((dedup_merge._state(run, suffix), dedup_merge._state_columns(run, suffix))) %}
-    {% endfor %}
+    {% set places = dedup_merge._places_of_rows(run, layout) + [(digests, dedup_merge._under_slots(layout.key))] %}
     {% set uses = [] %}
     {% for table, held in places %}
         {% set is_erased = dedup_merge._has_key_sql(run, layout, dedup_merge._digested_key(layout), held, digests) %}
@@ -89,6 +93,16 @@
         {% do uses.extend([select] if is_erased and values else []) %}
     {% endfor %}
     {{ return(uses) }}
+{% endmacro %}
+
+
+{#- The tables that hold rows of the model, each with its columns. -#}
+{% macro _places_of_rows(run, layout) %}
+    {% set places = [(run.target, layout.columns)] %}
+    {% for suffix in dedup_merge._state_that('prefix') if suffix in run.session.state %}
+        {% do places.append((dedup_merge._state(run, suffix), dedup_merge._state_columns(run, suffix))) %}
+    {% endfor %}
+    {{ return(places) }}
 {% endmacro %}
 
 

@@ -95,23 +95,34 @@
         select
             {{ dedup_merge._kept_values_sql(dedup_merge._extract_columns(layout), held) }}
         from {{ dedup_merge._state(run, 'extracts') }}
+        {{ dedup_merge._where(dedup_merge._is_credible_sql(run, held)) }}
     {% endset %}
     {{ return(dedup_merge._cte('applied', select)) }}
+{% endmacro %}
+
+
+{#- A date that lay over a day ahead of its run would freeze the table, so it is passed over. `held` are the state
+    table's columns. None if the extracts are only numbered. -#}
+{% macro _is_credible_sql(run, held) %}
+    {% set dated = dedup_merge._column_named('extracted_at', held) %}
+    {% set is_ahead = dedup_merge._is_ahead_sql(run, dated, 'extracted_at', moment='run_at') %}
+    {{ return(is_ahead and 'not ' ~ is_ahead) }}
 {% endmacro %}
 
 
 {#- Lets go of each scope's extracts before the last one that no undo can take back. -#}
 {% macro _prune_extracts(run) %}
     {% set table = dedup_merge._state(run, 'extracts') %}
-    {% set scope = [] %}
-    {% for column in dedup_merge._state_columns(run, 'extracts') if column.name.startswith('scope_') %}
+    {% set held, scope = dedup_merge._state_columns(run, 'extracts'), [] %}
+    {% for column in held if column.name.startswith('scope_') %}
         {% do scope.append(column) %}
     {% endfor %}
     {% set kept = dedup_merge._kept_runs(run) if 'changes' in run.session.state else [] %}
+    {% set is_settled = 'run_number < ' ~ (kept + [run.past.number + 1]) | min %}
     {% set select %}
         select {{ dedup_merge._list(scope, '{quoted} as {slot}') }}, max(run_number) as last_number
         from {{ table }}
-        where run_number < {{ (kept + [run.past.number + 1]) | min }}
+        {{ dedup_merge._where(is_settled, dedup_merge._is_credible_sql(run, held)) }}
         group by {{ dedup_merge._list(scope, '{quoted}') }}
         having count(*) > 1
     {% endset %}

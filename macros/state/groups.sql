@@ -6,7 +6,7 @@
 
 
 {% macro _groups_are_outdated(run, layout) %}
-    {{ return(not run.past.shape.key or layout.shape.groups != run.past.shape.groups) }}
+    {{ return(layout.shape.groups != run.past.shape.groups) }}
 {% endmacro %}
 
 

@@ -15,11 +15,18 @@
 {% endmacro %}
 
 
-{#- Under another key or recency the events would be read in another order, so they are written anew.
-    So are those whose run log is gone, since its run numbers will be given out again. -#}
+{#- Under another key or recency the events would be read in another order, so they are written anew. -#}
 {% macro _history_is_outdated(run, layout) %}
-    {% set is_reordered = 'key' in layout.resettled or 'recency' in layout.resettled %}
-    {{ return(not run.settings.history or is_reordered or not run.past.shape.key) }}
+    {{ return(not run.settings.history or 'key' in layout.resettled or 'recency' in layout.resettled) }}
+{% endmacro %}
+
+
+{#- In place of the one in a lost log. An imported snapshot answers up to its last event; its name is not known. -#}
+{% macro _timeline_from_events(run) %}
+    {% set latest = dedup_merge._cast('max(_dedup_happened_at)', run.dialect.varchar) %}
+    {% set select = 'select ' ~ latest ~ ' from ' ~ dedup_merge._state(run, 'history') ~ ' where _dedup_life < 0' %}
+    {% set until = dedup_merge._query(run, 'find the handover', select)[0][0] %}
+    {{ return(dedup_merge._new_timeline(imported=until and {'snapshot': none, 'until': until})) }}
 {% endmacro %}
 
 

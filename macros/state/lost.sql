@@ -1,43 +1,104 @@
-{#- Says what it costs that a table lacks state. Without a run log nothing tells a table that is new to the package
-    from one that was renamed or copied alone, so this is no warning. -#}
-{% macro _report_lost_state(run) %}
-    {% set has_log = run.past.shape.key %}
-    {% set lost = dedup_merge._lost_state(run, run.past.last.state if has_log else dedup_merge._state_tables()) %}
-    {% set lines = dedup_merge._each(lost, 'Without {holds}, {if_lost}.') %}
-    {% set problem = 'the table lacks state that its options rely on.' %}
-    {% set has_other_state = run.session.state | reject('equalto', 'runs') | list %}
-    {% if has_log and lost %}
-        {% do dedup_merge._say(run.name, problem, lines + ['Restore what was dropped, if you can.']) %}
-    {% elif not has_log and (lost | selectattr('needed_with') | list or has_other_state) %}
-        {% do dedup_merge._say(run.name, problem, lines + [
-            'Without the run log, changed settings go unnoticed, and no extract counts as applied.',
-            'That is expected if the table is new to dedup_merge. If it was renamed or copied, bring its state.'
-        ]) %}
+{#- The one check of the state against its log, for runs, operations and readers. -#}
+
+{#- The suffixes of the state tables that are gone. `node` is the table's model, if that is known.
+    A table that a run has only set aside is still there. -#}
+{% macro _lost_state(run, node) %}
+    {% if run.past.shape.key %}
+        {{ return(run.past.state | reject('in', run.session.state | map('replace', 'old_', '') | list) | list) }}
+    {% endif %}
+    {{ return(['runs'] if (run.session.state or run.found.kind) and dedup_merge._has_had_a_log(run, node) else []) }}
+{% endmacro %}
+
+
+{#- For a table with no run in its log. Without a transaction, a first run that was cut off leaves empty state, or the
+    rows of its repair. -#}
+{% macro _has_had_a_log(run, node) %}
+    {% for suffix in dedup_merge._state_tables() if suffix in run.session.state and suffix != 'runs'
+        and (suffix != 'repaired' or run.dialect.commits_as_one) %}
+        {% if 'runs' not in run.session.state
+            or dedup_merge._has_rows(run, 'look for state', dedup_merge._state(run, suffix)) %}
+            {{ return(true) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(run.found.kind == 'table' and node and dedup_merge._keeps_history(node)
+        and dedup_merge._has_rows(run, 'look for a row', run.target)) }}
+{% endmacro %}
+
+
+{% macro _lost_state_finding(run, lost) %}
+    {% set names, costs = [], [] %}
+    {% for suffix, state_table in dedup_merge._state_tables().items() if suffix in lost %}
+        {% do names.append(dedup_merge._side_name(run.target, suffix)) %}
+        {% do costs.append('Without %(holds)s, %(if_lost)s.' % state_table) %}
+    {% endfor %}
+    {% if not run.session.state | reject('equalto', 'runs') | list and 'runs' in lost %}
+        {{ return(dedup_merge._new_finding(
+            'its state is lost: the model has dedup_history, and its table has rows but no state.',
+            ['If the table was renamed or copied, or a job has dropped its state, bring the state back.'],
+            guard='lost_state',
+            effect='That starts the history from the stored rows, which is right if the table is new to dedup_merge.'
+        )) }}
+    {% endif %}
+    {{ return(dedup_merge._new_finding(
+        'its state is lost: there is no ' ~ names | join(' and no ') ~ '.',
+        ['Restore what was dropped or left behind, and keep jobs that drop tables away from *__dedup_*.'],
+        guard='lost_state',
+        effect='That goes on from what is left. ' ~ costs | join(' ')
+    )) }}
+{% endmacro %}
+
+
+{#- The problem and the details for an operation or a reader, which only a run can help. None if nothing is lost. -#}
+{% macro _lost_state_error(run, node) %}
+    {% set lost = dedup_merge._lost_state(run, node) %}
+    {% if not lost %}
+        {{ return(none) }}
+    {% endif %}
+    {% set finding = dedup_merge._lost_state_finding(run, lost) %}
+    {% set force = dedup_merge._force_var(dedup_merge._model_name(node) if node else run.name, [finding.guard]) %}
+    {% set advice = 'To lift the guard lost_state, run the model once with ' ~ force %}
+    {{ return((finding.problem, finding.details + [advice, finding.effect])) }}
+{% endmacro %}
+
+
+{#- Returns the run with what the other state can tell in place of a lost log. -#}
+{% macro _with_what_is_left(run, lost) %}
+    {% set past = dict(run.past, lost=lost) %}
+    {% if 'runs' not in lost %}
+        {{ return(dict(run, past=past)) }}
+    {% endif %}
+    {% set numbers = [past.number] %}
+    {% for suffix, state_table in dedup_merge._state_tables().items() if suffix in run.session.state %}
+        {% set select = 'select coalesce(max(%srun_number), 0) + 1 as next_number from %s' %}
+        {% set next = select % (state_table.prefix, dedup_merge._state(run, suffix)) %}
+        {% do numbers.append(dedup_merge._figures(run, 'find the last run', next).next_number) %}
+    {% endfor %}
+    {% set timeline = dedup_merge._timeline_from_events(run) if 'history' in run.session.state else none %}
+    {{ return(dict(run, past=dict(past, number=numbers | max, shape=dict(past.shape, timeline=timeline)))) }}
+{% endmacro %}
+
+
+{#- An undo needs the run's changes, and a history that has the run's events. -#}
+{% macro _forget_lost_changes(run) %}
+    {% set starts_change_log = run.settings.change_log_runs and 'changes' not in run.found.suffixes %}
+    {% if run.past.shape.key and (starts_change_log or run.past.lost | select('in', ['changes', 'history']) | list) %}
+        {% set is_earlier = 'changes_kept and run_number < ' ~ run.past.number %}
+        {% do dedup_merge._update_log(run, 'changes_kept = false', is_earlier) %}
     {% endif %}
 {% endmacro %}
 
 
-{#- The registry's entries of those `expected` tables that are not there, and that this run would have used. -#}
-{% macro _lost_state(run, expected) %}
-    {% set lost = [] %}
-    {% for suffix, state_table in dedup_merge._state_tables().items()
-        if state_table.if_lost and suffix in expected and suffix not in run.session.state
-        and not (run.is_fresh and state_table.is_outdated) %}
-        {% do lost.extend([state_table] if dedup_merge._has_options(run.settings, state_table.needed_with) else []) %}
-    {% endfor %}
-    {{ return(lost) }}
+{#- Nothing tells a table that is new to the package from one that was renamed or copied without any of its state. -#}
+{% macro _note_takeover(run) %}
+    {% set settings = run.settings %}
+    {% if settings.delete_when and settings.recency or settings.extracted_at or settings.quarantine_when %}
+        {% do dedup_merge._say(run.name, 'the table has no state, so it counts as new to dedup_merge.',
+            ['If it was renamed or copied, bring its state along.']) %}
+    {% endif %}
 {% endmacro %}
 
 
-{% macro _has_options(settings, names) %}
-    {% for name in names if not settings[name] %}
-        {{ return(false) }}
-    {% endfor %}
-    {{ return(true) }}
-{% endmacro %}
-
-
-{#- For an operation that makes or drops a state table. After an undo an earlier row counts, so all are told. -#}
+{#- For an operation that makes or drops a state table. -#}
 {% macro _log_state_table(run, suffix, exists) %}
     {% if 'state_tables' in run.session.log_columns %}
         {% set others = "replace(state_tables, '" ~ suffix ~ "', '')" %}

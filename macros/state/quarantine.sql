@@ -19,12 +19,18 @@
 {% endmacro %}
 
 
-{#- Without the option it stays for as long as it holds a row, which may be the only copy.
-    If the run log is gone it is written anew, since its run numbers will be given out again. -#}
+{#- Without the option it stays for as long as it holds a row, which may be the only copy. -#}
 {% macro _quarantine_is_outdated(run, layout) %}
     {% set table = dedup_merge._state(run, 'held') %}
-    {{ return(not run.past.shape.key or not run.settings.quarantine_when
+    {{ return(not run.settings.quarantine_when
         and not dedup_merge._has_rows(run, 'look for held rows', table, '_dedup_is_entry')) }}
+{% endmacro %}
+
+
+{#- Whether it has columns that the model's table lacks. -#}
+{% macro _quarantine_is_secret(run) %}
+    {{ return(run.settings.batch_only_columns or not run.is_fresh
+        and dedup_merge._without(dedup_merge._held_columns(run), dedup_merge._describe(run, run.target))) }}
 {% endmacro %}
 
 

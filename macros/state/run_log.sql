@@ -34,6 +34,9 @@
         {% if row.status != 'refused' %}
             {% do seen.update(newest_number=number, shape=dedup_merge._new_shape(**fromjson(row.shape))) %}
             {% do seen.update(cut_off_number=number if row.status == 'incomplete' else none) %}
+            {#- A log of format 1 lists no tables. What a run had only set aside is gone since. -#}
+            {% set listed = row.get('state_tables') or ('changes' if row.changes_kept else '') %}
+            {% do seen.update(state=modules.re.sub('old_\\w+', '', listed).split()) %}
         {% endif %}
         {% if row.status in ['pending', 'undoing'] %}
             {% do seen.update(open_row=row) %}
@@ -41,8 +44,7 @@
             {% do seen.update(last=dedup_merge._new_last(
                 number=number, live_after=row.live_after | int, seconds=row.seconds | float,
                 totals=fromjson(row.totals or '{}'), shape=seen.shape, table_version=row.get('table_version'),
-                followed=row.get('followed') and dedup_merge._new_followed(**fromjson(row.followed)),
-                state=(row.get('state_tables') or '').split()
+                followed=row.get('followed') and dedup_merge._new_followed(**fromjson(row.followed))
             )) %}
         {% endif %}
     {% endfor %}

@@ -5,7 +5,7 @@
 {% endmacro %}
 
 
-{#- A chunk may commit before the run ends, so the table is guarded from its first moment. -#}
+{#- Where it may commit before the run ends, the table is guarded from its first moment. -#}
 {% macro _create_state(run, suffix, select) %}
     {% if run.session.home == 'own_schema' and not run.session.state %}
         {% do dedup_merge._ensure_own_schema(run) %}
@@ -14,7 +14,9 @@
     {% do dedup_merge._seam('_create_commented')(run, 'add to ' ~ suffix, table, comment, select) %}
     {% do run.session.state.append(suffix) %}
     {% do dedup_merge._seam('_key_state_table')(run, suffix) %}
-    {% do dedup_merge._restrict_state(run, [suffix]) %}
+    {% if not run.is_atomic %}
+        {% do dedup_merge._restrict_state(run, [suffix]) %}
+    {% endif %}
 {% endmacro %}
 
 

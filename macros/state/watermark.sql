@@ -1,5 +1,5 @@
 {#- The watermarks of `new_since`. Each is a subquery, read when the model runs; where it is NULL, every row is new.
-    `reach` is the lookback and its datepart. -#}
+    `reach` is the lookback, or none if it was not given, and its datepart. -#}
 
 {#- The filter. It is right as it stands, and a run knows it by the name that its watermark is selected under. -#}
 {% macro _is_new_sql(value, mark) %}
@@ -13,14 +13,13 @@
 {% endmacro %}
 
 
-{#- The model's SQL with each watermark read, so that the engine can skip the old part of the source.
-    One on text stays, since a literal would lose its collation. -#}
+{#- The model's SQL with each watermark read, so that the engine can skip the old part of the source. -#}
 {% macro _with_watermarks_read(run, text) %}
     {% set column = '(?:"[^"]*"|`[^`]*`|[\\w.])+' %}
     {% set subquery = '[(]\n +select .* as .watermark of ([\\w (),]+).\n(?:     .*\n)+    [)]' %}
     {% set filters = modules.re.findall('(coalesce[(](%s) >= (%s), true[)])' % (column, subquery), text) %}
     {% set read = namespace(text=text) %}
-    {% for filter, value, mark, type in filters if dedup_merge._type_family(type) not in ['text', 'float', 'other'] %}
+    {% for filter, value, mark, type in filters if dedup_merge._type_family(type) not in ['float', 'other'] %}
         {% set select = 'select ' ~ dedup_merge._literal_text_sql(run, type, dedup_merge._verbatim(mark)) %}
         {% set shown = dedup_merge._query(run, 'read the watermark', select)[0][0] %}
         {% set literal = dedup_merge._read_back_literal(run, type, shown) %}
@@ -48,13 +47,14 @@
 
 
 {#- The extracts that are remembered must be those of this column, as the last run's shape tells. -#}
-{% macro _extract_watermark_sql(run, column, reach) -%}
+{% macro _extract_watermark_sql(run, column, reach, held) -%}
     {%- set extracts, log = dedup_merge._state(run, 'extracts'), dedup_merge._state(run, 'runs') -%}
     {%- set in_shape = dedup_merge._literal('"extracts": ' ~ tojson([column.name | trim]) | lower) -%}
+    {%- set has_read_all = dedup_merge._last_read_sql(run) ~ ' is not null' -%}
     (
         select {{ dedup_merge._watermark_item_sql(run, column, 'dedup_applied.extracted_at', reach) }}
         from {{ extracts }} as dedup_applied
-        where {{ dedup_merge._last_read_sql(run) }} is not null
+        {{ dedup_merge._where(has_read_all, dedup_merge._is_credible_sql(run, held)) }}
             and dedup_applied.run_number <= (select max(run_number) from {{ log }} where {{ dedup_merge._stands() }})
             and (
                 select strpos(lower(shape), {{ in_shape }}) > 0
@@ -108,20 +108,55 @@
 
 
 {% macro _newest_sql(run, column, value, lookback, datepart) %}
+    {% do dedup_merge._reject_unfit_watermark(run, column, lookback is not none) %}
     {% set newest = 'max(' ~ value ~ ')' %}
     {% set family = dedup_merge._type_family(column.base) %}
-    {% set naming = "'" ~ column.name ~ "', which " %}
     {% if dedup_merge._is_time(column.base) %}
+        {% set lookback, datepart = (3, 'day') if lookback is none else (lookback, datepart) %}
         {% set steps = dedup_merge._read_number(run.name, "new_since's lookback on a time", lookback, 0, none, true) %}
         {% set interval = "interval '%d' %s" % ((steps * 7, 'day') if datepart == 'week' else (steps, datepart)) %}
         {% set moment = dedup_merge._cast(newest, run.dialect.timestamp) if family == 'date' else newest %}
         {{ return(moment ~ ' - ' ~ interval if steps else newest) }}
-    {% elif lookback and family not in ['integer', 'decimal', 'float'] %}
-        {% do dedup_merge._fail(run.name, 'new_since cannot look back on ' ~ naming ~ 'is ' ~ column.type ~ '.',
+    {% elif not lookback %}
+        {{ return(newest) }}
+    {% elif family not in ['integer', 'decimal', 'float'] %}
+        {% set problem = "new_since cannot look back on '" ~ column.name ~ "', which is " ~ column.type ~ '.' %}
+        {% do dedup_merge._fail(run.name, problem,
             ['Cast it to a number or a time in the model, or leave out the lookback.']) %}
-    {% elif family == 'text' %}
-        {% set problem = 'new_since names ' ~ naming ~ "sorts as text: '10' is behind a watermark of '9'." %}
-        {% do dedup_merge._warn(run.name, problem, ['Cast it to a number or a timestamp in the model.']) %}
     {% endif %}
-    {{ return(newest ~ ' - ' ~ lookback if lookback else newest) }}
+    {% set is_signed = dedup_merge._capacity(column.base).is_signed %}
+    {{ return(('{0} - {1}' if is_signed else 'case when {0} >= {1} then {0} - {1} end').format(newest, lookback)) }}
+{% endmacro %}
+
+
+{% macro _reject_unfit_watermark(run, column, has_lookback) %}
+    {% set naming = "new_since names '" ~ column.name ~ "', which " %}
+    {% if dedup_merge._is_text(column.base) %}
+        {% do dedup_merge._fail(run.name, naming ~ "is text: '10' would be behind a watermark of '9'.", [
+            'Cast it to a number or a timestamp in a CTE ahead of the filter.',
+            'The stored column takes that type if it is in dedup_recency or dedup_extracted_at, and all of its values '
+                ~ 'can be cast. Otherwise give the cast a new name, and make a full refresh.'
+        ]) %}
+    {% elif not has_lookback and dedup_merge._type_family(column.base) in ['integer', 'decimal', 'float'] %}
+        {% do dedup_merge._fail(run.name, naming ~ 'is a number, and so needs a lookback.', [
+            "Say how far behind the newest value a row can arrive: new_since('" ~ column.name ~ "', lookback=1000)",
+            'Pass lookback=0 only if no row ever arrives late.'
+        ]) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Marks a filter that keeps every row. Its column's type may not be known until the run has laid out the table. -#}
+{% macro _unread_watermark_label(name, has_lookback) %}
+    {% set plain = modules.re.sub('\\W', '_', dedup_merge._folded(name)) %}
+    {{ return('/* dedup_merge: new_since on ' ~ plain ~ (', with a lookback' if has_lookback) ~ ' */') }}
+{% endmacro %}
+
+
+{% macro _check_watermarks(run, layout) %}
+    {% for column in layout.sent + layout.passing %}
+        {% for has_lookback in [false, true] if dedup_merge._unread_watermark_label(column.name, has_lookback) in sql %}
+            {% do dedup_merge._reject_unfit_watermark(run, column, has_lookback) %}
+        {% endfor %}
+    {% endfor %}
 {% endmacro %}

@@ -60,7 +60,8 @@
     {% set entry = dedup_merge._applied_entry(layout, stored, changes, verdict.totals, outcome) %}
     {% set open_write = none if run.is_chunked else dedup_merge._describe_write(run, changes.actions) %}
     {% set status = 'incomplete' if run.is_chunked else 'pending' %}
-    {% do dedup_merge._append_log(run, status, dict(entry, open_write=open_write)) %}
+    {% set staying = run.session.state | reject('in', layout.outdated) | join(' ') %}
+    {% do dedup_merge._append_log(run, status, dict(entry, open_write=open_write, state_tables=staying)) %}
 {% endmacro %}
 
 
@@ -100,6 +101,9 @@
 
 
 {% macro _write_state(run, layout, batch, changes, history, verdict, outcome) %}
+    {% if run.past.lost or run.settings.change_log_runs %}
+        {% do dedup_merge._forget_lost_changes(run) %}
+    {% endif %}
     {% for suffix in layout.outdated %}
         {% do dedup_merge._retire_state(run, layout, suffix) %}
     {% endfor %}

@@ -111,7 +111,7 @@
 
 
 {% macro _add_removals(run, layout, table, purpose, select, options) %}
-    {% set names = 'action, cause, is_tied, is_winner, remembers, ' ~ dedup_merge._list(layout.located) %}
+    {% set names = 'action, cause, is_tied, thaws, is_winner, remembers, ' ~ dedup_merge._list(layout.located) %}
     {% set insert = 'insert into ' ~ table ~ ' (' ~ names ~ ')\n' ~ dedup_merge._readable(select) %}
     {% do dedup_merge._execute_user_sql(run, purpose, insert, options) %}
 {% endmacro %}

@@ -33,6 +33,7 @@
         causes=causes,
         counts=counts,
         ties=tally | sum(attribute='ties') | int,
+        thaws=tally | sum(attribute='thaws') | int,
         remembers=tally | sum(attribute='remembers') | int
     )) }}
 {% endmacro %}
@@ -46,6 +47,7 @@
             cause,
             count(*) as row_count,
             count(case when is_tied then 1 end) as ties,
+            count(case when thaws then 1 end) as thaws,
             count(case when remembers then 1 end) as remembers,
             count(case when is_winner then 1 end) as winners,
             {{ dedup_merge._value_counts_sql(layout.key) }}

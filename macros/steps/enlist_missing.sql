@@ -1,4 +1,4 @@
-{#- A part of `enlist`: the next edition of the keys that wait out their grace, with their count and the brake.
+{#- A part of `enlist`: the next edition of the keys that wait out their grace, with their count.
     A partial batch neither misses a key nor sights it. -#}
 {% macro _with_waiting_keys(run, layout, batch, stored, suspects, changes) %}
     {% do dedup_merge._enter(run, 'enlist') %}
@@ -23,11 +23,10 @@
     {% set counted = dedup_merge._figures(run, 'count waiting keys', counting) %}
     {% set columns = dedup_merge._missing_columns(layout) %}
     {% set roster = dedup_merge._new_roster(suffix='missing', columns=columns, own=['missed_at'], rows=rows) %}
-    {% set missed = dedup_merge._subset('missed', changes.absences, 'is_new') if counted.missed else none %}
-    {% set changes = dict(changes, counts=dict(changes.counts, missing=counted.waiting)) %}
     {{ return(dict(
         changes,
-        rosters=changes.rosters + ([roster] if counted.new_keys or counted.waiting != counted.waited else []),
-        findings=changes.findings + dedup_merge._check_brake(run, layout, stored, changes, missed, counted.missed)
+        counts=dict(changes.counts, missing=counted.waiting),
+        missed=counted.missed,
+        rosters=changes.rosters + ([roster] if counted.new_keys or counted.waiting != counted.waited else [])
     )) }}
 {% endmacro %}

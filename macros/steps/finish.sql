@@ -15,11 +15,17 @@
     {% if dedup_merge._may_lack_key_index(run, layout, outcome) %}
         {% do dedup_merge._seam('_ensure_key_index')(run, layout.key) %}
     {% endif %}
-    {% do dedup_merge._commit(run) %}
-    {% if layout.outdated and dedup_merge._drops_history(run, layout) %}
-        {% do dedup_merge._say(run.name, 'the forced run has dropped the history so far.') %}
+    {#- Any hook may change who can read the model. -#}
+    {% set holds_rows = run.session.state != ['runs'] %}
+    {% if holds_rows %}
+        {% do dedup_merge._restrict_state(run, run.session.state) %}
     {% endif %}
+    {% do dedup_merge._commit(run) %}
     {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=false) %}
+    {% if holds_rows and post_hooks | rejectattr('transaction') | list
+        and dedup_merge._restrict_state(run, run.session.state) %}
+        {% do dedup_merge._commit(run) %}
+    {% endif %}
 {% endmacro %}
 
 
@@ -33,7 +39,6 @@
     {% if run.settings.grants %}
         {% do dedup_merge._note(run, 'grants') %}
         {% do apply_grants(run.target, run.settings.grants, should_revoke=true) %}
-        {% do dedup_merge._restrict_state(run, run.session.state) %}
     {% endif %}
     {% if config.get('persist_docs') %}
         {% do dedup_merge._note(run, 'persist_docs') %}

@@ -1,9 +1,8 @@
 {#- Settles the table's columns, their parts and their types. Nothing is altered yet. -#}
 {% macro _lay_out(run, staged) %}
     {% do dedup_merge._enter(run, 'lay out') %}
-    {% set lacks_log = not run.is_fresh and not run.past.shape.key %}
-    {% if lacks_log or run.past.last.state | reject('in', run.session.state) | list %}
-        {% do dedup_merge._report_lost_state(run) %}
+    {% if not (run.is_fresh or run.past.shape.key or run.past.lost) %}
+        {% do dedup_merge._note_takeover(run) %}
     {% endif %}
     {% set described = dedup_merge._describe_each(run, [staged.rows] if run.is_fresh else [staged.rows, run.target]) %}
     {% set sources = described[0] %}
@@ -21,20 +20,20 @@
     {% set layout = dedup_merge._with_roles(run, layout, sources) %}
     {% do dedup_merge._reject_unfit_roles(run, layout) %}
     {% set layout = dedup_merge._with_valid_from(run, layout) if run.settings.history else layout %}
-    {% if 'history' in run.session.state %}
-        {% do dedup_merge._protect_history(run) %}
-    {% endif %}
     {% if 'erased' in run.session.state %}
         {% do dedup_merge._protect_digests(run, layout) %}
     {% endif %}
-    {% set findings = layout.findings + dedup_merge._judge_role_types(run, layout) %}
+    {% do dedup_merge._reject_unfit_types(run, layout) %}
     {% do dedup_merge._seam('_check_width')(run, layout.columns) %}
     {% set layout = dedup_merge._with_shape(run, layout) %}
 
-    {% set layout = dict(layout, findings=findings, is_staged=staged.is_filled) %}
+    {% set layout = dict(layout, is_staged=staged.is_filled) %}
     {% set sent_types = layout.sent | map(attribute='source.type') | list %}
     {% if contract or layout.passing or sent_types != layout.sent | map(attribute='type') | list %}
         {% set layout = dedup_merge._with_fitted_types(run, staged, layout, contract) %}
+    {% endif %}
+    {% if 'new_since on ' in sql %}
+        {% do dedup_merge._check_watermarks(run, layout) %}
     {% endif %}
     {% set losses = dedup_merge._seam('_storage_losses')(run, staged, layout) %}
     {% set layout = dict(layout, findings=layout.findings + losses) %}

@@ -78,11 +78,12 @@
 
 
 {% macro _newest_extracts_only(run, layout, batch) %}
-
     {% set listing = dedup_merge._newest_extracts_sql(run, layout, batch.rows) %}
     {% set extracts = dedup_merge._scratch(run, 'extracts', listing) %}
+    {% set is_ahead = dedup_merge._is_ahead_sql(run, layout.extracted_at, layout.extracted_at.slot) %}
     {% set counting %}
         select
+            {{ 'count(case when ' ~ is_ahead ~ ' then 1 end)' if is_ahead else 0 }} as future_extracts,
             coalesce(sum(case when age = 1 then row_count end), 0) as read_rows,
             count(case when age = 1 and is_new then 1 end) as new_extracts,
             count(case when age = 2 and is_new then 1 end) as skipped_extracts
@@ -94,6 +95,11 @@
     {% set unapplied = dedup_merge._subset('unapplied', extracts, 'is_new') %}
     {% set pages = dedup_merge._rows_with_keys('pages', match, batch.rows, unapplied) %}
     {% set may_skip_new = counted.new_extracts and counted.skipped_extracts %}
+    {% set future = counted.future_extracts and dedup_merge._subset('future', extracts, is_ahead) %}
+    {% set findings = [dedup_merge._future_extract_finding(run, layout, future)] if future else [] %}
+    {% if may_skip_new and not run.settings.is_partial %}
+        {% do findings.extend(dedup_merge._check_pages(run, layout, pages)) %}
+    {% endif %}
     {% set stale_rows = batch.stale_rows + batch.size - counted.read_rows %}
     {#- Old extracts alone say nothing of what is absent today, whether they were read or left out by new_since. -#}
     {% set is_only_old = not counted.read_rows and (stale_rows or dedup_merge._extract_watermark_label() in sql) %}
@@ -107,7 +113,7 @@
         all_extracts=batch.rows if counted.read_rows < batch.size else none,
         passed_over=batch.rows if may_skip_new else none,
         shows_absence=batch.shows_absence and not is_only_old,
-        findings=dedup_merge._check_pages(run, layout, pages) if may_skip_new else []
+        findings=findings
     )) }}
 {% endmacro %}
 

@@ -18,7 +18,7 @@
         {% do lines.extend(dedup_merge._each(widened, 'Column {name} would be widened from {old_type} to {type}.')) %}
         {% do lines.extend(dedup_merge._each(layout.dropped, 'Column {name} would be dropped.')) %}
     {% endif %}
-    {% if dedup_merge._drops_history(run, layout) %}
+    {% if 'history' in run.session.lifted %}
         {% do lines.append('The history so far would be dropped.') %}
     {% endif %}
     {% if dedup_merge._misplaced_state(run) %}
@@ -38,7 +38,7 @@
     {% do lines.extend(dedup_merge._show_withheld(run, layout, batch, suspects, changes)) %}
     {% for finding in verdict.refusals %}
         {% do lines.append('The run would be refused: ' ~ finding.problem) %}
-        {% do lines.extend(finding.details | map('indent', 2, true)) %}
+        {% do lines.extend(dedup_merge._refusal_details(run, finding, verdict.refusals) | map('indent', 2, true)) %}
     {% else %}
         {% do lines.append('No check would refuse the run.') %}
     {% endfor %}

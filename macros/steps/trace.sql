@@ -12,6 +12,9 @@
     {% set pending = batch.passed_over and dedup_merge._extracts_to_stack(run, layout, batch) %}
     {% set history = dedup_merge._with_stack(run, layout, batch, stored, changes, history, pending) if pending
         else dedup_merge._with_batch(run, layout, batch, suspects, changes, history) %}
+    {% if changes.thaws or pending and (layout.scope or dedup_merge._without(layout.updatable, layout.compared)) %}
+        {% do dedup_merge._end_on_the_table(run, layout, batch, stored, changes, history) %}
+    {% endif %}
     {{ return(dict(history, size=dedup_merge._count(run, 'events', history.rows)) if history.rows else history) }}
 {% endmacro %}
 
@@ -53,4 +56,18 @@
     {% set met = dedup_merge._scratch(run, 'met', meeting) if layout.recency else dedup_merge._cte('met', meeting) %}
     {% set place = dedup_merge._events_by_version_sql if layout.recency else dedup_merge._events_in_turn_sql %}
     {{ return(dedup_merge._scratch(run, 'events', place(run, layout, history, brought, joined, met))) }}
+{% endmacro %}
+
+
+{#- The open intervals follow the table. It takes only the newest extracts of a stack, so it may hold other values in
+    the columns that are not compared, or keep a key that left through another scope. And a row that replaces a version
+    from the future is not the last of its life. -#}
+{% macro _end_on_the_table(run, layout, batch, stored, changes, history) %}
+    {% set events = dedup_merge._all_events(history, [dedup_merge._own_events(history), history.mends, history.rows]) %}
+    {% set planned = dedup_merge._planned_rows(layout, changes, stored.rows) %}
+    {% set number = run.past.number | string %}
+    {% set select = dedup_merge._mending_events_sql(run, layout, history, events, planned, batch.extracts, number) %}
+    {% set unwritten = 'select mends.*, false from ' ~ dedup_merge._cte('mends', select) ~ ' as mends' %}
+    {% set insert = 'insert into ' ~ history.rows ~ '\n' ~ dedup_merge._readable(unwritten) %}
+    {% do dedup_merge._execute(run, 'last values', insert) %}
 {% endmacro %}

@@ -30,24 +30,8 @@
     {% set judging = dedup_merge._pending_extracts(run, layout, winning) if repeats and layout.scope else pending %}
     {% set select = dedup_merge._sightings_sql(run, layout, history, winning, judging, stored) %}
     {% set sightings = dedup_merge._scratch(run, 'sightings', select) %}
-    {% do findings.extend([] if run.settings.force else dedup_merge._check_stacked_brake(run, layout, sightings)) %}
+    {% do findings.extend(dedup_merge._check_stacked_brake(run, layout, sightings)) %}
     {% set brought = dedup_merge._brought_by_stack_sql(run, layout, history, sightings) %}
     {% set rows = dedup_merge._place_events(run, layout, history, brought, dedup_merge._new_match(layout.key)) %}
-    {% if layout.scope or dedup_merge._without(layout.updatable, layout.compared) %}
-        {% do dedup_merge._end_stack_on_the_table(run, layout, batch, stored, changes, dict(history, rows=rows)) %}
-    {% endif %}
     {{ return(dict(history, rows=rows, is_stacked=true, findings=findings)) }}
-{% endmacro %}
-
-
-{#- The table takes only the newest extracts, so it may hold other values in the columns that are not compared,
-    or keep a key that left through another scope. The open intervals follow the table. -#}
-{% macro _end_stack_on_the_table(run, layout, batch, stored, changes, history) %}
-    {% set events = dedup_merge._all_events(history, [dedup_merge._own_events(history), history.mends, history.rows]) %}
-    {% set planned = dedup_merge._planned_rows(layout, changes, stored.rows) %}
-    {% set number = run.past.number | string %}
-    {% set select = dedup_merge._mending_events_sql(run, layout, history, events, planned, batch.extracts, number) %}
-    {% set unwritten = 'select mends.*, false from ' ~ dedup_merge._cte('mends', select) ~ ' as mends' %}
-    {% set insert = 'insert into ' ~ history.rows ~ '\n' ~ dedup_merge._readable(unwritten) %}
-    {% do dedup_merge._execute(run, 'last values', insert) %}
 {% endmacro %}

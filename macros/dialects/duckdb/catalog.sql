@@ -38,7 +38,7 @@
     {% endset %}
     {% set rows = dedup_merge._query(run, 'find tables', select) %}
     {% set table = rows | selectattr('is_target') | rejectattr('is_apart') | first %}
-    {% set state = rows | selectattr('suffix', 'in', suffixes) | list %}
+    {% set state = rows | rejectattr('is_target') | selectattr('suffix', 'in', suffixes) | list %}
     {% set cached = none if table else load_cached_relation(run.target) %}
     {{ return(dedup_merge._new_found(
         kind='table' if table else 'view' if cached and cached.is_view else none,

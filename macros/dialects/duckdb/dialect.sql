@@ -31,15 +31,27 @@
 {% endmacro %}
 
 
+{#- Only from 1.12 on does dbt-duckdb tell one catalog from another. -#}
 {% macro duckdb___check_profile(run) %}
-    {% if adapter.disable_transactions() %}
-        {% set problem = 'the profile has disable_transactions, so a failed run could not be rolled back.' %}
-        {% do dedup_merge._fail(run.name, problem, ['Remove it from the target that builds this model.']) %}
-    {% endif %}
+    {% set knows_catalogs = adapter.uses_remote_temp_schema is defined %}
+    {% set catalog = 'the catalog ' ~ run.target.database %}
+    {% for holds, problem, remedy in [
+        [adapter.disable_transactions(),
+            'the profile has disable_transactions, so a failed run could not be rolled back.',
+            'Remove it from the target that builds this model.'],
+        [adapter.uses_remote_temp_schema(run.target) if knows_catalogs else adapter.is_motherduck(),
+            catalog ~ ' is remote, as on MotherDuck, and cannot be written from temporary tables.',
+            'Build this model in a DuckDB file or in a DuckLake.'],
+        [knows_catalogs and not adapter.catalog_supports_transactions(run.target),
+            catalog ~ ' does not support transactions, so a failed run could not be rolled back.',
+            'Build this model in a DuckDB file or in a DuckLake.']
+    ] if holds %}
+        {% do dedup_merge._fail(run.name, problem, [remedy]) %}
+    {% endfor %}
 {% endmacro %}
 
 
-{% macro duckdb___privileges_of_others(run, table) %}
+{% macro duckdb___privileges_on_state(run, suffixes) %}
     {{ return([]) }}
 {% endmacro %}
 

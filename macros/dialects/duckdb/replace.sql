@@ -13,12 +13,11 @@
             {% do lost.append(key) %}
         {% endif %}
         {% if obstacle and not dedup_merge._is_rebuilt(run.target.schema, key.child, rebuilt_as) %}
-            {% set advice = 'Rebuild both tables (' ~ run.name ~ '+), or run once with ' ~ dedup_merge._force_hint(run)
-                ~ ', which drops the foreign key.' %}
             {% do findings.append(dedup_merge._new_finding(
                 'the full refresh breaks ' ~ key.definition ~ ' of ' ~ key.child ~ ', since ' ~ obstacle ~ '.',
-                ['That table keeps its rows and loses the foreign key.' if run.settings.force else advice],
-                refuses=not run.settings.force
+                ['Rebuild both tables, as ' ~ run.name ~ '+ does.'],
+                guard='dependents',
+                effect='That table keeps its rows and loses the foreign key.'
             )) %}
         {% endif %}
     {% endfor %}

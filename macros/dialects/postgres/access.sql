@@ -38,17 +38,45 @@
 {% endmacro %}
 
 
-{#- dbt's own query sees only what the current role has granted. -#}
-{% macro postgres___privileges_of_others(run, table) %}
-    {% set select %}
-        select distinct coalesce(rolname::text, 'public'), privilege_type
-        from pg_class
+{#- Row security and grants on columns have no counterpart in the state, so under them nobody has the same there.
+    Until a first load has made the model's table, there is nothing to compare with. -#}
+{% macro postgres___privileges_on_state(run, suffixes) %}
+    {% set tables = [] %}
+    {% for suffix in suffixes %}
+        {% do tables.append("('%s', %s)" % (suffix, dedup_merge._postgres_oid(dedup_merge._state(run, suffix)))) %}
+    {% endfor %}
+    {% set listing %}
+        select distinct suffix, coalesce(rolname::text, 'public') as grantee, privilege_type
+        from (values {{ tables | join(', ') }}) as state (suffix, relation)
+        inner join pg_class on pg_class.oid = state.relation
         cross join aclexplode(relacl) as granted
         left join pg_roles on granted.grantee = pg_roles.oid
-        where pg_class.oid = {{ dedup_merge._postgres_oid(table) }} and granted.grantee <> relowner
+        where granted.grantee <> relowner
     {% endset %}
-    {{ return(dedup_merge._query(run, 'list privileges', select)) }}
+    {% set select %}
+        select
+            listed.*,
+            model.oid is null or (
+                has_table_privilege(listed.grantee, model.oid, listed.privilege_type)
+                and not model.relrowsecurity
+                and not {{ dedup_merge._postgres_has_column_grants_sql('model.oid') }}
+            ) as has_it_on_model,
+            has_table_privilege(listed.grantee, model.oid, 'insert') as may_write
+        from {{ dedup_merge._cte('privileges', listing) }} as listed
+        left join pg_class as model on model.oid = {{ dedup_merge._postgres_oid(run.target) }}
+    {% endset %}
+    {{ return(dedup_merge._query(run, 'list privileges', select) | list) }}
 {% endmacro %}
+
+
+{% macro _postgres_has_column_grants_sql(oid) -%}
+                exists (
+                    select 1
+                    from pg_attribute
+                    cross join aclexplode(attacl) as of_column
+                    where attrelid = {{ oid }} and not attisdropped and of_column.privilege_type = 'SELECT'
+                )
+{%- endmacro %}
 
 
 {% macro postgres___revoke_sql(table, grantee, privilege) %}

@@ -21,6 +21,7 @@
             relkind::text as kind,
             pg_has_role(relowner, 'usage') as is_owned,
             has_schema_privilege(relnamespace, 'usage') and has_table_privilege(pg_class.oid, 'select') as is_readable,
+            row_security_active(pg_class.oid) as is_filtered,
             relreplident = 'd'
                 and not exists (select 1 from pg_index where indrelid = pg_class.oid and indisprimary)
                 and (wanted.suffix <> '' or exists (select 1 from pg_publication)) as lacks_key,
@@ -55,6 +56,7 @@
         not_owned=rows | rejectattr('is_owned') | map(attribute='suffix') | list,
         unreadable=rows | rejectattr('is_readable') | map(attribute='suffix') | list,
         unkeyed=rows | selectattr('lacks_key') | selectattr('is_owned') | map(attribute='suffix') | list,
+        filtered=rows | selectattr('is_filtered') | map(attribute='suffix') | list,
         has_index='unique' in indexes,
         has_own_index='own' in indexes
     )) }}

@@ -1,5 +1,6 @@
 {#- What a drop of the table would take with it or cut off: its `kind`, a `description`, and a view's schema and name.
-    `doomed` follows pg_depend as DROP CASCADE does. An object that is part of a doomed one is not listed. -#}
+    `doomed` follows pg_depend as DROP CASCADE does. An object that is part of a doomed one is not listed,
+    except those that say who sees the table's rows and where they lie. -#}
 {% macro _postgres_dependents(run) %}
     {% set table = dedup_merge._postgres_oid(run.target) %}
     {% set select %}
@@ -46,6 +47,16 @@
             from pg_constraint where contype = 'f' and conrelid = {{ table }}
             union all
             select 'other', null, 'its place in ' || inhparent::regclass from pg_inherits where inhrelid = {{ table }}
+            union all
+            select 'other', null, 'the policy ' || polname from pg_policy where polrelid = {{ table }}
+            union all
+            select 'other', null, 'its row security' from pg_class where oid = {{ table }} and relrowsecurity
+            union all
+            select 'other', null, 'its partitions' from pg_class where oid = {{ table }} and relkind = 'p'
+            union all
+            select 'other', null, 'its grants on columns'
+            where
+                {{ dedup_merge._postgres_has_column_grants_sql(table) }}
         )
         select kind, description, nspname as schema_name, relname as relation_name
         from dependents

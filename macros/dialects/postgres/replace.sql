@@ -12,13 +12,16 @@
         {{ return(dedup_merge._new_replacement(dependents=dependents, findings=findings)) }}
     {% endif %}
 
+    {% set edit = dedup_merge._postgres_difference(run, layout, changes) %}
     {% set cascades = dependents | selectattr('kind', 'equalto', 'cascading') | join(', ', 'description') %}
-    {% set is_rash = cascades and (run.settings.is_partial or not changes.batch_size) and not run.settings.force %}
+    {% set deleted = dedup_merge._counted(edit.actions.get('deleted'), 'row') %}
     {% set findings = [dedup_merge._new_finding(
-        'a full refresh from an empty or sampled batch would delete or change other rows, through ' ~ cascades ~ '.',
-        ['If those rows may be lost, run once with ' ~ dedup_merge._force_hint(run) ~ '.']
-    )] if is_rash else [] %}
-    {{ return(dedup_merge._new_replacement(is_in_place=true, cascades=cascades, findings=findings)) }}
+        'the full refresh would delete ' ~ deleted ~ ', which cascades through ' ~ cascades ~ '.',
+        ['Check that the batch is whole, and look at the rows that refer to those.'],
+        guard='dependents',
+        effect='That deletes or changes the referring rows too.'
+    )] if cascades and edit.actions.get('deleted') else [] %}
+    {{ return(dedup_merge._new_replacement(is_in_place=true, edit=edit, findings=findings)) }}
 {% endmacro %}
 
 
@@ -42,15 +45,19 @@
         {% do lost.append(dependent) %}
     {% endfor %}
     {% set was_table = run.found.kind == 'table' %}
-    {% set refuses = (was_table or lost | rejectattr('kind', 'equalto', 'view') | list) and not run.settings.force %}
     {% set cause = 'a view becomes a table' if not was_table
         else 'another table inherits from the table' if has_children else "the table's columns or contract change" %}
-    {% set advice = [
-        'A view that is a model is safe if the same command selects it, as ' ~ run.name ~ '+ does.',
-        'Otherwise run once with ' ~ dedup_merge._force_hint(run) ~ ', which drops all of these, with any rows in them.'
-    ] if refuses else ['Create them again after this run.'] %}
     {% set problem = cause ~ ', so it must be dropped, and with it ' ~ (lost | join(', ', 'description')) ~ '.' %}
-    {{ return([dedup_merge._new_finding(problem, advice, refuses)] if lost else []) }}
+    {% if lost and not was_table and not lost | rejectattr('kind', 'equalto', 'view') | list %}
+        {#- The views on a view hold no rows, and dbt drops them whenever it builds that view. -#}
+        {{ return([dedup_merge._new_finding(problem, ['Create them again after this run.'], refuses=false)]) }}
+    {% endif %}
+    {{ return([dedup_merge._new_finding(
+        problem,
+        ['A view that is a model is safe if the same command selects it, as ' ~ run.name ~ '+ does.'],
+        guard='dependents',
+        effect='That drops all of these, with any rows in them.'
+    )] if lost else []) }}
 {% endmacro %}
 
 
@@ -58,7 +65,7 @@
     owns an index of that name, which cannot exist twice. -#}
 {% macro postgres___replace_table(run, layout, changes, replacement) %}
     {% if replacement.is_in_place %}
-        {{ return(dedup_merge._postgres_refresh_in_place(run, layout, changes, replacement)) }}
+        {{ return(dedup_merge._postgres_refresh_in_place(run, replacement.edit)) }}
     {% endif %}
     {% set select = dedup_merge._fresh_rows_sql(layout, changes) %}
     {% if not run.found.kind %}
@@ -76,25 +83,29 @@
 {% endmacro %}
 
 
-{#- Writes the difference, since deleting a row that stays would break or cascade along a foreign key. -#}
-{% macro _postgres_refresh_in_place(run, layout, changes, replacement) %}
-    {% set rows = dedup_merge._scratch(run, 'difference', dedup_merge._postgres_difference_sql(run, layout, changes)) %}
-    {% set actions = dedup_merge._count_actions(run, rows) %}
-    {% if replacement.cascades and actions.get('deleted') %}
-        {% set deletes = 'the full refresh deletes ' ~ dedup_merge._counted(actions.deleted, 'row') %}
-        {% do dedup_merge._warn(run.name, deletes ~ ', which cascades through ' ~ replacement.cascades ~ '.') %}
-    {% endif %}
+{% macro _postgres_refresh_in_place(run, edit) %}
     {#- dbt names the indexes of its `indexes` config by a hash, and creates them anew after a full refresh. -#}
     {% do dedup_merge._postgres_drop_indexes(run, '[0-9a-f]{32}') %}
-    {% set updated = dedup_merge._without(layout.columns, layout.key) | rejectattr('generated') | list %}
-    {% set edit = dedup_merge._edit_of(layout, changes, by_address=true) %}
-    {#- A row to delete may have NULL in a key column in which the batch has none. -#}
-    {% set match = dedup_merge._new_match(layout.key) %}
-    {% set findings = dedup_merge._write(run, dict(edit, rows=rows, actions=actions, updated=updated, match=match)) %}
+    {% set findings = dedup_merge._write(run, edit) %}
     {% if not findings %}
         {% do dedup_merge._execute(run, 'check constraints', 'set constraints all immediate') %}
     {% endif %}
     {{ return(findings) }}
+{% endmacro %}
+
+
+{#- The edit that writes only the difference, since deleting a row that stays would break or cascade along a foreign
+    key. A row to delete may have NULL in a key column in which the batch has none. -#}
+{% macro _postgres_difference(run, layout, changes) %}
+    {% set rows = dedup_merge._scratch(run, 'difference', dedup_merge._postgres_difference_sql(run, layout, changes)) %}
+    {% set edit = dedup_merge._edit_of(layout, changes, by_address=true) %}
+    {{ return(dict(
+        edit,
+        rows=rows,
+        actions=dedup_merge._count_actions(run, rows),
+        updated=dedup_merge._without(layout.columns, layout.key) | rejectattr('generated') | list,
+        match=dedup_merge._new_match(layout.key)
+    )) }}
 {% endmacro %}
 
 

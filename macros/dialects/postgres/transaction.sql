@@ -2,8 +2,8 @@
     At READ COMMITTED, a run that waited for the lock sees what the run before it wrote. -#}
 {% macro _postgres_restart(run, ending) %}
     {% set lock = dedup_merge._postgres_lock_id(run) %}
-    {% set trying = 'select pg_try_advisory_xact_lock(' ~ lock ~ ')' %}
-    {% if not dedup_merge._query(run, 'lock', ending ~ ';\nbegin isolation level read committed;\n' ~ trying)[0][0] %}
+    {% set opening = ending ~ ';\nbegin isolation level read committed;\n' if ending else '' %}
+    {% if not dedup_merge._query(run, 'lock', opening ~ 'select pg_try_advisory_xact_lock(' ~ lock ~ ')')[0][0] %}
         {% set news = 'waiting for another run of this model, which holds the advisory lock ' ~ lock ~ '.' %}
         {% do dedup_merge._say(run.name, news) %}
         {% do dedup_merge._execute(run, 'wait for the lock', 'select pg_advisory_xact_lock(' ~ lock ~ ')') %}
@@ -36,7 +36,7 @@
 
 
 {% macro postgres___begin(run) %}
-    {% do dedup_merge._postgres_restart(run, 'commit') %}
+    {% do dedup_merge._postgres_restart(run, none if run.session.is_joined else 'commit') %}
     {{ return(none) }}
 {% endmacro %}
 

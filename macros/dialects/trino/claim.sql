@@ -10,7 +10,7 @@
     {% set kind, purpose = ('view', 'claim') if has_views else ('table', 'claim_table') %}
     {% set claim = dedup_merge._scratch_name(run, purpose) %}
     {% do dedup_merge._execute(run, 'claim', 'create ' ~ kind ~ ' ' ~ claim ~ ' as select true as is_held') %}
-    {% do run.session.update(release='drop ' ~ kind ~ ' if exists ' ~ claim) %}
+    {% do run.session.release.append('drop ' ~ kind ~ ' if exists ' ~ claim) %}
 
     {% set names = dedup_merge._trino_neighbours(run) %}
     {% for token in dedup_merge._trino_rivals(run, names) %}
@@ -88,5 +88,5 @@
 
 
 {% macro trino___end(run) %}
-    {% do dedup_merge._execute(run, 'release the claim', run.session.release or []) %}
+    {% do dedup_merge._execute(run, 'release the claim', run.session.release) %}
 {% endmacro %}

@@ -18,7 +18,7 @@
 {% macro trino___replace_table(run, layout, changes, replacement) %}
     {% set select = dedup_merge._fresh_rows_sql(layout, changes) %}
     {% set has_table, has_contract = run.found.kind == 'table', run.settings.has_contract %}
-    {% set has_location = 'location' in (config.get('properties') or {}) | map('lower') %}
+    {% set has_location = modules.re.search('(?i)[(,]\\s*location\\s*=', properties()) %}
     {% if has_table and (has_location or not has_contract) %}
         {% if has_contract %}
             {% set trial = dedup_merge._scratch_name(run, 'trial') %}

@@ -30,3 +30,8 @@
         {% do run.session.to_reset.append(catalog ~ name) %}
     {% endif %}
 {% endmacro %}
+
+
+{% macro trino___zone_sql() %}
+    {{ return('current_timezone()') }}
+{% endmacro %}

@@ -5,6 +5,8 @@
     {% set settings = run.settings %}
     {% for holds, obstacle in [
         [settings.is_partial, 'the batch is cut down by --empty or --sample'],
+        [run.past.lost and 'history' in run.session.state and 'extracts' not in run.session.state,
+            'nothing says any more which extracts it has had'],
         [settings.on_absence == 'ignore', 'dedup_on_absence is ignore'],
         [layout.recency, 'the model has dedup_recency'],
         [settings.absence_where, 'the model has dedup_absence_where'],
