@@ -228,6 +228,11 @@ def assert_says(output, texts):
         assert " ".join(text.split()) in " ".join(output.split())
 
 
+def advised_vars(output):
+    [advised] = set(re.findall(r"once with --vars '(.*?)'", output))
+    return advised
+
+
 class Model:
     """A dedup_merge model over a view that holds the batch. Options are named without `dedup_`."""
 
@@ -276,6 +281,11 @@ class Model:
         before = self.everything()
         self.last = self.project.fails("run", "-s", self.name, *flags, variables=variables, saying=saying)
         assert self.everything() == before
+
+    def force_as_advised(self, *flags):
+        """Runs with the very --vars that the last refusal has printed."""
+        self.last = self.project.passes("run", "-s", self.name, *flags, "--vars", advised_vars(self.last.output))
+        return self.last.counts(self.name)
 
     def loosen_key_index(self):
         """Lets another writer repeat a key."""

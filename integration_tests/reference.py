@@ -391,7 +391,7 @@ class Table:
         for row in batch:
             if row not in newest and "file" in options.times:
                 self.grace.sight(self.key(row), row["file"])
-            elif row in newest or row["file"] > applied.get(pick(row, options.scope), -1):
+            elif row in newest or row["file"] > applied.get(pick(row, options.scope), -inf):
                 self.grace.sight(self.key(row))
         standing = {key: rows[0] for key, rows in ranked.items() if not self.is_stale(key, rows[0])}
         scopes = {pick(row, options.scope) for row in standing.values() if not self.is_marker(row)}

@@ -7,6 +7,7 @@ from collections import defaultdict
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from math import inf
 
 from reference import STORED, RefusedError, Table, pick
 from reference_withheld import RUN_TIME
@@ -207,7 +208,7 @@ class TableWithHistory(Table):
         rules_out += [options.rules, options.filled, options.unsent, options.excluded, self.columns != self.sent]
         if not options.extracts or options.on_absence == "ignore" or any(rules_out):
             return None
-        is_newer = [row["file"] > self.applied.get(pick(row, options.scope), -1) for row in self.batch]
+        is_newer = [row["file"] > self.applied.get(pick(row, options.scope), -inf) for row in self.batch]
         pending = [row for row, new in zip(self.batch, is_newer, strict=True) if new or row in self.read_rows]
         pending = [row for row in pending if self.key(row) not in self.erased]
         if len({row in self.read_rows for row in pending}) < 2:

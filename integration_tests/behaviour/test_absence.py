@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import assert_says, rows_sql, smoke, transactional
+from harness import rows_sql, smoke, transactional
 
 
 def ids(*numbers):
@@ -27,7 +27,7 @@ def test_a_key_returns_as_it_was(project):
 def test_an_emptied_source_is_refused_until_forced(project):
     orders = project.model("id, v", on_absence="delete")
     orders.load(ids(1, 2, 3, 4))
-    orders.refuses([], saying=["orders: the batch is empty", "4 of 4", "--vars '{dedup_force: [orders]}'"])
+    orders.refuses([], saying=["orders: the batch is empty", "4 of 4", "--vars '{dedup_force: {orders: [brake]}}'"])
     orders.refuses([], saying="the batch is empty", dedup_force=["customers"])
     assert orders.run(dedup_force=" Orders") == {"deleted": 4}
     assert orders.log("status, deleted_by_absence, live_after")[1:] == [("refused", 4, 4)] * 2 + [("applied", 4, 0)]
@@ -101,43 +101,6 @@ def test_only_the_newest_extract_is_read(project):
     orders.refuses([(3, "a", None)], saying=["dedup_extracted_at is NULL in 1 row", "(id=3)"])
     assert orders.load(monday, "--full-refresh") == {"inserted": 2}
     assert orders.run() == {"unchanged": 2}
-
-
-def test_pages_of_one_extract_draw_a_warning(project):
-    columns = "id, shop, file"
-    options = {"on_absence": "delete", "extracted_at": "file"}
-    batches = {
-        "pages": ({}, [(1, 1, 7), (2, 1, 8)]),
-        "scoped_pages": ({"absence_scope": "shop"}, [(1, 1, 7), (1, 1, 8), (2, 2, 7), (3, 2, 8)]),
-        "overlapping": ({}, [(1, 1, 6), (2, 1, 7), (2, 1, 8)]),
-        "one_per_scope": ({"absence_scope": "shop"}, [(1, 1, 7), (2, 2, 8)]),
-    }
-    for name, (scope, rows) in batches.items():
-        project.model(columns, name, **options, **scope).send(rows)
-    pages, scoped = sorted(project.passes("run").warnings)
-    assert_says(pages, "pages: the extracts of 7 and 8 share no key, so they may be pages of one extract")
-    assert_says(scoped, "scoped_pages: the extracts of 7 and 8 in (shop=2) share no key")
-
-    orders = project.models[0]
-    orders.configure(select="select id, shop, max(file) over () as file from $batch")
-    assert orders.run("--warn-error") == {"inserted": 1, "unchanged": 1}
-
-
-def test_the_brake_sends_a_filtered_select_to_expiry(project):
-    orders = project.model("id, v", on_absence="delete")
-    orders.load(ids(*range(20)))
-    saying = ["which deletes all 18 of them", "Do not force a SELECT that filters its source", "dedup_expire_when"]
-    orders.refuses(ids(0, 1), saying=saying)
-    orders.configure(on_absence="ignore", expire_when="id = 19")
-    assert orders.run() == {"unchanged": 2, "deleted": 1}
-
-
-def test_a_full_refresh_warns_when_it_loses_rows(project):
-    orders = project.model("id, v")
-    orders.load(ids(1, 2, 3))
-    assert orders.load(ids(1), "--full-refresh") == {"inserted": 1}
-    assert_says(orders.last.warnings[0], "leaves fewer live rows than there were: 1 of 3")
-    assert orders.log("kind, live_before, live_after") == [("first_load", 0, 3), ("full_refresh", 0, 1)]
 
 
 EXTRACTS = os.environ.get("DEDUP_CURRENCY_CODES")

@@ -43,7 +43,8 @@ def test_a_run_that_forgets_the_applied_extracts_cannot_be_undone(project):
     orders = project.model(extracted_at="v", change_log_runs=2)
     orders.load([(1, 5, "a")])
     orders.configure(absence_scope="s")
-    assert orders.load([(1, 1, "b")]) == {"updated": 1}
+    orders.refuses([(1, 1, "b")], saying=['with its scope changed from ["v"] to ["v", "s"]', "old one counts as new"])
+    assert orders.force_as_advised() == {"updated": 1}
     orders.operate("undo", saying="its changes were not kept")
 
 

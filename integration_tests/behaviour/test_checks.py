@@ -33,7 +33,7 @@ def test_limits_bound_the_counts_after_the_first_load(project):
             "deleted is 2, above its max of 1. Nothing was written. For example: (id=3), (id=4)",
             "updated is 2, above its max_fraction of 0.25 of the 4 live rows",
             "inserted is 0, below its min of 1",
-            "which lifts every guard and so removes 2 rows",
+            "That loads the batch as it is, which removes 2 rows",
         ],
     )
     assert sales.load([(1, 1), (2, 0), (3, 0), (5, 0)]) == {"inserted": 1, "updated": 1, "deleted": 1, "unchanged": 2}

@@ -47,7 +47,7 @@ def test_a_key_that_went_through_every_feature_is_in_no_table_and_stays_out(proj
     orders = project.model(COLUMNS, **EVERYTHING)
     batches = [[ann(3, s="gone"), bob(3)], [ann(4), ann(4, v=-1)], [ann(5, email="shared"), bob(5)], [bob(6)]]
     for batch in batches:
-        orders.load(batch)
+        orders.load(batch, dedup_force={"orders": ["lost_state"]})
     orders.refuses([ann(7, v=100)], saying="secret key")
     suffixes = project.evaluate(["dm._state_tables() | list"]).popitem()[1]
     assert set(suffixes) == {*STATE, "runs"}
@@ -70,7 +70,7 @@ def test_a_key_that_went_through_every_feature_is_in_no_table_and_stays_out(proj
     replay = [row for batch in batches for row in batch] + [ann(9, v=-1)]
     assert orders.load(replay) == {"stale": 7, "unchanged": 1}
     assert tables_with_secrets(project) == set()
-    assert orders.run("--full-refresh", dedup_force="orders") == {"stale": 7, "inserted": 1}
+    assert orders.run("--full-refresh", dedup_force={"orders": ["history"]}) == {"stale": 7, "inserted": 1}
     assert (orders.ids(), tables_with_secrets(project)) == (["bob"], set())
 
 
@@ -155,7 +155,7 @@ def test_the_key_cannot_change_while_keys_are_erased(project):
     orders.configure(key=["id", "s"])
     saying = "the key cannot change from (id integer) to (id integer, s text) while keys are erased"
     orders.refuses([(1, 1, "a")], saying=saying, dedup_force="orders")
-    project.sql("drop table $schema.orders; drop table $schema.orders__dedup_runs")
+    project.sql("drop table $schema.orders")
     orders.refuses([(1, 1, "a")], "--full-refresh", saying=saying)
     orders.configure(key="id")
     orders.refuses([("001",)], columns="id varchar", saying="from (id integer) to (id text)")
@@ -231,7 +231,7 @@ def test_an_erase_that_a_trigger_holds_back_fails_and_changes_nothing(project):
     project.sql("create function $schema.keep() returns trigger as 'begin return null; end' language plpgsql")
     project.sql("create trigger keep before delete on $schema.orders for each row execute function $schema.keep()")
     before = orders.everything()
-    orders.operate("erase", key=1, saying="the table still has rows of those keys")
+    orders.operate("erase", key=1, saying="orders still has rows of those keys")
     assert orders.everything() == before
 
 

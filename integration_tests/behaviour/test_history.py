@@ -7,6 +7,7 @@ import pytest
 from harness import assert_says, at, not_on_ducklake, only, smoke, transactional
 
 FEED = "id, day timestamp(6), s varchar"
+DROP = {"orders": ["history"]}
 SOUND = [{"dedup_merge.history_is_sound": {"name": "sound"}}]
 
 
@@ -71,15 +72,11 @@ def test_history_is_not_lost_by_accident(project):
     project.write("models/published.sql", "select * from {{ dedup_merge.history(ref('orders')) }}")
     project.passes("run", "-s", "published")
     assert orders.load(sent((9, 3, "a")), "--full-refresh", "--warn-error") == {"inserted": 1}
-    assert_says(orders.last.output, ["passed over the full refresh", "--vars '{dedup_force: [orders]}'"])
-    assert_says(orders.last.output, "leave out the full refresh, or the history is lost")
+    assert_says(orders.last.output, ["passed over the full refresh", "--vars '{dedup_force: {orders: [history]}}'"])
     assert len(timeline(orders)) == 3
 
     orders.configure(limits={"inserted": {"max": 0}})
-    force = "run once with --vars '{dedup_force: [orders]}'"
-    orders.refuses(sent((2, 4, "a")), saying=f"{force}.")
-    caution = "and no full refresh (together they drop the history)"
-    orders.refuses(sent((2, 4, "a")), "--full-refresh", saying=f"{force} {caution}.")
+    orders.refuses(sent((2, 4, "a")), "--full-refresh", saying="once with --vars '{dedup_force: {orders: [limits]}}'")
     orders.configure(limits={})
 
     project.sql("alter table $schema.orders rename to orders_aside")
@@ -87,7 +84,7 @@ def test_history_is_not_lost_by_accident(project):
     assert len(timeline(orders)) == 3
     project.sql("alter table $schema.orders_aside rename to orders")
 
-    orders.load(sent((1, 5, "c"), (9, 3, "a")), "--full-refresh", dedup_force="orders")
+    orders.load(sent((1, 5, "c"), (9, 3, "a")), "--full-refresh", dedup_force=DROP)
     assert project.sql("select id, s from $schema.published") == [(1, "c")]
 
     project.sql("drop view $schema.published")
@@ -95,10 +92,10 @@ def test_history_is_not_lost_by_accident(project):
     for flags in ([], ["--full-refresh"]):
         orders.refuses(sent((1, 6, "d")), *flags, saying="dedup_history is no longer set")
     project.fails("run", "-s", "published", saying="orders: dedup_merge.history reads a history, and this model keeps")
-    orders.run(dedup_force="orders", dedup_plan=True)
+    orders.run(dedup_force=DROP, dedup_plan=True)
     assert_says(orders.last.output, "The history so far would be dropped.")
-    orders.run(dedup_force="orders")
-    assert_says(orders.last.output, "the forced run has dropped the history so far")
+    orders.run(dedup_force=DROP)
+    assert_says(orders.last.output, ["lifts the guard history", "That drops the whole history for good"])
     assert "orders__dedup_history" not in project.relations()
 
 
@@ -137,8 +134,8 @@ def test_history_outlasts_a_change_of_recency_and_a_finer_key(project):
     assert timeline(orders) == [(1, "a", 1, 3, "absence"), (1, "c", 3, 4, "absence"), *kept[2:]]
 
     orders.configure(key="s")
-    orders.refuses([], saying="That drops its kept changes, its whole history and remembered deletes")
-    orders.run(dedup_force="orders")
+    orders.refuses([], saying=["drops its kept changes and remembered deletes", "drops the whole history"])
+    orders.force_as_advised()
     assert timeline(orders) == [(1, "d", 4, None, None)]
 
 
@@ -179,7 +176,7 @@ def test_a_history_outlasts_its_run_log(project):
     orders.load(sent((1, 1, "a")))
     orders.load(sent((1, 2, "b")))
     project.sql("drop table $schema.orders__dedup_runs; drop table $schema.orders__dedup_changes")
-    orders.load(sent((1, 2, "corrected")))
+    orders.load(sent((1, 2, "corrected")), dedup_force={"orders": ["lost_state"]})
     assert timeline(orders) == [(1, "a", 1, 2, "change"), (1, "corrected", 2, None, None)]
     orders.operate("undo")
     assert timeline(orders) == [(1, "a", 1, 2, "change"), (1, "b", 2, None, None)]

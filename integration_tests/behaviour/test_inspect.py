@@ -167,9 +167,26 @@ def test_a_source_gets_a_model_whose_run_is_as_foretold(project, columns, rows, 
     assert_says(profile, advice)
     assert re.findall("'dedup_recency': '(.*)'", profile) == [recency] * bool(recency)
     project.write("models/orders.sql", printed_config(profile))
-    built = project.passes("run")
-    assert built.counts("orders")["inserted"] == len({row[0] for row in rows})
-    assert len(built.warnings) == ("tied" in advice)
+    if "tied" in advice:
+        project.fails("run", saying="1 key has no single winner")
+    else:
+        assert project.passes("run").counts("orders")["inserted"] == len({row[0] for row in rows})
+
+
+@pytest.mark.linted
+def test_stacked_scrapes_get_the_column_without_ties_and_the_options_for_extracts(project):
+    declare_source(project)
+    rows = [(id_, f"{day}", "2026-02-01", f"2026-03-0{day}") for id_ in ("a", "A ", "b", "c") for day in (1, 2)]
+    columns = "id varchar, s varchar, updated_at date, scraped_at date"
+    project.sql(f"create view $schema.raw as {rows_sql(columns, rows[:-1])}")
+    profile = inspect(project, source="erp.raw", key=["id"])
+    assert_says(profile, ["twins by case or spaces 1", "take lower(trim())", "meta={'dedup_recency': 'scraped_at'}"])
+    [for_extracts] = re.findall("meta={'dedup_extracted_at.*", profile)
+    project.write("models/orders.sql", re.sub("meta=.*", for_extracts, printed_config(profile)))
+    assert project.passes("run").counts("orders") == {"inserted": 3, "stale": 4}
+
+    incremental(project, "twins", ("id varchar", [("a",), (" A",)]), unique_key="id")
+    assert cells(inspect(project), "twins")[-1] == "twins"
 
 
 @transactional

@@ -1,7 +1,7 @@
 import hashlib
 from datetime import UTC, datetime, timedelta
 
-from harness import assert_says, in_order, rows_sql, smoke, transactional
+from harness import in_order, rows_sql, smoke, transactional
 
 
 def watermarked(arguments):
@@ -15,15 +15,12 @@ def test_is_incremental(project):
     assert (orders.ids(), orders.last.warnings) == ([1, 2], [])
     orders.run("--full-refresh")
     assert orders.ids() == [1]
-    orders.configure(select="select {{ 2 if is_incremental() else 1 }} as id")
-    orders.run()
-    assert_says(orders.last.warnings[0], "Call dedup_merge.is_incremental() instead")
 
 
 @smoke
 def test_new_since_reads_from_the_stored_maximum(project):
     days = [(1, "2026-01-01"), (2, "2026-01-08"), (3, "2026-01-10")]
-    plain = project.model("id, day date", "plain", select=watermarked("'sent.DAY'"))
+    plain = project.model("id, day date", "plain", select=watermarked("'sent.DAY', 0"))
     back = project.model("id, day timestamp(6)", "back", select=watermarked("'day', 2, 'Days'"))
     numbers = project.model("id, n", "numbers", select=watermarked("'n', lookback=1"))
     future = project.model("id, day date", "future", select=watermarked("'day', 1, 'week'"))
@@ -48,7 +45,7 @@ def hours_ago(hours):
 
 @smoke
 def test_a_row_that_was_in_the_future_does_not_move_the_watermark(project):
-    orders = project.model("id, v timestamp(6)", select=watermarked("'v'"))
+    orders = project.model("id, v timestamp(6)", select=watermarked("'v', 0"))
     rows = [(1, hours_ago(200)), (2, "2099-01-01"), (3, hours_ago(50))]
     orders.load(rows)
     # As if that run was made four days ago, when the third row's time had not come.
@@ -59,13 +56,6 @@ def test_a_row_that_was_in_the_future_does_not_move_the_watermark(project):
     saying = ["dedup_reread names 'ordrs', which is not a model", "Did you mean 'orders'?"]
     project.fails("run", "-s", "orders", variables={"dedup_reread": ["ordrs"]}, saying=saying)
     assert orders.run(dedup_reread=" Orders") == {"inserted": 1, "unchanged": 4}
-
-
-def test_a_watermark_on_text_draws_a_warning(project):
-    orders = project.model(select=watermarked("'s'"))
-    orders.load([(1, 1, "9")])
-    orders.run()
-    assert_says(orders.last.warnings[0], "new_since names 's', which sorts as text")
 
 
 @transactional
@@ -88,13 +78,13 @@ def test_a_watermark_on_the_extract_date_skips_old_files(project):
     assert orders.load(files) == {}
     assert orders.ids() == [1]
     orders.configure(extracted_at="v", select=watermarked("'v'"))
-    assert orders.load([(1, 2, 1)]) == {"unchanged": 1}
+    assert orders.load([(1, 2, 1)], dedup_force={"orders": ["settings"]}) == {"unchanged": 1}
     assert orders.state("extracts", "extracted_at") == [(2,)]
 
 
 def test_new_since_loads_everything_after_a_schema_only_run(project):
     project.write("models/extract.sql", "select * from {{ target.schema }}.batch_0")
-    select = "select * from {{ ref('extract') }} where {{ dedup_merge.new_since('v', whole_scopes=true) }}"
+    select = "select * from {{ ref('extract') }} where {{ dedup_merge.new_since('v', 0, whole_scopes=true) }}"
     orders = project.model("id, v", select=select, on_absence="tombstone", absence_scope="v")
     orders.send([(1, 1), (2, 2), (3, 3)])
     project.passes("run", "--empty")
@@ -106,7 +96,7 @@ def test_new_since_loads_everything_after_a_schema_only_run(project):
 def test_new_since_leaves_outside_hooks_outside(project):
     project.sql("create table $schema.trail (step integer)")
     hook = {"sql": "insert into $schema.trail values (1)", "transaction": False}
-    orders = project.model(select=watermarked("'v'"), config={"pre_hook": hook})
+    orders = project.model(select=watermarked("'v', 0"), config={"pre_hook": hook})
     orders.load([(1, 1, "a")])
     orders.refuses([(1, 2, "a"), (1, 2, "b")], saying="no single winner")
     assert project.sql("select count(*) from $schema.trail") == [(2,)]

@@ -139,11 +139,11 @@ def test_undo_frees_a_key_that_a_row_from_2099_blocks(project):
     orders.load([(1, "2026-01-01", "new"), (2, "2026-01-01", "new")])
     before = orders.everything()
     orders.load([(1, "2099-01-01", "typo"), (2, "2099-01-01", "gone"), (3, "2026-01-01", "new")])
-    assert orders.load([(1, "2026-01-02", "paid"), (2, "2026-01-02", "paid")]) == {"stale": 2}
+    orders.refuses([(1, "2026-01-02", "paid"), (2, "2026-01-02", "paid")], saying="stale in 2 keys only because")
     assert_says(orders.operate("undo"), ["run 2 is undone", "rows removed 1 rows reverted 1 rows brought back 1"])
     assert orders.everything() == before
     assert orders.run() == {"updated": 2}
-    assert orders.log() == [("applied",), ("undone",), ("applied",), ("applied",)]
+    assert orders.log() == [("applied",), ("undone",), ("refused",), ("applied",)]
 
 
 def test_undo_goes_back_as_far_as_changes_are_kept(project):

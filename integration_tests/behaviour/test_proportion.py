@@ -228,7 +228,7 @@ def test_a_run_reads_the_source_from_a_literal_watermark(project, engine):
 @transactional
 @thorough
 def test_a_watermark_with_no_exact_literal_stays_a_subquery(project):
-    select = "select * from $batch where {{ dedup_merge.new_since('v') }}"
+    select = "select * from $batch where {{ dedup_merge.new_since('v', 0) }}"
     orders = project.model("id, v double precision", select=select)
     orders.load([(1, 0.1), (2, 0.30000000000000004)])
     assert orders.load([(3, 0.3), (2, 0.30000000000000004)]) == {"unchanged": 1}
@@ -240,7 +240,7 @@ def test_a_watermark_with_no_exact_literal_stays_a_subquery(project):
 
 @smoke
 def test_the_newest_extract_is_read_from_a_literal_and_a_call_in_a_comment_is_harmless(project):
-    call = "{{ dedup_merge.new_since('%s') }}"
+    call = "{{ dedup_merge.new_since('%s', 0) }}"
     options = {"extracted_at": "file", "batch_only_columns": "file", "on_absence": "delete"}
     stacked = project.model("id, file", "stacked", select=f"select * from $batch where {call % 'file'}", **options)
     commented = project.model("id, file", "commented", select=f"select * from $batch /* where {call % 'file'} */")

@@ -12,7 +12,7 @@ ORPHAN = {"orphan": "not exists (select 1 from $schema.parents where parents.nam
 @pytest.mark.linted
 def test_a_row_is_loaded_once_its_parent_comes_though_the_watermark_has_passed_it(project):
     project.sql("create table $schema.parents as select cast('a' as varchar) as name")
-    select = "select * from $batch where {{ dedup_merge.new_since('v') }}"
+    select = "select * from $batch where {{ dedup_merge.new_since('v', 0) }}"
     orders = project.model(recency="v", quarantine_when=ORPHAN, select=select, change_log_runs=1)
     source = [(1, 1, "b"), (2, 2, "a")]
     assert orders.load(source) == {"inserted": 1, "quarantined": 1}
@@ -148,7 +148,7 @@ def test_a_full_refresh_keeps_the_views_on_a_quarantine_and_a_lost_log_its_rows(
     orders.load([(3, 1, "bad")], "--full-refresh")
     assert project.sql("select * from $schema.held") == [(3,)]
     project.sql("drop table $schema.orders__dedup_runs")
-    orders.load([(4, 1, "bad")])
+    orders.load([(4, 1, "bad")], dedup_force={"orders": ["lost_state"]})
     assert sorted(project.sql("select * from $schema.held")) == [(3,), (4,)]
 
 

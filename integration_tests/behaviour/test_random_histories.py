@@ -129,7 +129,7 @@ def test_any_split_order_and_replay_equals_one_full_refresh(project, engine):
     piecemeal = live_rows(), intervals()
     for model, (options, _, rows, _) in zip(models, feeds, strict=True):
         send(model, options, rows)
-    project.passes("run", "--full-refresh", variables={"dedup_force": [model.name for model in models]})
+    project.passes("run", "--full-refresh", variables={"dedup_force": {model.name: ["history"] for model in models}})
     assert models[0].log("kind")[-1] == ("full_refresh",)
     assert piecemeal == (live_rows(), intervals())
     assert all(map(any, piecemeal))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import assert_says, only, rows_sql, smoke
+from harness import advised_vars, assert_says, only, rows_sql, smoke
 
 COLUMNS = "id, v, s varchar"
 
@@ -45,8 +45,8 @@ def test_rows_that_a_repair_removes_are_kept_until_a_purge(project):
     table_of(project, "orders", [*older, (1, 20, "new"), (1, 20, "new"), (2, 1, "a")])
     orders = project.model(recency="v", change_log_runs=1)
     project.write("models/removed.sql", "select id, v, s from {{ dedup_merge.repaired(ref('orders')) }}")
-    orders.refuses([(3, 1, "a")], saying="That removes them from the table")
-    assert project.passes("run", variables={"dedup_force": "orders"}).counts("orders") == {"inserted": 1}
+    orders.refuses([(3, 1, "a")], saying=["guard repair", "keeps them in dedup_merge.repaired()"])
+    assert project.passes("run", "--vars", advised_vars(orders.last.output)).counts("orders") == {"inserted": 1}
     assert orders.log("removed_by_repair") == [(0,), (12,)]
     assert_says(orders.operate("explain", key=1), "A repair removed 11 other rows of this key")
     orders.operate("undo")

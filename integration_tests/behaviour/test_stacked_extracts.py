@@ -31,7 +31,7 @@ def test_the_brake_judges_each_extract_and_not_their_sum(project):
     files = [ids(first, first + 10) for first in (0, 2, 4, 6)]
     orders.load(stack(files[0]))
     orders.refuses(
-        stack(*files[:2], ids(4, 6), files[3]),
+        stack(*files[:2], ids(6, 8), files[3]),
         saying=["8 of 10 live keys (80%) are missing from the extract of 2020-01-03", "For example: (id=2), (id=3)"],
     )
     assert_says(orders.last.output, "removes from the table all keys that the newest one lacks")

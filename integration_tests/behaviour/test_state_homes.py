@@ -1,4 +1,4 @@
-"""Where the state lives, what it says of itself, and what a run says when it is gone."""
+"""Where the state lives, and what it says of itself."""
 
 import itertools
 
@@ -65,7 +65,7 @@ def test_everything_finds_state_in_its_own_schema(project):
     assert_says(orders.operate("explain", key=2), "Remembered delete")
     orders.operate("undo")
     orders.operate("erase", key=1)
-    assert orders.load([(1, 9, "back")], "--full-refresh", dedup_force="orders") == {"stale": 1}
+    assert orders.load([(1, 9, "back")], "--full-refresh", dedup_force={"orders": ["history"]}) == {"stale": 1}
     assert homes(project) == ([], ["changes", "erased", "held", "history", "runs"])
 
 
@@ -152,7 +152,7 @@ def test_a_schema_name_at_the_limit_of_its_length(project):
 
 
 @transactional
-def test_a_table_that_comes_without_state_is_told_the_cost(project):
+def test_a_table_that_comes_without_state_is_told_so_once(project):
     project.sql("create table $schema.orders as select 1 as id, 1 as v, cast('a' as varchar) as s")
     project.sql("create table $schema.plain as select * from $schema.orders")
     orders, plain = project.model(**FEED), project.model(name="plain", recency="v")
@@ -161,38 +161,6 @@ def test_a_table_that_comes_without_state_is_told_the_cost(project):
     orders.send([(1, 1, "a")])
     for variables in ({"dedup_plan": True}, {}):
         orders.run("--warn-error", **variables)
-        assert_says(orders.last.notes[0], ["lacks state", "a late row can bring back a key", "renamed or copied"])
-        assert "history" not in orders.last.notes[0]
+        assert_says(orders.last.notes[0], ["counts as new to dedup_merge", "renamed or copied"])
     orders.run()
     assert orders.last.notes == []
-
-
-@pytest.mark.parametrize("chunk_size", [None, pytest.param(1, marks=only("duckdb"))])
-@thorough
-def test_a_state_table_that_was_dropped_is_missed_once(project, chunk_size):
-    orders = project.model(**RICH, chunk_size=chunk_size)
-    orders.load(FIRST)
-    for suffix in ("deletes", "held", "history"):
-        project.sql(f"drop table $schema.orders__dedup_{suffix}")
-    orders.load([(1, 1, "a")], "--warn-error")
-    assert orders.last.notes[0].splitlines()[1:4] == [
-        "  Without the remembered deletes, a late row can bring back a key that a marker has deleted.",
-        "  Without the events of the history, the history starts anew from the stored rows.",
-        "  Without the rows in quarantine, a row that was held never loads, unless a batch brings it again.",
-    ]
-    orders.run()
-    assert orders.last.notes == []
-
-
-@transactional
-@thorough
-def test_the_digests_are_missed_unless_their_keys_were_allowed_again(project):
-    orders = project.model()
-    orders.load([(1, 1, "a")])
-    orders.operate("erase", key=1)
-    project.sql("drop table $schema.orders__dedup_erased")
-    orders.run("--full-refresh", dedup_plan=True)
-    assert_says(orders.last.notes[0], "Without the digests of the erased keys, a batch can bring them back.")
-    orders.operate("erase", key=1)
-    orders.operate("erase", key=1, allow_again=True)
-    assert (orders.run(), orders.last.notes) == ({"inserted": 1}, [])

@@ -85,9 +85,9 @@ CASES = {
         [(1, 3, "long")],
         {"updated": 1},
     ),
-    "insert_level_with_its_delete": (
+    "insert_before_its_delete": (
         {"delete_when": "s = 'delete'"},
-        [[(1, 1, "insert"), (1, 1, "delete")]],
+        [[(1, 1, "insert"), (1, 2, "delete")]],
         [],
         {"unchanged": 1, "duplicates": 1},
     ),
@@ -144,7 +144,7 @@ def test_reported_cases(project):
 
 
 def test_a_tie_has_one_winner_in_either_order_and_a_warning(project):
-    orders = project.model(recency="v")
+    orders = project.model(recency="v", on_tie="warn")
     for batch in ([(1, 1, "a"), (1, 1, "b"), (2, 1, "c")], [(1, 1, "b"), (2, 1, "c"), (1, 1, "a")]):
         orders.load(batch, "--full-refresh")
         assert orders.rows() == [(1, 1, "a"), (2, 1, "c")]
@@ -153,7 +153,7 @@ def test_a_tie_has_one_winner_in_either_order_and_a_warning(project):
     orders.refuses([(1, 2, "b"), (1, 2, "a")], "--warn-error", saying="no single winner")
 
 
-@pytest.mark.parametrize("options", [{}, {"recency": "v", "on_tie": "error"}])
+@pytest.mark.parametrize("options", [{}, {"recency": "v"}])
 def test_a_tie_can_refuse_the_run(project, options):
     orders = project.model(**options)
     orders.refuses([(1, 1, "a"), (1, 1, "b"), (2, 1, "a"), (2, 1, None)], saying=["2 keys have", "(id=1), (id=2)"])
@@ -194,12 +194,12 @@ def test_a_plain_model_keeps_only_its_run_log(project):
 
 @smoke
 def test_different_rows_without_a_key_are_reported(project):
-    orders = project.model(recency="v")
+    orders = project.model(recency="v", on_null_key="warn")
     keyless = [(None, 1, "ann"), (None, 2, "bob"), (None, 3, "cy")]
     assert orders.load([*keyless, (None, None, None)]) == {"inserted": 1, "duplicates": 2}
     assert_says(orders.last.warnings[0], ["different rows in the batch have no key: id is NULL", "drops 2"])
     assert_says(orders.last.output, "passed over 1 blank line")
-    orders.configure(on_null_key="error")
+    orders.configure(on_null_key=None)
     orders.refuses([(None, 4, "di")], saying="different rows in the batch and the table have no key")
 
 

@@ -6,10 +6,12 @@ import subprocess
 
 import pytest
 
-from harness import Project, assert_says, at, smoke, thorough
+from followers import Follower
+from harness import Project, assert_says, at, in_order, smoke, thorough, transactional
 from tools import REPOSITORY
 
 FORMAT_1 = "50e5d76"
+FORMAT_2 = "5ff5336"
 COLUMNS = "id, v, s varchar, file"
 EVERY_STATE = {
     "recency": "v",
@@ -72,3 +74,65 @@ def test_format_1_is_upgraded_through_kills_and_undone_across(project, tmp_path)
         orders.operate("undo")
         assert orders.everything() == state
     assert orders.load([(2, 4, "late", 2)]) == {"updated": 1}
+
+
+DAILY = "id, shop varchar, v, day date"
+EVERY_FEATURE = {
+    "recency": "day",
+    "delete_when": "shop = 'gone'",
+    "on_absence": "delete",
+    "extracted_at": "day",
+    "absence_grace_hours": 30,
+    "quarantine_when": {"bad": "v < 0"},
+    "change_log_runs": 9,
+    "history": True,
+}
+
+
+def on_day(day, *rows):
+    return [(*row, f"2026-03-0{day}") for row in rows]
+
+
+@smoke
+@pytest.mark.long
+@thorough
+def test_format_2_opens_whole(project, tmp_path):
+    orders = project.model(DAILY, **EVERY_FEATURE)
+    revenue = Follower(project)
+    released = on_release(project, FORMAT_2, tmp_path)
+    orders.send(on_day(1, (1, "a", 10), (2, "a", 20), (3, "b", 30), (4, "b", 40), (5, "c", 50)))
+    released.passes("run")
+    released.passes("run-operation", "dedup_merge.erase", "--args", "{model: orders, key: 5}")
+    first = orders.everything()
+    orders.send(on_day(2, (1, "a", 11), (2, "a", -1), (3, "gone", 0), (5, "c", 50)))
+    released.passes("run")
+    second = orders.everything()
+    for macro in ("history", "quarantine"):
+        released.write(f"models/{macro}.sql", f"select * from {{{{ dedup_merge.{macro}(ref('orders')) }}}}")
+    released.passes("run", "-s", "history", "quarantine")
+    for view, relation in zip(
+        ("history", "quarantine"), project.relations_of([("history", orders), ("quarantine", orders)]), strict=True
+    ):
+        rows = in_order(project.sql(f"select * from {relation}"))
+        assert rows and rows == in_order(project.sql(f"select * from $schema.{view}"))
+
+    counts = orders.load(on_day(4, (1, "a", 12), (2, "a", -1), (5, "c", 50)), "--warn-error")
+    assert (counts, orders.last.notes) == ({"updated": 1, "deleted": 1, "stale": 1, "quarantined": 1}, [])
+    assert revenue.run() == {"updated": 1, "deleted": 1}
+    assert [(row[0], row[2].day) for row in orders.intervals("id", "id in (3, 4)")] == [(3, 2), (4, 2)]
+    assert orders.load(on_day(3, (3, "b", 30)))["stale"] == 1
+    for state in (second, first):
+        orders.operate("undo")
+        assert orders.everything() == state
+
+
+@transactional
+@thorough
+@pytest.mark.parametrize("commit", [FORMAT_1, FORMAT_2])
+def test_a_table_that_a_release_froze_thaws_and_its_lost_change_log_is_missed(project, tmp_path, commit):
+    orders = project.model("id, day date", extracted_at="day", on_absence="delete", change_log_runs=3)
+    orders.send([(1, "2062-03-01")])
+    on_release(project, commit, tmp_path).passes("run")
+    project.sql("drop table $schema.orders__dedup_changes")
+    orders.refuses([(2, "2026-03-02")], saying="there is no orders__dedup_changes")
+    assert orders.force_as_advised() == {"inserted": 1, "deleted": 1}

@@ -75,6 +75,7 @@ FOR_A_CURSOR = {
     "'dedup_extracted_at': 'load_time'": "'dedup_recency': 'updated_at'",
     "'dedup_on_absence': 'delete'": "'dedup_ignore_changes_in': 'load_time'",
     "['load_time', ": "[",
+    "new_since('load_time')": "new_since('load_time', lookback=86400)",
 }
 
 

@@ -19,7 +19,7 @@ from tools.engines import duckdb_engine
 from tools.lint_macros import LAYERS
 from tools.macro_tree import read_macros
 
-PAGES = {path.name: path for path in [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]}
+PAGES = {path.name: path for path in [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").glob("*.md"))]}
 COLUMNS = "shop varchar, order_id, status varchar, amount, updated_at timestamp(6)"
 
 
@@ -113,12 +113,21 @@ def test_the_history_page_leads_from_a_snapshot_to_a_point_in_time_join(project)
 @only("duckdb", "postgres")
 def test_the_migration_examples_remove_only_what_left_the_source(project):
     write_page(project, "migration.md")
-    rows = [(shop, n, "new", 10, f"2026-0{n}-01") for shop in ("north", "south") for n in range(1, 6)]
-    for batch in (rows, rows[1:]):
+    rows = [(shop, n, "new", 10, f"2026-0{n or 1}-01") for shop in ("north", None) for n in (1, 2, 3, None, 5)]
+
+    def send(batch):
         project.sql(f"create or replace view $schema.orders_extract as {rows_sql(COLUMNS, batch)}")
-        built = project.passes("run", "--warn-error")
-    assert built.counts("current_orders") == {"deleted": 1, "unchanged": 2}
-    assert built.counts("orders_by_shop") == {"deleted": 1, "unchanged": 9}
+
+    for batch, counts in [
+        (rows, {"inserted": 10}),
+        (rows[1:], {"deleted": 1, "unchanged": 2}),
+        (rows, {"inserted": 1, "unchanged": 2}),
+    ]:
+        send(batch)
+        assert project.passes("run", "--warn-error").counts("current_orders") == counts
+        assert project.sql("select count(*) from $schema.orders_by_shop") == [(len(batch),)]
+    send([])
+    project.fails("run", "-s", "current_orders", saying="10 of 10 live keys (100%) have expired")
 
 
 @only("duckdb", "postgres")
@@ -211,8 +220,7 @@ def test_a_model_is_renamed_with_its_state(project):
     *first, last = files("migration.md")["rename_orders.sql"].replace("analytics.", "$schema.").splitlines()
     for statement in first:
         project.sql(statement.rstrip(";"))
-    planned = project.passes("run", variables={"dedup_plan": True})
-    assert "a late row can bring back a key" in planned.output
+    project.fails("run", saying=["there is no shop_orders__dedup_deletes", "a late row can bring back a key"])
     project.sql(last.rstrip(";"))
     renamed = project.passes("run")
     assert (renamed.counts("shop_orders"), renamed.notes) == ({"unchanged": 1, "stale": 1}, [])
@@ -226,8 +234,7 @@ def test_the_state_of_a_whole_project_moves_and_is_missed_as_shown(project):
     orders.run("--warn-error")
     assert project.relations() == ["batch_0", "orders"]
     project.sql("drop table $schema__dedup.orders__dedup_changes")
-    orders.run()
-    assert orders.last.notes == [blocks("operating.md", "text")[-1].strip()]
+    project.fails("run", saying=blocks("operating.md", "text")[-1])
 
 
 @pytest.mark.parametrize(("page", "least"), [("recipes.md", 11), ("tutorial.md", 1)])
@@ -302,6 +309,14 @@ def test_every_option_is_in_the_manual():
     table = (REPOSITORY / "macros/settings/options.sql").read_text()
     options = {f"dedup_{name}" for name in re.findall(r"(?m)^ +'(\w+)': \[", table)}
     assert options == set(re.findall(r"(?m)^\| `(dedup_\w+)` \|", PAGES["options.md"].read_text()))
+
+
+def test_every_guard_is_in_the_manual_and_can_be_named():
+    sources = "".join(path.read_text() for path in (REPOSITORY / "macros").rglob("*.sql"))
+    guards = set(re.findall(r"guard=(?:none if \w+ else )?'(\w+)'", sources))
+    assert guards == set(re.findall(r"'(\w+)'", sources.partition("macro _guard_names")[2].partition("endmacro")[0]))
+    section = PAGES["options.md"].read_text().partition("### Forcing a run")[2].partition("\n## ")[0]
+    assert guards == set(re.findall(r"(?m)^\| `(\w+)` \|", section)) and len(guards) == 10
 
 
 def test_the_design_lists_the_layers_steps_and_routes_of_the_code():

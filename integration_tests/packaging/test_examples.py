@@ -24,10 +24,11 @@ RECIPES = {
     # Booking 1 leaves the window and stays; booking 2 is cancelled inside it.
     "select booking_id, guests from bookings": [[(1, 2), (2, 4), (3, 1)], [(1, 2), (3, 2)], [(1, 2), (3, 2), (4, 3)]],
     # Two revisions of order 1 come on the second day. On the third, order 2 goes and order 3 loses its last line.
+    # The line of order 4 comes a day before the order.
     "select order_id, line_number, quantity from order_lines": [
         [(1, 1, 5), (1, 2, 6), (2, 1, 7)],
         [(1, 1, 9), (2, 1, 7), (3, 1, 4)],
-        [(1, 1, 9)],
+        [(1, 1, 9), (4, 1, 3)],
     ],
     # On the first day, customers 1, 2 and 3 last bought 89, 90 and 91 days ago.
     "select customer_id from active_customers": [[(1,), (2,)], [(1,), (4,)], [(4,)]],
@@ -45,6 +46,7 @@ RECIPES = {
     # Payment 2 comes a day before its order. Payment 1 is wrong on the second day, and corrected on the third.
     "select payment_id, amount from payments": [[(1, 30)], [(1, 30), (2, 12), (3, 8)], [(1, 35), (2, 12), (3, 8)]],
     "select payment_id, _dedup_rules from held_payments": [[(2, "unknown_order")], [(1, "negative_amount")], []],
+    "select account_id from accounts": [[(1,), (2,)], [(1,)], [(1,), (2,)]],
     "select employee_id from employees": [[(1,), (2,), (3,)], [(1,), (2,), (3,)], [(1,), (2,)]],
 }
 

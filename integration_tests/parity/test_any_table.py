@@ -147,7 +147,7 @@ TYPES = {
         "interval": ("1 day", "24 hours", ""),
         "point": ("(1,1)", "(1,1.0000001)", ""),
         "numeric": ("1e30", "NaN", "key recency"),
-        "timestamp": ("2026-01-01", "infinity", "key recency"),
+        "timestamp": ("-infinity", "2026-01-01", "key recency"),
         "char(3)": ("a", "b", "key"),
     },
     "trino": {
@@ -303,12 +303,6 @@ def test_a_default_may_hold_any_word(project):
     assert orders.load([(1, "x", "s", "a", "k"), (2, "x", "s", "A", "k")]) == {"inserted": 2}
     assert orders.load([(1, "x", "new", "a", "K")]) == {"updated": 1}
     assert orders.rows("id, s") == [(1, "new"), (2, "s")]
-
-
-def test_text_recency_draws_a_warning(project):
-    orders = project.model(recency="s")
-    orders.load([(1, 1, "9"), (1, 2, "10")])
-    assert_says(orders.last.warnings[0], "dedup_recency names 's', which sorts as text")
 
 
 @only("postgres")

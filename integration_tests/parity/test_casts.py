@@ -193,7 +193,7 @@ def test_a_key_is_not_rounded_or_respelled(project):
     doubles = project.model(f"id {DOUBLE}, v", "doubles")
     doubles.load([(1, 1)])
     texts = [("9007199254740992", 1), ("9007199254740993", 2)]
-    doubles.refuses(texts, columns="id varchar, v", saying=["the cast of id", "For example: 9007199254740993"])
+    doubles.refuses(texts, columns="id varchar, v", saying=["the cast of id", "For example: '9007199254740993'"])
 
     codes = project.model("id varchar, v", "codes")
     codes.load([("101", 1), ("A7", 1)])

@@ -6,7 +6,7 @@ import shutil
 from followers import ORDERS, Follower, followed
 from harness import assert_says, in_order, thorough, transactional
 
-WATERMARKED = "select * from {{ ref('extract') }} where {{ dedup_merge.new_since('v') }}"
+WATERMARKED = "select * from {{ ref('extract') }} where {{ dedup_merge.new_since('v', 0) }}"
 
 
 def production(project):
@@ -77,7 +77,7 @@ def test_compile_show_and_docs_write_nothing(project):
 def test_unit_tests_see_the_select(project):
     project.write("models/extract.sql", "select 1 as id, 1 as v")
     select = """{{ dedup_merge.latest_per_key(ref('extract'), 'id', 'v') }}"""
-    select = f"select * from ({select}) as s where {{{{ dedup_merge.new_since('v') }}}}"
+    select = f"select * from ({select}) as s where {{{{ dedup_merge.new_since('v', 0) }}}}"
     project.model(select=select + "{% if dedup_merge.is_incremental() %} and v > 5 {% endif %}")
     given = [{"input": "ref('extract')", "rows": [{"id": 1, "v": 1}, {"id": 1, "v": 2}, {"id": 2, "v": 7}]}]
     case = {"model": "orders", "given": given}

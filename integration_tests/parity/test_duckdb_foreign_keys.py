@@ -48,10 +48,10 @@ def test_the_keys_survive_a_full_refresh_and_a_change_of_columns(project, orders
 
 def test_a_key_that_the_new_rows_break_is_dropped_only_by_force(project, orders):
     rows = others(project)[3]
-    saying = ["breaks FOREIGN KEY (id)", "1 row there would refer to nothing", "which drops the foreign key"]
+    saying = ["breaks FOREIGN KEY (id)", "1 row there would refer to nothing", "guard dependents"]
     orders.refuses([(2, 1, "a")], "--full-refresh", saying=saying)
-    orders.run("--full-refresh", dedup_force="orders")
-    assert_says(orders.last.warnings[0], "keeps its rows and loses the foreign key")
+    orders.force_as_advised("--full-refresh")
+    assert_says(orders.last.notes[0], "keeps its rows and loses the foreign key")
     assert (orders.ids(), others(project)[3]) == ([2], rows)
 
 

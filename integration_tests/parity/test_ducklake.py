@@ -5,6 +5,7 @@ import re
 import pytest
 
 from harness import only, smoke
+from tools import REPOSITORY
 from tools.engines import ducklake_engine
 
 pytestmark = [only("duckdb"), pytest.mark.ducklake]
@@ -59,6 +60,7 @@ def test_values_that_its_files_would_change_are_refused(project):
     values = {
         "wait": "interval 1 microsecond",
         "clock": "'12:00:00+02'::timetz",
+        "instant": "'12:00:00.123456789'::time_ns",
         "level": "'low'::enum('low')",
         "pair": "[1, 2]::integer[2]",
         "name": "'a' collate nocase",
@@ -95,6 +97,22 @@ def lake_of_its_own(project, tmp_path):
     yield
     project.engine.close()
     project.engine = shared
+
+
+def test_the_manuals_statements_take_an_erased_value_out_of_every_file(project, lake_of_its_own, tmp_path):
+    orders = project.model(change_log_runs=1)
+    orders.load("select range as id, case when range = 7 then 'secret' else 'v' || range end as s from range(400)")
+    orders.operate("erase", key=7)
+
+    def files_with_it():
+        files = [f"'{file}'" for file in tmp_path.rglob("*.parquet") if "delete" not in file.name]
+        return [file for file in files if "secret" in repr(project.sql(f"select * from read_parquet({file})"))]
+
+    assert len(files_with_it()) == 2
+    [statements] = re.findall(r"(?s)-- scrub_lake.sql\n(.*?)```", (REPOSITORY / "docs/erasure.md").read_text())
+    for statement in statements.splitlines():
+        project.sql(statement)
+    assert (files_with_it(), len(orders.rows())) == ([], 399)
 
 
 def overtaken_at(project, moment):

@@ -87,3 +87,23 @@ def test_microbatch_is_passed_over_with_a_note_and_kept_in_dbts_own_models(proje
     assert_says(note, ["ours: passed over incremental_strategy 'microbatch'", "dedup_merge.new_since()"])
     for name in ("ours", "theirs"):
         assert project.sql(f"select id, was_incremental from $schema.{name}") == [(1, True)]
+
+
+@only("duckdb")
+def test_dbts_own_is_refused_also_through_other_macros_until_the_advised_macro_is_added(project, request):
+    request.addfinalizer(lambda: shutil.rmtree(project.folder / "dbt_packages/tools"))
+    project.write("dbt_packages/tools/dbt_project.yml", {"name": "tools"})
+    project.write(
+        "dbt_packages/tools/macros/m.sql", "{% macro step() %}{{ 2 if is_incremental() else 1 }}{% endmacro %}"
+    )
+    project.write("macros/next_id.sql", "{% macro next_id() %}{{ tools.step() }}{% endmacro %}")
+    project.write("models/direct.sql", model("dedup_merge"))
+    project.write("models/indirect.sql", model("dedup_merge", "select {{ next_id() }} as id"))
+    project.write("macros/our_id.sql", "{% macro our_id() %}{{ dedup_merge.is_incremental() | int }}{% endmacro %}")
+    project.write("models/sound.sql", model("dedup_merge", "select {{ our_id() }} as id"))
+    project.fails("run", saying=["direct: dbt's is_incremental() is always false", "called by the macro step", SHIM])
+    assert project.relations() == ["sound", "sound__dedup_runs"]
+    project.write("macros/is_incremental.sql", SHIM)
+    for _ in range(2):
+        project.passes("run", "--warn-error")
+    assert project.sql("select max(id) from $schema.indirect") == [(2,)]

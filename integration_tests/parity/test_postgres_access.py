@@ -1,5 +1,7 @@
 """Roles, grants and publications."""
 
+import re
+
 import pytest
 
 from harness import assert_says, only
@@ -44,6 +46,83 @@ def test_state_is_no_more_readable_than_its_model(project, role):
     assert readable_by(project, intern) == ["runs"]
     assert readable_by(project, analyst) == ["changes", "deletes", "groups", "orders", "runs"]
     assert readable_by(project, auditor) == ["orders"]
+
+
+SEEN = {**STATEFUL, "history": True, "valid_from": "day", "select": "select *, date '2026-03-01' as day from $batch"}
+PER_TENANT = [
+    "alter table {{ this }} enable row level security",
+    "drop policy if exists own on {{ this }}; create policy own on {{ this }} using (s = current_user)",
+]
+
+
+@pytest.mark.parametrize(
+    "hooks",
+    [
+        PER_TENANT,
+        [{"sql": sql, "transaction": False} for sql in PER_TENANT],
+        ["revoke select on {{ this }} from $schema_tenant; grant select (id) on {{ this }} to $schema_tenant"],
+        ["revoke select on {{ this }} from $schema_tenant"],
+    ],
+    ids=["row security", "outside hook", "column grants", "revoked"],
+)
+def test_state_is_no_more_readable_than_the_post_hooks_leave_the_model(project, role, hooks):
+    tenant = role("tenant")
+    project.sql(f"alter default privileges in schema $schema grant select on tables to {tenant}")
+    project.model(**SEEN, config={"post_hook": hooks}).load([(1, 1, "another tenant"), (2, 1, "gone")])
+    assert set(readable_by(project, tenant)) - {"orders"} == {"runs"}
+
+
+def test_only_who_may_write_the_model_reads_digests_and_batch_only_columns(project, role):
+    reader, loader = role("reader"), role("loader")
+    project.sql(f"alter default privileges in schema $schema grant select on tables to {reader}")
+    project.sql(f"alter default privileges in schema $schema grant all on tables to {loader}")
+    orders = project.model(quarantine_when={"bad": "v < 0"})
+    orders.load([(1, -1, "a")])
+    assert readable_by(project, reader) == ["held", "orders", "runs"]
+    orders.operate("erase", key=2)
+    assert readable_by(project, reader) == ["held", "orders", "runs"]
+    orders.configure(batch_only_columns="ssn")
+    orders.load([(1, -1, "a", "123")], columns="id, v, s varchar, ssn varchar")
+    assert readable_by(project, reader) == ["orders", "runs"]
+    assert readable_by(project, loader) == ["erased", "held", "orders", "runs"]
+
+    orders.configure(batch_only_columns=None)
+    project.sql(f"grant select on $schema.orders__dedup_held to {reader}")
+    orders.load([], columns="id, v, s varchar")
+    assert readable_by(project, reader) == ["orders", "runs"]
+
+
+def test_an_erase_fails_where_a_policy_could_hide_a_row(project, role):
+    owner = role("owner")
+    project.write_profile("tests", user=owner)
+    orders = project.model(select="select 1 as id, 'another tenant' as s", config={"post_hook": PER_TENANT})
+    orders.run()
+    project.sql("alter table $schema.orders force row level security")
+    said = orders.operate("erase", key=1, saying="row security may hide rows of orders")
+    assert orders.ids() == [1]
+    project.sql(re.search("the owner after: (.*)", said)[1])
+    orders.operate("erase", key=1)
+    assert orders.ids() == []
+
+
+def test_a_full_refresh_keeps_the_tables_own_policies_and_partitions_or_is_refused(project):
+    project.sql("""
+        create table $schema.parted (id integer, v integer, s varchar) partition by range (id);
+        create table $schema.low partition of $schema.parted for values from (0) to (10);
+        create table $schema.guarded (like $schema.parted);
+        alter table $schema.guarded enable row level security;
+        create policy own on $schema.guarded using (s = current_user)
+    """)
+    for name, kept, saying in [
+        ("parted", "select 1 from $schema.low", "its partitions"),
+        ("guarded", "select 1 from pg_policies where schemaname = '$schema'", "its row security, the policy own"),
+    ]:
+        orders = project.model(name=name)
+        orders.load([(1, 1, "a")])
+        assert orders.load([(2, 1, "a")], "--full-refresh") == {"inserted": 1}
+        assert (orders.ids(), project.sql(kept)) == ([2], [(1,)])
+        orders.refuses([(2, 1)], "--full-refresh", columns="id, v", saying=["must be dropped", saying])
+        assert orders.force_as_advised("--full-refresh") == {"inserted": 1}
 
 
 def test_state_is_guarded_before_the_first_chunk_commits(project, role):

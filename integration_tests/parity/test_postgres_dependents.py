@@ -23,8 +23,8 @@ def test_a_dependent_view_survives_or_the_run_says_why_not(project):
         [(1, "abcdef")], saying=["would change 1 value", "cannot be widened: the view", "report depends on it"]
     )
     orders.refuses([(1, "abcdef")], "--full-refresh", saying=["and with it the view", ".report"])
-    orders.run("--full-refresh", dedup_force=["orders"])
-    assert_says(orders.last.warnings[0], ".report")
+    orders.force_as_advised("--full-refresh")
+    assert_says(orders.last.notes[0], ["lifts the guard dependents", ".report"])
     assert "report" not in project.relations()
 
 
@@ -47,10 +47,12 @@ def test_foreign_keys_survive_a_full_refresh(project):
         create table $schema.lines (id integer constraint of_order references $schema.orders (id) on delete cascade);
         insert into $schema.lines values (1)
     """)
-    assert orders.load([(1, 2), (3, 1)], "--full-refresh") == {"inserted": 2}
+    saying = "would delete 1 row, which cascades through the foreign key of_order"
+    orders.refuses([(1, 2), (3, 1)], "--full-refresh", saying=saying)
+    assert orders.force_as_advised("--full-refresh") == {"inserted": 2}
     assert (orders.rows(), project.sql("select * from $schema.lines")) == ([(1, 2), (3, 1)], [(1,)])
-    assert_says(orders.last.warnings[0], "deletes 1 row, which cascades through the foreign key of_order")
-    orders.refuses([], "--full-refresh", saying="from an empty or sampled batch would delete or change other rows")
+    assert orders.run("--full-refresh", "--warn-error") == {"inserted": 2}
+    orders.refuses([], "--full-refresh", "--empty", saying="would delete 2 rows, which cascades")
     orders.refuses([(1, 3)], saying="known_version")
     orders.refuses([(1,)], "--full-refresh", columns="id", saying=["the foreign key of_order of", "known_version"])
 

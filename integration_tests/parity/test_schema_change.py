@@ -73,7 +73,8 @@ def test_a_cast_comes_before_ranking_and_may_not_change_a_value(project):
     as_text = "id varchar, v varchar, amount varchar"
     assert orders.load([("1", "9", "2"), ("1", "10", "2.5")], columns=as_text) == {"updated": 1, "duplicates": 1}
     assert orders.rows() == [(1, 10, Decimal("2.5"))]
-    orders.refuses([("007", "11", "2.555")], saying=["the cast of id", "For example: 007", "For example: 2.555"])
+    orders.refuses([("007", "11", "2.555")], saying=["the cast of id", "example: '007'", "example: '2.555'"])
+    orders.refuses([("1", "11", "10,5"), ("2", "11", "1200,25")], saying="For example: '10,5', '1200,25'")
     orders.refuses([("1", "soon", "1")], saying="the cast of v")
     orders.refuses([(1, 11, 0.125)], columns="id, v, amount double precision", saying="would change 1 value")
 

@@ -77,3 +77,13 @@ def test_the_state_of_a_model_with_grants_is_asked_for_its_own(project):
     orders = project.model(config={"grants": {"select": []}}, change_log_runs=1)
     assert orders.load([(1, 1, "a")]) == {"inserted": 1}
     assert any("orders__dedup_changes" in statement for statement in orders.last.labelled("list privileges"))
+
+
+def test_a_refresh_with_a_contract_makes_no_second_table_at_its_storage_uri(project, tmp_path):
+    orders = project.model("id", config={"storage_uri": f"file://{tmp_path}/orders", "contract": {"enforced": True}})
+    orders.describe(columns=[{"name": "id", "data_type": "integer"}])
+    orders.load([(1,)])
+    assert orders.load([(2,)], "--full-refresh") == {"inserted": 1}
+    at_the_uri = [statement.sql for statement in orders.last.labelled("create") if str(tmp_path) in statement]
+    assert [re.match(r'create or replace table \S+"orders"', sql) is not None for sql in at_the_uri] == [True]
+    assert orders.rows() == [(2,)]

@@ -20,7 +20,7 @@
     {% set follows_extracts = dates_extracts and not run.settings.absence_scope %}
     {% do dedup_merge._reject_watermark(run.settings, whole_scopes, follows_extracts) %}
     {% set reach = [lookback or 0 if dates_extracts else lookback, datepart] %}
-    {% set keeps_all = dedup_merge._unread_watermark_label(name, reach[0] is not none) ~ ' true' %}
+    {% set keeps_all = dedup_merge._keeps_all_sql(name, reach[0] is not none) %}
     {% if not columns or dedup_merge._wants_reread() %}
         {{ return(keeps_all) }}
     {% elif model.config.materialized == 'dedup_merge' %}

@@ -1,28 +1,31 @@
 {#- The macros that the model calls, as far as dbt can tell from their text. -#}
 
-{#- Those with these ids, and all that they call in turn. Only the manifest has macros; `graph` does not.
-    One that calls the package's is_incremental() knows when to call dbt's, so the search ends there. -#}
+{#- Those with these ids, and all that they call in turn. Only the manifest has macros; `graph` does not. -#}
 {% macro _macros_reached(ids) %}
     {% set known, reached = builtins.ref.manifest.macros, ids | list %}
     {% set macros = [] %}
     {% for id in reached if id in known and not id.startswith('macro.dedup_merge.') %}
         {% do macros.append(known[id]) %}
-        {% set called = known[id].depends_on.macros %}
-        {% if 'macro.dedup_merge.is_incremental' not in called %}
-            {% do reached.extend(called | reject('in', reached) | list) %}
-        {% endif %}
+        {% do reached.extend(known[id].depends_on.macros | reject('in', reached) | list) %}
     {% endfor %}
     {{ return(macros) }}
 {% endmacro %}
 
 
+{#- The manifest takes a macro's bare call for one of ours, so the context must say whose it really is.
+    A macro that names both versions knows when to call which. -#}
 {% macro _reject_dbts_is_incremental() %}
-    {% set reached = dedup_merge._macros_reached(model.depends_on.macros) %}
-    {% if 'macro.dbt.is_incremental' in reached | map(attribute='unique_id') %}
-        {% set callers = [] %}
-        {% for macro in reached if 'macro.dbt.is_incremental' in macro.depends_on.macros %}
+    {% set dbts = 'macro.dbt.is_incremental' %}
+    {% set callers = [] %}
+    {% for macro in dedup_merge._macros_reached(model.depends_on.macros)
+        if '.is_incremental' in macro.depends_on.macros | join %}
+        {% set owners = modules.re.findall('(?<!macro )\\b(?:(\\w+)[.])?is_incremental\\s*[(]', macro.macro_sql) %}
+        {% if '' in owners and context.is_incremental.macro.unique_id == dbts
+            or 'dbt' in owners and 'dedup_merge' not in owners %}
             {% do callers.append('It is called by the macro ' ~ macro.name ~ '.') %}
-        {% endfor %}
+        {% endif %}
+    {% endfor %}
+    {% if callers or dbts in model.depends_on.macros %}
         {% set problem = "dbt's is_incremental() is always false in a dedup_merge model." %}
         {% do dedup_merge._fail(model.name, problem, callers + [
             'Call dedup_merge.is_incremental() instead, or add this macro to the project:', dedup_merge._shim()

@@ -146,16 +146,17 @@
 {% endmacro %}
 
 
-{#- Marks a filter that keeps every row. Its column's type may not be known until the run has laid out the table. -#}
-{% macro _unread_watermark_label(name, has_lookback) %}
+{#- A filter that keeps every row, and names its column, whose type may not be known until the table is laid out.
+    The name is in no comment, since the call itself may be in one. -#}
+{% macro _keeps_all_sql(name, has_lookback) %}
     {% set plain = modules.re.sub('\\W', '_', dedup_merge._folded(name)) %}
-    {{ return('/* dedup_merge: new_since on ' ~ plain ~ (', with a lookback' if has_lookback) ~ ' */') }}
+    {{ return("('new_since on " ~ plain ~ (', with a lookback' if has_lookback) ~ "' is not null)") }}
 {% endmacro %}
 
 
 {% macro _check_watermarks(run, layout) %}
     {% for column in layout.sent + layout.passing %}
-        {% for has_lookback in [false, true] if dedup_merge._unread_watermark_label(column.name, has_lookback) in sql %}
+        {% for has_lookback in [false, true] if dedup_merge._keeps_all_sql(column.name, has_lookback) in sql %}
             {% do dedup_merge._reject_unfit_watermark(run, column, has_lookback) %}
         {% endfor %}
     {% endfor %}

@@ -32,7 +32,7 @@
     {% if contract or layout.passing or sent_types != layout.sent | map(attribute='type') | list %}
         {% set layout = dedup_merge._with_fitted_types(run, staged, layout, contract) %}
     {% endif %}
-    {% if 'new_since on ' in sql %}
+    {% if 'new_since on ' in (sql or '') %}
         {% do dedup_merge._check_watermarks(run, layout) %}
     {% endif %}
     {% set losses = dedup_merge._seam('_storage_losses')(run, staged, layout) %}

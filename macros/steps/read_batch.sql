@@ -102,7 +102,8 @@
     {% endif %}
     {% set stale_rows = batch.stale_rows + batch.size - counted.read_rows %}
     {#- Old extracts alone say nothing of what is absent today, whether they were read or left out by new_since. -#}
-    {% set is_only_old = not counted.read_rows and (stale_rows or dedup_merge._extract_watermark_label() in sql) %}
+    {% set skips_old = dedup_merge._extract_watermark_label() in (sql or '') %}
+    {% set is_only_old = not counted.read_rows and (stale_rows or skips_old) %}
     {{ return(dict(
         batch,
         rows=dedup_merge._rows_with_keys('current', match, batch.rows, newest),

@@ -26,7 +26,7 @@
 
 {#- It rejects most of these. From an interval it drops the microseconds, and from a time its zone. -#}
 {% macro _lake_unkept_types() %}
-    {{ return('\\b(ENUM|UNION|BIT|BIGNUM|INTERVAL|TIME WITH TIME ZONE)\\b|\\[\\d+\\]') }}
+    {{ return('\\b(ENUM|UNION|BIT|BIGNUM|INTERVAL|TIME_NS|TIME WITH TIME ZONE)\\b|\\[\\d+\\]') }}
 {% endmacro %}
 
 

@@ -13,10 +13,14 @@
     }
 ) }}
 
--- depends_on: {{ ref('orders') }}
 with deliveries as (
-    select * from {{ ref('line_deliveries') }}
-    where arrived_on = date '{{ var("today") }}'
+    select * from {{ ref('line_deliveries') }} as lines
+    where
+        lines.arrived_on <= date '{{ var("today") }}'
+        and lines.order_id in (
+            select orders.order_id from {{ ref('orders') }} as orders
+            where orders._deleted_at is null
+        )
 )
 
 select

@@ -1,0 +1,87 @@
+"""Times over a day ahead must not freeze a table or a key."""
+
+from datetime import date, timedelta
+
+import pytest
+
+from harness import only, smoke, thorough, transactional
+
+TOMORROW = date.today() + timedelta(1)
+
+
+def file(day, *ids):
+    return [(id_, "a", str(day)) for id_ in ids]
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        pytest.param("date", marks=[smoke, pytest.mark.linted]),
+        pytest.param("varchar", marks=thorough),
+        pytest.param("timestamp with time zone", marks=[thorough, transactional]),
+    ],
+)
+def test_an_extract_from_the_future_is_refused_and_if_forced_is_passed_over(project, kind):
+    orders = project.model(f"id, s varchar, day {kind}", extracted_at="day", on_absence="delete")
+    orders.load(file("2026-03-02", 1))
+    orders.refuses(file("2062-03-03", 1, 2), saying=["an extract is dated over a day ahead", "(day=2062-03-03"])
+    assert orders.force_as_advised() == {"inserted": 1, "unchanged": 1}
+    assert orders.load(file("2026-03-01", 9)) == {"stale": 1}
+    assert orders.load(file(TOMORROW, 1, 3)) == {"inserted": 1, "deleted": 1, "unchanged": 1}
+
+
+@transactional
+@thorough
+def test_neither_a_watermark_nor_a_scope_nor_a_wait_stays_frozen(project):
+    options = {"extracted_at": "day", "batch_only_columns": "day", "on_absence": "delete"}
+    select = "select * from $batch where {{ dedup_merge.new_since('day') }}"
+    for name, more in {
+        "filtered": {"select": select},
+        "scoped": {"absence_scope": "s"},
+        "waiting": {"absence_grace_hours": 1},
+    }.items():
+        orders = project.model("id, s varchar, day date", name, **options, **more)
+        orders.load(file("2026-03-02", 1, 2))
+        orders.load(file("2062-03-03", 1), dedup_force={name: ["future"]})
+        orders.load(file("2026-03-01", 1, 9))
+        assert 9 not in orders.ids()
+        orders.load(file("2026-03-04", 1, 3))
+        orders.load(file("2026-03-05", 1, 3))
+        assert orders.ids() == [1, 3]
+
+
+@pytest.mark.parametrize("path", [pytest.param("small", marks=smoke), "sifted", pytest.param("probed", marks=thorough)])
+def test_a_row_behind_a_version_from_the_future_is_refused_and_force_writes_it(project, path):
+    absence = "delete" if path == "sifted" else "ignore"
+    orders = project.model("id, s varchar, day date", recency="day", path=path, on_absence=absence)
+    others = [(2, "a", "2026-03-02"), (3, "a", "2062-03-02")]
+    orders.load([(1, "typo", "2062-03-01"), *others])
+    late = [(2, "late", "2026-03-01"), (3, "late", "2062-03-01")]
+    saying = ["stale in 1 key only because the stored version lies over a day ahead", "(id=1, day=2026-03-03)"]
+    orders.refuses([(1, "shipped", "2026-03-03"), *late], saying=saying)
+    assert orders.force_as_advised() == {"updated": 1, "stale": 2}
+    assert orders.rows("id, s") == [(1, "shipped"), (2, "a"), (3, "a")]
+
+
+@transactional
+def test_a_delete_from_the_future_is_got_past_once_and_the_history_follows(project):
+    orders = project.model("id, s varchar, day date", recency="day", delete_when="s = 'gone'", history=True)
+    orders.describe(data_tests=["dedup_merge.history_is_sound"])
+    orders.load([(1, "new", "2026-03-01"), (2, "typo", "2062-03-01")])
+    orders.load([(1, "gone", "2062-03-02")])
+    orders.refuses([(1, "back", "2026-03-03"), (2, "paid", "2026-03-03")], saying="stale in 2 keys")
+    assert orders.force_as_advised() == {"inserted": 1, "updated": 1}
+    project.passes("test")
+    assert orders.load([(1, "gone", "2026-03-05"), (2, "sent", "2026-03-04")]) == {"deleted": 1, "updated": 1}
+    assert orders.load([(1, "late", "2026-03-04")]) == {"stale": 1}
+    project.passes("test")
+
+
+@only("duckdb")
+def test_only_the_column_that_decides_counts_and_an_ignored_version_thaws_too(project):
+    orders = project.model("id, v, day date", recency=["v", "day"], ignore_changes_in="day")
+    orders.load([(1, 2, "2062-03-01")])
+    assert orders.load([(1, 1, "2026-03-01")]) == {"stale": 1}
+    orders.refuses([(1, 2, "2026-03-01")], saying="guard future")
+    assert orders.force_as_advised() == {"unchanged": 1}
+    assert orders.rows("day") == [(date(2026, 3, 1),)]
