@@ -185,8 +185,8 @@ def test_stacked_scrapes_get_the_column_without_ties_and_the_options_for_extract
     project.write("models/orders.sql", re.sub("meta=.*", for_extracts, printed_config(profile)))
     assert project.passes("run").counts("orders") == {"inserted": 3, "stale": 4}
 
-    incremental(project, "twins", ("id varchar", [("a",), (" A",)]), unique_key="id")
-    assert cells(inspect(project), "twins")[-1] == "twins"
+    incremental(project, "spelled", ("id varchar", [("a",), (" A",)]), unique_key="id")
+    assert cells(inspect(project), "spelled")[-1] == "twins"
 
 
 @transactional

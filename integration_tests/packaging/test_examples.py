@@ -71,8 +71,8 @@ def test_the_recipes_over_three_days(project, engine, tmp_path):
     for command in re.findall(r"(?m)^\$ dbt (.*)", erasing):
         invocation = recipes.passes(*shlex.split(command), variables=variables, parse=True)
     assert (invocation.counts("customers")["stale"], project.sql("select id from $schema.customers")) == (2, [(3,)])
-    # The first day has no order 3, to which the lines then refer. PostgreSQL itself refuses that refresh.
-    for day in ("02", "01") if engine == "duckdb" else ("02",):
+    # The earlier days lack orders to which the lines now refer. PostgreSQL itself refuses such a refresh.
+    for day in ("02", "01") if engine == "duckdb" else ("03",):
         refreshed = recipes.dbt(
             "run", "-s", "orders+", "--full-refresh", variables={"today": f"2026-04-{day}"}, parse=True
         )

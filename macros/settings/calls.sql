@@ -12,20 +12,20 @@
 {% endmacro %}
 
 
-{#- The manifest takes a macro's bare call for one of ours, so the context must say whose it really is.
-    A macro that names both versions knows when to call which. -#}
+{#- Only the context knows whose macro a bare call reaches: the manifest takes a macro's for ours, and keeps
+    a model's from before the project had the shim. A macro that names both versions knows when to call which. -#}
 {% macro _reject_dbts_is_incremental() %}
     {% set dbts = 'macro.dbt.is_incremental' %}
+    {% set bare_is_dbts = context.is_incremental.macro.unique_id == dbts %}
     {% set callers = [] %}
     {% for macro in dedup_merge._macros_reached(model.depends_on.macros)
         if '.is_incremental' in macro.depends_on.macros | join %}
         {% set owners = modules.re.findall('(?<!macro )\\b(?:(\\w+)[.])?is_incremental\\s*[(]', macro.macro_sql) %}
-        {% if '' in owners and context.is_incremental.macro.unique_id == dbts
-            or 'dbt' in owners and 'dedup_merge' not in owners %}
+        {% if '' in owners and bare_is_dbts or 'dbt' in owners and 'dedup_merge' not in owners %}
             {% do callers.append('It is called by the macro ' ~ macro.name ~ '.') %}
         {% endif %}
     {% endfor %}
-    {% if callers or dbts in model.depends_on.macros %}
+    {% if callers or dbts in model.depends_on.macros and (bare_is_dbts or 'dbt.is_incremental' in model.raw_code) %}
         {% set problem = "dbt's is_incremental() is always false in a dedup_merge model." %}
         {% do dedup_merge._fail(model.name, problem, callers + [
             'Call dedup_merge.is_incremental() instead, or add this macro to the project:', dedup_merge._shim()
