@@ -8,7 +8,7 @@ macros:
     description: A predicate that is true at or after a column's watermark, less a lookback.
     arguments:
       - {name: column, type: string, description: "A column of the batch and of the table, with or without an alias."}
-      - {name: lookback, type: any, description: How far to reach back from the maximum.}
+      - {name: lookback, type: any, description: "How far to look back: 3 days on a time, required on a number."}
       - {name: datepart, type: string, description: The unit of the lookback on a date or a time.}
       - {name: whole_scopes, type: bool, description: Vouches that the filter never splits a scope of absence.}
 
@@ -86,7 +86,7 @@ macros:
       - {name: model, type: string, description: The model's name.}
 
   - name: erase
-    description: An operation that removes keys from a model's table and from all of its state, and keeps them out.
+    description: An operation that removes keys from a model, its state, versions and followers, and keeps them out.
     arguments:
       - {name: model, type: string, description: The model's name.}
       - {name: key, type: any, description: The value of each key column.}
