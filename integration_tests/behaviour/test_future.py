@@ -85,3 +85,16 @@ def test_only_the_column_that_decides_counts_and_an_ignored_version_thaws_too(pr
     orders.refuses([(1, 2, "2026-03-01")], saying="guard future")
     assert orders.force_as_advised() == {"unchanged": 1}
     assert orders.rows("day") == [(date(2026, 3, 1),)]
+
+
+@only("postgres")
+def test_a_version_from_the_future_is_seen_in_citext(project):
+    project.sql("create extension if not exists citext schema public")
+    orders = project.model("id, day varchar", recency="day")
+    orders.send([(1, "2062-03-01")])
+    select = f"select id, cast(day as public.citext) as day from {orders.batch}"
+    typed = project.model("id, day varchar", "typed", recency="day", select=select)
+    project.passes("run", "-s", "typed")
+    orders.send([(1, "2026-03-01")])
+    project.fails("run", "-s", "typed", saying="guard future")
+    assert typed.rows("day") == [("2062-03-01",)]

@@ -29,7 +29,7 @@
 {#- Whether a value of the column lies over a day ahead of a `moment`, by default the run's.
     None if the column holds no times. Text may hold them in ISO form. -#}
 {% macro _is_ahead_sql(run, column, value, moment=none) %}
-    {% set family = dedup_merge._type_family(column.base) %}
+    {% set family = 'text' if dedup_merge._is_text(column.base) else dedup_merge._type_family(column.base) %}
     {% if family not in ['date', 'timestamp', 'timestamptz', 'text'] %}
         {{ return(none) }}
     {% endif %}
