@@ -1,11 +1,13 @@
 """Followers for tests: each knows its SELECT, and so what a rebuild would give."""
 
 import re
+from collections import Counter
 
 from harness import in_order
 
 REVENUE = "select shop, sum(v) as total, count(*) as orders from $orders where $touched(shop) group by shop"
 ORDERS = [(1, "a", 10), (2, "a", 20), (3, "b", 30), (4, None, 40), (5, "c", 50)]
+DEPENDENT = "the database cannot show that the SELECT's groups are independent"
 MODEL = re.compile(r"\$(?!touched|schema)(\w+)")
 TOUCHED = re.compile(r"\$touched\(((?:[^()]|\([^()]*\))*)\)")
 
@@ -33,8 +35,17 @@ class Follower:
         self.query = query
         self.model.configure(select=templated(query), **options)
 
+    def rebuilding_sql(self):
+        return MODEL.sub(r"$schema.\1", TOUCHED.sub("true", self.query))
+
     def rebuilt(self):
-        return in_order(self.project.sql(MODEL.sub(r"$schema.\1", TOUCHED.sub("true", self.query))))
+        return in_order(self.project.sql(self.rebuilding_sql()))
+
+    def differences(self):
+        """The rows that the table and a rebuild do not have equally often."""
+        held = Counter(self.project.sql(f"select * from {self.model.table}"))
+        held.subtract(self.project.sql(self.rebuilding_sql()))
+        return [row for row, surplus in held.items() if surplus][:5]
 
     def assert_equals_a_rebuild(self):
         if self.model.options["on_absence"] == "tombstone":

@@ -38,7 +38,7 @@ NO_PROGRESS_LINES = {"slow_seconds": 3600}  # On a busy machine they would come 
 STATE = ("deletes", "extracts", "changes", "history", "held", "missing", "groups", "repaired", "erased")
 
 UNTIDY = re.compile(r"(?i)\b(where|and|not) \(?true\b(?! as)|cast\(cast\([^()]* as (.+?)\) as \2\)|\0")
-WITH_THE_MODELS_SQL = ("staged", "read the time types")
+WITH_THE_MODELS_SQL = re.compile(r"(?s): (staged|read the time types) \*/| as dedup_model\b")
 HELPERS = """
 {% macro relations_of(calls) %}
     {% set relations = [] %}
@@ -135,7 +135,7 @@ class Project(DbtProject):
     def dbt(self, *arguments, **options):
         invocation = super().dbt(*arguments, **options)
         for statement in invocation.statements:
-            if statement.model and statement.purpose not in WITH_THE_MODELS_SQL:
+            if statement.model and not WITH_THE_MODELS_SQL.search(statement):
                 assert not UNTIDY.search(statement), statement
         if folder := os.environ.get("DEDUP_SQL_LOG"):  # For sqlfluff.
             for statement in invocation.statements:

@@ -12,11 +12,14 @@ def nodes(plan, children):
         yield from nodes(child, children)
 
 
-def postgres_plans(project, *arguments, analyze=False, **variables):
-    """Plays the statements of a run that was rolled back, explaining each. With `analyze`, as they were executed."""
+def postgres_plans(project, *arguments, analyze=False, less=None, **variables):
+    """Plays the statements of a run that was rolled back, explaining each. With `analyze`, as they were executed.
+
+    The statements with the purpose `less` are left out.
+    """
     statements = project.fails("run", *arguments, variables=variables, saying="no_such_table").labelled()
     cursor = project.engine.connect().cursor()
-    for statement in statements:
+    for statement in (statement for statement in statements if statement.purpose != less):
         if match := PLANNED.match(statement.sql):
             cursor.execute(f"{match[1]} explain (format json, analyze {analyze}) {match[2]}")
             yield from nodes(cursor.fetchone()[0][0]["Plan"], "Plans")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from followers import ORDERS, REVENUE, Follower, built, followed
+from followers import DEPENDENT, ORDERS, REVENUE, Follower, built, followed
 from harness import assert_says, only, thorough, transactional
 
 TOMBSTONES = "select shop, count(*) as orders, count(_deleted_at) as gone from $orders where $touched(shop) group by 1"
@@ -94,7 +94,7 @@ def test_rows_that_the_upstream_finds_missing_are_a_doubt(project):
     revenue = built(project)
     project.sql("delete from $schema.orders where id = 5")
     orders.load(ORDERS[:4])
-    assert revenue.run(since="orders has gained or lost rows between its runs") == {"deleted": 1, "unchanged": 3}
+    assert revenue.run(since="orders has 4 live rows where its runs have left 5") == {"deleted": 1, "unchanged": 3}
 
 
 @transactional
@@ -133,13 +133,10 @@ def test_a_change_of_sql_var_config_or_columns(project):
 
 
 @transactional
-def test_a_table_that_is_not_followed_is_read_again_on_request(project):
+def test_an_edit_that_keeps_the_number_of_rows_is_read_on_request(project):
     followed(project)
-    project.sql("create table $schema.rates as select 1 as rate")
-    query = "select shop, max(rate) as rate from $orders, $schema.rates where $touched(shop) group by 1"
-    revenue = built(project, query)
-    project.sql("update $schema.rates set rate = 2")
-    assert revenue.model.run() == {}
+    revenue = built(project)
+    project.sql("update $schema.orders set v = 2")
     assert revenue.run(since="dedup_reread names the model", dedup_reread="revenue") == {"updated": 4}
 
 
@@ -163,17 +160,18 @@ def test_undoing_a_first_load_leaves_no_position_of_an_earlier_table(project):
     assert revenue.run(since="the model has no position") == {"inserted": 4}
 
 
-def test_rows_of_untouched_groups_are_never_written(project):
+@thorough
+def test_it_does_not_matter_where_the_select_calls_touched(project):
     orders = followed(project)
     query = """
         select shops.shop, sum(o.v) as total
         from (select distinct shop from $orders) as shops
-        left join (select * from $orders where $touched(shop)) as o on shops.shop = o.shop
+        left join (select * from $orders where $touched(id)) as o on shops.shop = o.shop
         group by 1
     """
     revenue = built(project, query)
     orders.load(ORDERS[1:])
-    assert revenue.run(since="rows of groups for which touched() is false") == {"updated": 1, "unchanged": 3}
+    assert revenue.run() == {"updated": 1}
 
 
 @transactional
@@ -182,32 +180,12 @@ def test_a_select_that_renames_its_groups_is_not_trusted_again(project):
     orders = followed(project)
     revenue = built(project, "select upper(shop) as shop, sum(v) as total from $orders where $touched(shop) group by 1")
     orders.load(ORDERS[1:])
-    revenue.run(since="rows of groups for which touched() is false")
+    revenue.run(since=DEPENDENT)
     orders.load(ORDERS[1:4])
-    assert revenue.run(since="rows of groups for which touched() is false") == {"deleted": 1, "unchanged": 3}
+    assert revenue.run(since=DEPENDENT) == {"deleted": 1, "unchanged": 3}
     revenue.rewrite(REVENUE, config={"on_schema_change": "append_new_columns"})
     revenue.run(since="the model's SQL or config has changed")
     goes_on_from_there(orders, revenue)
-
-
-@pytest.mark.parametrize(
-    "query",
-    [
-        "select coalesce(shop, '?') as shop, sum(v) as v from $orders where $touched(coalesce(shop, '?')) group by 1",
-        "select coalesce(shop, '?') as shop, sum(v) as v from $orders where $touched(shop) group by 1",
-        "select shop, sum(v) as v from (select v, case when shop is null then '?' else shop end as shop from $orders)"
-        " as o where $touched(shop) group by 1",
-    ],
-    ids=["in_the_call", "after_the_call", "before_the_call"],
-)
-@thorough
-def test_a_group_that_the_select_computes_is_not_missed(project, query):
-    orders = followed(project)
-    revenue = built(project, query, path="probed")
-    orders.load(ORDERS[1:4])
-    assert revenue.run() == {"updated": 1, "deleted": 1}
-    orders.load(ORDERS[1:3])
-    assert revenue.run(since="the SELECT computes its groups") == {"deleted": 1, "unchanged": 2}
 
 
 @transactional

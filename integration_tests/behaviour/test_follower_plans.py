@@ -21,8 +21,10 @@ def numbered(changed="false", shop="n / 2"):
 
 
 def planned(project):
-    """The nodes of the plans of the follower's next run."""
-    return list(postgres_plans(project, "-s", "revenue", hook="select * from no_such_table"))
+    """The nodes of the plans of the follower's next run, less the one statement that counts the tables."""
+    return list(
+        postgres_plans(project, "-s", "revenue", less="count the followed tables", hook="select * from no_such_table")
+    )
 
 
 def ways_into(table, plans):
@@ -31,10 +33,10 @@ def ways_into(table, plans):
 
 @only("postgres")
 @pytest.mark.parametrize("rows", [numbered(), numbered() + " limit 9"], ids=["large", "small"])
-def test_an_idle_follower_scans_neither_table(project, rows):
+def test_an_idle_follower_only_counts_the_tables(project, rows):
     orders = followed(project, rows)
-    query = "with o as materialized (select * from $orders where $touched(shop)) select shop, count(*) as n"
-    revenue = built(project, query + " from o full join $orders using (shop) group by 1", config=FAILING)
+    query = "with o as materialized (select * from $orders) select shop, count(*) as n"
+    revenue = built(project, query + " from o join $orders using (shop) group by 1", config=FAILING)
     orders.run()
     plans = planned(project)
     assert ways_into("orders__dedup_runs", plans)
@@ -48,11 +50,11 @@ def test_an_idle_follower_scans_neither_table(project, rows):
     [(REVENUE, {}), ("select id, shop, v from $orders where $touched(shop)", {"key": "id", "absence_scope": "shop"})],
     ids=["by_key", "by_scope"],
 )
-def test_a_few_groups_are_found_through_indexes(project, query, options):
+def test_a_few_groups_are_found_through_indexes_even_if_one_is_null(project, query, options):
     indexed = {"indexes": [{"columns": ["shop"]}]}
-    orders = followed(project, numbered(), config=indexed)
+    orders = followed(project, numbered(shop="nullif(n / 2, 2500)"), config=indexed)
     revenue = built(project, query, config={**FAILING, **indexed}, **options)
-    orders.load(numbered("n % 5000 = 0") + " where n > 1")
+    orders.load(numbered("n % 5000 = 0", "nullif(n / 2, 2500)") + " where n > 1")
     project.sql("analyze $schema.orders")
     plans = planned(project)
     for table in ("orders", "revenue", "orders__dedup_changes"):
@@ -62,41 +64,26 @@ def test_a_few_groups_are_found_through_indexes(project, query, options):
 
 @only("postgres")
 @pytest.mark.parametrize("changed", ["n % 100 < 2", "n > 0"], ids=["some", "all"])
-@pytest.mark.parametrize(
-    "condition",
-    ["$touched(shop, day)", "($touched(shop, day) or v < 0)", "case when $touched(shop, day) then true end"],
-)
-def test_the_predicate_is_hashed_without_an_index_and_with_null(project, changed, condition):
+def test_no_table_is_scanned_in_a_loop_without_an_index_and_with_null(project, changed):
     shop = "nullif(n, 100)"
     orders = followed(project, numbered(shop=shop))
-    query = f"select shop, day, sum(v) as total from $orders where {condition} group by 1, 2"
+    query = (
+        "select shop, day, sum(v) as total from $orders where id * 0 = 0 and v * 0 = 0 and day * 0 = 0 group by 1, 2"
+    )
     built(project, query, config={**FAILING, "sql_header": "set local work_mem = '64kB'"}, **BY_PAIR)
     orders.load(numbered(changed, shop))
-    plans = planned(project)
-    assert ways_into("orders", plans) == {"Seq Scan"}
-    for node in plans:
-        assert node["Node Type"] != "Nested Loop" or "Index" in json.dumps(node) or "Tid" in json.dumps(node), node
-        assert "SubPlan" not in node.get("Filter", "").replace("hashed SubPlan", ""), node
-
-
-@only("postgres")
-@pytest.mark.parametrize("shop", ["n", "nullif(n, 100)"], ids=["without_null", "with_null"])
-def test_filters_that_the_planner_underrates_do_not_make_it_scan_the_groups_for_each_row(project, shop):
-    orders = followed(project, numbered(shop=shop))
-    query = "select shop, v from $orders where id * 0 = 0 and v * 0 = 0 and day * 0 = 0 and $touched(shop)"
-    built(project, query, config=FAILING)
-    orders.load(numbered("n % 10 = 0", shop))
     project.sql("analyze $schema.orders")
     plans = planned(project)
     assert ways_into("orders", plans) == {"Seq Scan"}
     for loop in (node for node in plans if node["Node Type"] == "Nested Loop"):
         [inner] = [side for side in loop["Plans"] if side["Parent Relationship"] == "Inner"]
         scanned = [step["Relation Name"] for step in nodes(inner, "Plans") if step["Node Type"] == "Seq Scan"]
-        assert all(table.startswith("pg_") for table in scanned), loop
+        is_for_null = loop["Plans"][0].get("CTE Name") == "dedup_with_null"
+        assert is_for_null or all(table.startswith("pg_") for table in scanned), loop
 
 
 @only("duckdb")
-def test_duckdb_joins_the_predicate_by_hash(project):
+def test_duckdb_joins_the_groups_by_hash(project):
     rows = numbered("{}", "nullif(n, 100)").replace("as n", "as numbers (n)")
     orders = followed(project, rows.format("false"))
     query = "select shop, day, sum(v) as total from $orders where $touched(shop, day) group by 1, 2"
@@ -112,7 +99,7 @@ def test_duckdb_joins_the_predicate_by_hash(project):
 
 
 @only("trino")
-def test_trino_makes_the_predicate_a_semi_join(project):
+def test_trino_joins_the_groups_by_hash(project):
     rows = [(1, "a", 1, 1), (2, None, 1, 1), (3, "b", None, 1)]
     orders = followed(project, rows, "id, shop varchar, day, v")
     revenue = built(project, "select shop, day, v from $orders where $touched(shop, day)", **BY_PAIR)

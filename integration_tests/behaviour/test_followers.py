@@ -64,14 +64,15 @@ def test_groups_of_any_type(project, kind, values):
     assert revenue.run() == {"deleted": 1}
 
 
-def test_a_join_is_touched_from_either_side(project):
+@transactional
+def test_a_full_join_is_touched_from_either_side(project):
     orders = followed(project)
     shops = followed(project, [("a", 1), ("b", 2), ("z", 3)], "code varchar, rate", name="shops", key="code")
     query = """
-        select coalesce(s.code, o.shop) as shop, o.total * s.rate as weighted
+        select coalesce(o.shop, s.code) as shop, o.total * s.rate as weighted
         from (select shop, sum(v) as total from $orders where $touched(shop) group by shop) as o
         full join $shops as s on o.shop = s.code
-        where $touched(coalesce(s.code, o.shop))
+        where $touched(coalesce(o.shop, s.code))
     """
     revenue = built(project, query, follow={"orders": "shop", "shops": "code"})
     assert (None, None) in revenue.model.rows()  # No blank line.
@@ -80,18 +81,6 @@ def test_a_join_is_touched_from_either_side(project):
     orders.load([*ORDERS[:2], (3, "b", 31), *ORDERS[3:]])
     shops.load([("a", 5), ("b", 2), ("c", 1)])
     assert revenue.run() == {"updated": 2}
-
-
-def test_the_predicate_may_stand_in_an_outer_join_or_a_having(project):
-    orders = followed(project)
-    query = """
-        select coalesce(o.shop, p.shop) as shop, count(p.id) as pairs
-        from $orders as o left join $orders as p on o.shop = p.shop and $touched(p.shop)
-        group by coalesce(o.shop, p.shop) having $touched(coalesce(o.shop, p.shop))
-    """
-    revenue = built(project, query)
-    orders.load([*ORDERS, (6, "a", 1), (7, None, 1)])
-    assert revenue.run() == {"updated": 1, "unchanged": 1}
 
 
 def test_the_brake_measures_against_all_live_rows(project):

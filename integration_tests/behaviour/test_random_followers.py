@@ -29,7 +29,7 @@ FOLLOWERS = {
     ),
     "rated": (
         "select s.code, s.rate, sum(o.amount) as total"
-        f" from $shops as s left join {LIVE} as o on coalesce(s.code, '-') = coalesce(o.shop, '-')"
+        f" from $shops as s left join {LIVE} as o on s.code = o.shop"
         " where $touched(s.code) group by s.code, s.rate",
         {"key": "code", "follow": {"orders": "shop", "shops": "code"}},
     ),

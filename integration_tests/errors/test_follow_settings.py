@@ -1,9 +1,7 @@
 """A follower that could not equal a rebuild is refused before anything is written."""
 
-import pytest
-
-from followers import REVENUE, Follower, built, followed, templated
-from harness import assert_says, only, transactional
+from followers import REVENUE, Follower, followed
+from harness import assert_says, transactional
 
 PAIRS = "select shop, id, v from $orders where $touched(shop, id)"
 BY_PAIR = {"key": ["shop", "id"], "follow": {"orders": ["shop", "id"]}}
@@ -28,7 +26,6 @@ MISTAKES = [
     (REVENUE, {"on_absence": "ignore"}, "dedup_follow contradicts dedup_on_absence ignore"),
     (REVENUE, {"follow": None}, "touched() needs dedup_follow"),
     (REVENUE, {"config": {"materialized": "table"}}, "touched() needs dedup_follow"),
-    (REVENUE.replace("$touched(shop)", "v > 0"), {}, "its SELECT does not call touched()"),
     (REVENUE, {"follow": "orders"}, "dedup_follow must be a mapping such as {orders: customer_id}"),
     (REVENUE, {"follow": {"orders": None}}, "dedup_follow.orders must be a name or a list of names"),
     (REVENUE, {"follow": {"ordres": "shop"}}, "there is no model 'ordres'. Did you mean 'orders'?"),
@@ -42,14 +39,11 @@ MISTAKES = [
         "dedup_follow.orders has (shop, id), which does not match",
     ),
     (PAIRS, {**BY_PAIR, "follow": {"orders": "id, shop"}}, "has (id, shop), which does not match unique_key"),
-    (PAIRS.replace("(shop, id)", "(id, shop)"), BY_PAIR, "touched() has (id, shop), which does not match unique_key"),
     (
         PAIRS,
-        {"key": "id", "absence_scope": "shop"},
+        {**BY_PAIR, "absence_scope": "shop"},
         "has (shop, id), which does not match dedup_absence_scope",
     ),
-    (REVENUE.replace("$touched(shop)", "$touched()"), {}, "touched's columns must be a name or a list of names"),
-    (REVENUE.replace("$touched(shop)", "$touched(no_such_column)"), {}, "no_such_column"),
     (
         REVENUE + " having {{ dedup_merge.new_since('total', whole_scopes=true) }}",
         {"absence_scope": "shop"},
@@ -70,20 +64,3 @@ def test_mistakes_are_named_and_nothing_is_built(project):
     for number, (_, _, problem) in enumerate(MISTAKES):
         assert_says(nodes[f"wrong_{number}"].message, [f"wrong_{number}", problem])
     assert project.relations() == before
-
-
-@only("duckdb")
-def test_an_ephemeral_model_cannot_call_it_for_its_follower(project):
-    followed(project)
-    project.write("models/some.sql", "{{ config(materialized='ephemeral') }}" + templated(REVENUE))
-    Follower(project, "select * from $some -- $orders").model.refuses([], saying="Move the call into the follower")
-
-
-@only("duckdb")
-@pytest.mark.parametrize("comment", ["{# $call #}", "{% if false %}$call{% endif %}"])
-def test_a_call_that_is_switched_off_is_no_call(project, comment):
-    followed(project)
-    revenue = built(project)
-    call = comment.replace("$call", "where $touched(shop)")
-    revenue.model.configure(select=templated(REVENUE.replace("where $touched(shop)", call)))
-    revenue.model.refuses([], saying="its SELECT does not call touched()")

@@ -118,7 +118,7 @@ def test_format_2_opens_whole(project, tmp_path):
 
     counts = orders.load(on_day(4, (1, "a", 12), (2, "a", -1), (5, "c", 50)), "--warn-error")
     assert (counts, orders.last.notes) == ({"updated": 1, "deleted": 1, "stale": 1, "quarantined": 1}, [])
-    assert revenue.run() == {"updated": 1, "deleted": 1}
+    assert revenue.run(since="the model's SQL or config has changed") == {"updated": 1, "deleted": 1}
     assert [(row[0], row[2].day) for row in orders.intervals("id", "id in (3, 4)")] == [(3, 2), (4, 2)]
     assert orders.load(on_day(3, (3, "b", 30)))["stale"] == 1
     for state in (second, first):

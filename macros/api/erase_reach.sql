@@ -48,7 +48,8 @@
     {% for erasure in erasures %}
         {% for node in dedup_merge._our_models() if erasure.node.unique_id in node.depends_on.nodes %}
             {% set options = dedup_merge._read_options(node) %}
-            {% for typed, followed in options.follow.items() if dedup_merge._is_called(erasure.node, typed) %}
+            {% for typed, followed in options.follow.items()
+                if followed and dedup_merge._is_called(erasure.node, typed) %}
                 {% set run = opened.get(node.unique_id) or dedup_merge._joined(erasure.run, node) %}
                 {% do opened.update({node.unique_id: run}) %}
                 {% if dedup_merge._is_built(run) %}

@@ -197,30 +197,46 @@
 
 {#- What a follower's run logs, as JSON, so that the next can go on from it.
     definition   a hash of the model's SQL and config; `sent` is one of its SELECT's columns, `stored` of its table's
+    zone         the session's time zone
     positions    for each followed model the `number` of the newest row in its log and a `stamp` of that row,
                  or none if the log did not describe its table
-    leaks        whether this SELECT has returned rows of untouched groups
+    sizes        for each followed model the number of its live rows
+    flaw         why this SELECT cannot be evaluated in parts, in words
     doubt        why the next run must touch everything, in words -#}
 {% macro _new_followed() %}
     {{ return(dict({
-        'definition': none, 'sent': none, 'stored': none, 'positions': {}, 'leaks': false, 'doubt': none
+        'definition': none, 'sent': none, 'stored': none, 'zone': none, 'positions': {}, 'sizes': {}, 'flaw': none,
+        'doubt': none
     }, **kwargs)) }}
 {% endmacro %}
 
 
 {#- A follower's columns before its layout is settled: all that its SELECT has `sent` and its table has `stored`.
-    `key` and `scope` are among the first. `sources` are those that stand for the scope, by upstream. -#}
+    `key` and `scope` are among the first. -#}
 {% macro _new_grouping() %}
-    {{ return(dict({'sent': [], 'stored': [], 'key': [], 'scope': [], 'sources': {}}, **kwargs)) }}
+    {{ return(dict({'sent': [], 'stored': [], 'key': [], 'scope': []}, **kwargs)) }}
 {% endmacro %}
 
 
-{#- A followed model, by its `name` in dedup_follow, with a `run` over its table and its followed `columns`.
-    `numbers` are those of its runs that have changed it since, and `doubt` says why they do not tell all. -#}
+{#- A followed model, by its `name` in dedup_follow, with its `node`, a `run` over its table, and its `columns`.
+    group        those that stand for the follower's scope; none if it is followed as a whole
+    deleted_at   the name of the column that marks its tombstones
+    numbers      those of its runs that have changed it since; `doubt` says why they do not tell all
+    growth       the live rows that they have added, less those that they have removed -#}
 {% macro _new_upstream() %}
     {{ return(dict({
-        'name': none, 'run': none, 'columns': [], 'position': none, 'numbers': [], 'doubt': none
+        'name': none, 'node': none, 'run': none, 'columns': [], 'group': [], 'deleted_at': none, 'position': none,
+        'numbers': [], 'growth': 0, 'doubt': none
     }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- How a `plan`, given as text, reads the stand-ins of the followed tables that have groups.
+    size      how often it reads one
+    filters   the conditions that it applies right where it does
+    others    the names of the real tables that it reads -#}
+{% macro _new_reads() %}
+    {{ return(dict({'size': 0, 'filters': [], 'others': [], 'plan': ''}, **kwargs)) }}
 {% endmacro %}
 
 

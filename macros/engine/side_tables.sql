@@ -80,6 +80,6 @@
 {% endmacro %}
 
 
-{#- Takes a scratch table in whose columns a user's SQL will look values up, and makes that safe to plan. -#}
-{% macro default___prepare_listing(run, table, names) %}
+{#- Takes a scratch table that will be joined under the user's own planner settings, and makes that safe to plan. -#}
+{% macro default___prepare_listing(run, table) %}
 {% endmacro %}

@@ -82,25 +82,6 @@
 {% endmacro %}
 
 
-{#- Returns whether a table has a row with these `values` in the columns of a match, on one line and never NULL.
-    It may stand anywhere in a user's SQL, so it is not correlated. It must be planned as a join, or hashed. -#}
-{% macro default___is_listed_sql(match, values, table) %}
-    {% set sought, listed, conditions = [], [], [] %}
-    {% for column, value in zip(match.columns, values) %}
-        {% if column in match.nullable %}
-            {% do sought.extend(dedup_merge._never_null_forms(column, value)) %}
-            {% do listed.extend(dedup_merge._never_null_forms(column, column.quoted)) %}
-        {% else %}
-            {% do sought.append(value) %}
-            {% do listed.append(column.quoted) %}
-            {% do conditions.append(value ~ ' is distinct from null') %}
-        {% endif %}
-    {% endfor %}
-    {% set is_listed = '(%s) in (select %s from %s)' % (sought | join(', '), listed | join(', '), table) %}
-    {{ return('(' ~ dedup_merge._all(conditions + [is_listed]) ~ ')') }}
-{% endmacro %}
-
-
 {#- Returns a SELECT of the first of `rows`, called `candidate`, for each `key`, by the ORDER BY items in `order`
     and then by value. The columns are unknown, so it can add none. -#}
 {% macro default___first_of_each_key_sql(rows, key, order) -%}

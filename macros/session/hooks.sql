@@ -69,11 +69,7 @@
 
 {#- By this text, and by that of the macros which it names. -#}
 {% macro _may_commit(text) %}
-    {% set named = [] %}
-    {% for id in model.depends_on.macros if id.rpartition('.')[2] in text %}
-        {% do named.append(id) %}
-    {% endfor %}
-    {% set sources = text ~ dedup_merge._macros_reached(named) | join(' ', 'macro_sql') %}
+    {% set sources = text ~ dedup_merge._macros_of_hook(model, text) | join(' ', 'macro_sql') %}
     {{ return(modules.re.search('(?i)\\bcommit\\b', sources) is not none) }}
 {% endmacro %}
 

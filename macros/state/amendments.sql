@@ -1,5 +1,5 @@
-{#- An amendment changes a table or its state without a row in the change log: an undo, a purge, an erase, a repair
-    or a schema change. It is noted in `amended_by` of the newest log row, by which followers learn of it.
+{#- An amendment changes a table or its state without a row in the change log: an undo, a purge, an erase, a repair,
+    a schema change or a hook. It is noted in `amended_by` of the newest log row, by which followers learn of it.
     The note is the amendment's name while it may still write, and ends in a token once it is over. -#}
 
 
@@ -11,6 +11,13 @@
 
 {% macro _end_amendment(run, name) %}
     {% do dedup_merge._note_amendment(run, name ~ ' #' ~ run.token) %}
+{% endmacro %}
+
+
+{#- The note for a run's own log row, which tells of its hooks even after they are gone from the model. -#}
+{% macro _amendment_by_hooks() %}
+    {% set may_write = dedup_merge._may_write_rows(model, dedup_merge._hooks_of(model)) %}
+    {{ return('hook that may write rows #' ~ invocation_id if may_write else none) }}
 {% endmacro %}
 
 

@@ -6,19 +6,22 @@
 {% macro _with_news(upstream, before) %}
     {% set run, name = upstream.run, upstream.name %}
     {% set logs = run.found.suffixes | reject('in', run.found.unreadable) | list if run.found.kind == 'table' else [] %}
-    {% set rows = dedup_merge._log_rows_since(run, before) if 'runs' in logs and 'changes' in logs else [] %}
+    {% set has_logs = 'runs' in logs and ('changes' in logs or not upstream.group) %}
+    {% set rows = dedup_merge._log_rows_since(run, before) if has_logs else [] %}
     {% if not rows %}
         {{ return(dict(upstream, doubt=name ~ ' has no logs that can be read for ' ~ run.target)) }}
     {% elif 'amended_by' not in rows[0].keys() or rows[-1].format_version > dedup_merge._format_version() %}
         {{ return(dict(upstream, doubt=name ~ ' has a run log of another release')) }}
     {% endif %}
-    {% set newest = rows | last %}
+    {% set newest, news = rows | last, rows[1:] | selectattr('changed') | list %}
     {% set is_at_rest = newest.status in ['applied', 'undone'] and not dedup_merge._is_being_amended(newest) %}
-    {% set gap = dedup_merge._gap_in_log(rows, before) %}
+    {% set gap = dedup_merge._gap_in_log(rows, before, is_whole=not upstream.group) %}
     {{ return(dict(
         upstream,
         position=dedup_merge._position_at(newest) if is_at_rest else none,
-        numbers=rows[1:] | selectattr('changed') | map(attribute='run_number') | map('int') | list,
+        deleted_at=fromjson(newest.shape).get('deleted_at'),
+        numbers=news | map(attribute='run_number') | map('int') | list,
+        growth=0 if gap else (news | sum('live_after') - news | sum('live_before')) | int,
         doubt=gap and name ~ ' ' ~ gap
     )) }}
 {% endmacro %}
@@ -48,7 +51,7 @@
 
 
 {#- Why the change log does not tell all that has happened since the position `before`, in words, or none. -#}
-{% macro _gap_in_log(rows, before) %}
+{% macro _gap_in_log(rows, before, is_whole) %}
     {% set has_position = dedup_merge._position_at(rows[0]) == before %}
     {% set news = rows[1:] if has_position else rows %}
     {% for row in news if row.status in ['incomplete', 'pending'] %}
@@ -63,13 +66,13 @@
         {{ return('has a run log that no longer reaches back to the last run' if before
             else 'had no complete logs at the last run') }}
     {% endif %}
-    {% for previous, row in zip(rows, news) %}
+    {% for row in news %}
         {% if row.kind != 'incremental' %}
             {{ return('has had a ' ~ row.kind.replace('_', ' ')) }}
+        {% elif row.changed and is_whole %}
+            {{ return('has changed, and is followed as a whole') }}
         {% elif row.changed and not row.changes_kept %}
             {{ return(dedup_merge._lost_changes_doubt()) }}
-        {% elif not previous.is_reverted and row.live_before != previous.live_after %}
-            {{ return('has gained or lost rows between its runs') }}
         {% endif %}
     {% endfor %}
     {{ return(none) }}
@@ -85,7 +88,7 @@
     the change log every column of the table. -#}
 {% macro _changed_groups_sql(upstream) %}
         select distinct
-            {% for column, named in zip(upstream.columns, dedup_merge._touched_columns(upstream.columns)) %}
+            {% for column, named in zip(upstream.group, dedup_merge._touched_columns(upstream.group)) %}
             cast({{ column.quoted }} as {{ named.type }}){{ named.collate }} as {{ named.quoted }}
                 {{- ',' if not loop.last }}
             {% endfor %}

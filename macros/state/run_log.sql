@@ -110,6 +110,7 @@
         changes_kept=outcome.keeps_changes,
         shape=tojson(layout.shape),
         followed=outcome.followed and tojson(outcome.followed),
+        amended_by=dedup_merge._amendment_by_hooks() if pre_hooks or post_hooks else none,
         removed_by_repair=stored.repair.removed if stored.repair else 0
     )) }}
 {% endmacro %}

@@ -1,38 +1,45 @@
-{#- A part of `stage`: evaluates a follower's SELECT for the touched groups, or for everything if there is a doubt.
+{#- A part of `stage`: evaluates a follower's SELECT over the touched groups, or over everything if there is a doubt.
     The logs are read first, so a change that commits later is news to the next run. One table of groups serves
     both the SELECT and the search for absent keys. -#}
 {% macro _follow(run) %}
     {% do dedup_merge._enter(run, 'follow') %}
-    {% set tables = {} %}
-    {% for name in run.settings.follow %}
-        {% do tables.update({name: dedup_merge._upstream_table(name)}) %}
-    {% endfor %}
+    {% set upstreams = dedup_merge._find_upstreams(run) %}
     {% set no_rows = 'select * from ' ~ dedup_merge._model_sql(run.sql) ~ ' as staged where false' %}
     {% set staged = dedup_merge._new_staged(dedup_merge._scratch(run, 'staged', no_rows), true) %}
-    {% set grouping = dedup_merge._read_grouping(run, staged, tables) %}
-    {% set upstreams = dedup_merge._read_upstreams(run, grouping, tables) %}
-    {% set followed = dedup_merge._followed_so_far(run, grouping, upstreams) %}
+    {% set grouping, upstreams = dedup_merge._read_grouping(run, staged, upstreams) %}
+    {% set upstreams = dedup_merge._read_news(run, upstreams) %}
+    {% set measured = dedup_merge._measure_tables(run, grouping, upstreams) %}
+    {% set followed = dedup_merge._followed_so_far(run, grouping, upstreams, measured) %}
 
-    {% set doubt = dedup_merge._doubt(run, grouping, upstreams, followed) %}
+    {% set doubt = dedup_merge._doubt(run, grouping, upstreams, followed, measured.live) %}
     {% if doubt %}
-        {{ return(dedup_merge._touch_everything(run, followed, doubt)) }}
+        {% set flaw = followed.flaw or dedup_merge._find_flaw(run, grouping, upstreams) %}
+        {{ return(dedup_merge._touch_everything(run, dict(followed, flaw=flaw), doubt)) }}
     {% endif %}
-    {% set changed = upstreams | selectattr('numbers') | list %}
-    {{ return(dedup_merge._touch_groups(run, staged, grouping, changed, followed) if changed
-        else dedup_merge._touch_nothing(run, staged, followed)) }}
+    {{ return(dedup_merge._touch_groups(run, staged, grouping, upstreams, followed)
+        if upstreams | selectattr('numbers') | list else dedup_merge._touch_nothing(run, staged, followed)) }}
 {% endmacro %}
 
 
-{% macro _read_upstreams(run, grouping, tables) %}
-    {% set positions = dedup_merge._followed_before(run).positions %}
+{% macro _find_upstreams(run) %}
     {% set upstreams = [] %}
-    {% for name, table in tables.items() %}
+    {% for name, columns in run.settings.follow.items() %}
+        {% set node = dedup_merge._upstream_node(name, columns) %}
         {% set session = dedup_merge._new_session('follow', run.session.statements) %}
-        {% set over_upstream = dedup_merge._find_state(dict(run, target=table, session=session)) %}
-        {% set upstream = dedup_merge._new_upstream(name=name, run=over_upstream, columns=grouping.sources[name]) %}
-        {% do upstreams.append(dedup_merge._with_news(upstream, positions.get(name))) %}
+        {% set over_upstream = dict(run, target=dedup_merge._upstream_table(node), session=session) %}
+        {% do upstreams.append(dedup_merge._new_upstream(name=name, node=node, run=over_upstream)) %}
     {% endfor %}
     {{ return(upstreams) }}
+{% endmacro %}
+
+
+{% macro _read_news(run, upstreams) %}
+    {% set positions, read = dedup_merge._followed_before(run).positions, [] %}
+    {% for upstream in upstreams %}
+        {% set with_state = dict(upstream, run=dedup_merge._find_state(upstream.run)) %}
+        {% do read.append(dedup_merge._with_news(with_state, positions.get(upstream.name))) %}
+    {% endfor %}
+    {{ return(read) }}
 {% endmacro %}
 
 
@@ -51,22 +58,22 @@
 
 
 {% macro _touch_groups(run, staged, grouping, upstreams, followed) %}
-    {% set touched, pruned = dedup_merge._find_touched(run, upstreams, followed) %}
+    {% set touched, pruned = dedup_merge._find_touched(run, upstreams | selectattr('numbers') | list, followed) %}
     {% if pruned %}
         {{ return(dedup_merge._touch_everything(run, followed, pruned[0] ~ ' ' ~ dedup_merge._lost_changes_doubt())) }}
     {% elif not touched.size %}
         {{ return(dedup_merge._touch_nothing(run, staged, followed)) }}
     {% endif %}
     {% set run = dict(run, touched=touched) %}
-    {% do dedup_merge._stage_touched(run, staged, upstreams[0].columns) %}
+    {% do dedup_merge._stage_touched(run, staged, upstreams) %}
     {% do dedup_merge._seam('_begin_planning')(run) %}
-    {% set leaks = dedup_merge._has_untouched_rows(run, staged, grouping) %}
-    {% set doubt = dedup_merge._leak_doubt() if leaks else dedup_merge._stray_doubt(run, staged, grouping) %}
+    {% set flaw = dedup_merge._stray_rows_flaw(run, staged, grouping) %}
+    {% set doubt = flaw or dedup_merge._stray_keys_doubt(run, staged, grouping) %}
     {% if not doubt %}
         {{ return((run, staged)) }}
     {% endif %}
     {% do dedup_merge._seam('_end_planning')(run) %}
-    {{ return(dedup_merge._touch_everything(run, dict(followed, leaks=leaks), doubt)) }}
+    {{ return(dedup_merge._touch_everything(run, dict(followed, flaw=flaw), doubt)) }}
 {% endmacro %}
 
 
@@ -78,8 +85,8 @@
         {% do counts.append(dedup_merge._kept_runs_sql(upstream) ~ ' as kept_' ~ loop.index) %}
     {% endfor %}
     {% set groups = dedup_merge._scratch(run, 'touched', selects | join('\n        union\n')) %}
-    {% set columns = dedup_merge._touched_columns(upstreams[0].columns) %}
-    {% do dedup_merge._seam('_prepare_listing')(run, groups, dedup_merge._list(columns, '{quoted}')) %}
+    {% set columns = dedup_merge._touched_columns(upstreams[0].group) %}
+    {% do dedup_merge._seam('_prepare_listing')(run, groups) %}
     {% set rows = dedup_merge._in_slots('touched', columns, groups) %}
     {% set counted = dedup_merge._count_values(run, 'count touched groups', columns, rows, counts) %}
 
@@ -95,15 +102,12 @@
 {% endmacro %}
 
 
-{% macro _stage_touched(run, staged, columns) %}
+{% macro _stage_touched(run, staged, upstreams) %}
     {% do dedup_merge._enter(run, 'stage') %}
-    {% set select = dedup_merge._model_sql(dedup_merge._with_touched_sql(run.sql, run.touched, columns)) %}
-    {% set needs_room = dedup_merge._touches_many(run) %}
-    {% if needs_room %}
-        {% do dedup_merge._seam('_make_room_for_lookups')(run, true) %}
-    {% endif %}
+    {% set selects = [] %}
+    {% for upstream in upstreams if upstream.group %}
+        {% do selects.append((upstream.run.target, dedup_merge._touched_rows_sql(run.touched, upstream))) %}
+    {% endfor %}
+    {% set select = dedup_merge._model_sql(dedup_merge._with_tables_replaced(run.sql, selects)) %}
     {% do dedup_merge._execute(run, 'staged', 'insert into ' ~ staged.rows ~ ' ' ~ dedup_merge._readable(select)) %}
-    {% if needs_room %}
-        {% do dedup_merge._seam('_make_room_for_lookups')(run, false) %}
-    {% endif %}
 {% endmacro %}

@@ -1,15 +1,19 @@
 {#- A part of `follow`: the reasons to touch everything, each in words that can follow "since". -#}
 
 
-{% macro _doubt(run, grouping, upstreams, followed) %}
-    {{ return(dedup_merge._own_doubt(run, grouping, followed)
+{#- `live` is the number of live rows that the model's own table has now. -#}
+{% macro _doubt(run, grouping, upstreams, followed, live) %}
+    {{ return(dedup_merge._own_doubt(run, grouping, followed, live)
+        or dedup_merge._parent_doubt(upstreams)
+        or dedup_merge._hook_doubt(run, upstreams)
+        or dedup_merge._type_doubt(grouping, upstreams)
+        or followed.flaw
         or upstreams | map(attribute='doubt') | select | first
-        or dedup_merge._state_doubt(upstreams)
-        or dedup_merge._type_doubt(run, grouping)) }}
+        or dedup_merge._size_doubt(run, upstreams, followed)) }}
 {% endmacro %}
 
 
-{% macro _own_doubt(run, grouping, followed) %}
+{% macro _own_doubt(run, grouping, followed, live) %}
     {% set before = dedup_merge._followed_before(run) %}
     {% set columns = [followed.sent, dedup_merge._hash_of_names(grouping.stored)] %}
     {% for holds, doubt in [
@@ -21,8 +25,9 @@
         [not before.definition, 'the model has no position in the logs that it follows'],
         [before.definition != followed.definition, "the model's SQL or config has changed"],
         [[before.sent, before.stored] != columns, "the model's columns have changed"],
-        [followed.leaks, dedup_merge._leak_doubt()],
-        [before.doubt, before.doubt]
+        [before.zone != followed.zone, "the session's time zone has changed"],
+        [before.doubt, before.doubt],
+        [live != run.past.last.live_after, 'the table has ' ~ dedup_merge._other_size(live, run.past.last.live_after)]
     ] if holds %}
         {{ return(doubt) }}
     {% endfor %}
@@ -30,20 +35,39 @@
 {% endmacro %}
 
 
-{#- A late row can change a history, and no row of the table. -#}
-{% macro _state_doubt(upstreams) %}
-    {% for upstream in upstreams if dedup_merge._side_name(upstream.run.target) in sql %}
-        {{ return('the SELECT reads state of ' ~ upstream.name ~ ', which its change log does not cover') }}
+{% macro _parent_doubt(upstreams) %}
+    {% for id in dedup_merge._parents_read() if id not in upstreams | map(attribute='node.unique_id') %}
+        {% set kind, _, name = id.split('.', 2) %}
+        {{ return('the SELECT reads the ' ~ kind ~ ' ' ~ name ~ ', which it does not follow') }}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{#- A hook of its own would meet the untouched rows a second time. -#}
+{% macro _hook_doubt(run, upstreams) %}
+    {% for upstream in upstreams %}
+        {% set hooks = dedup_merge._hooks_of(upstream.node) %}
+        {% if hooks and dedup_merge._may_write_rows(upstream.node, hooks) %}
+            {{ return(upstream.name ~ ' has a hook that may write rows') }}
+        {% endif %}
+    {% endfor %}
+    {% set own_name = '(?i)\\b(this|' ~ modules.re.escape(run.target.identifier) ~ ')\\b' %}
+    {% for hook in dedup_merge._hooks_of(model) %}
+        {% set sources = hook ~ dedup_merge._macros_of_hook(model, hook) | join(' ', 'macro_sql') %}
+        {% if modules.re.search(own_name, sources) and dedup_merge._may_write_rows(model, [hook]) %}
+            {{ return('the model has a hook that may write its rows') }}
+        {% endif %}
     {% endfor %}
     {{ return(none) }}
 {% endmacro %}
 
 
 {#- The SELECT's groups are compared with the upstreams' and the table's, and its keys with the table's. -#}
-{% macro _type_doubt(run, grouping) %}
+{% macro _type_doubt(grouping, upstreams) %}
     {% set pairs = [] %}
-    {% for name, columns in grouping.sources.items() %}
-        {% do pairs.extend(zip(grouping.scope, columns, [name] * columns | length)) %}
+    {% for upstream in upstreams %}
+        {% do pairs.extend(zip(grouping.scope, upstream.group, [upstream.name] * upstream.group | length)) %}
     {% endfor %}
     {% for column in grouping.scope + (grouping.key if dedup_merge._keys_can_move(grouping) else []) %}
         {% do pairs.append((column, dedup_merge._column_named(column.name, grouping.stored) or column, 'the table')) %}
@@ -56,11 +80,23 @@
 {% endmacro %}
 
 
-{% macro _keys_can_move(grouping) %}
-    {{ return(dedup_merge._without(grouping.scope, grouping.key) | length > 0) }}
+{% macro _size_doubt(run, upstreams, followed) %}
+    {% set before = dedup_merge._followed_before(run) %}
+    {% for upstream in upstreams %}
+        {% set live, expected = followed.sizes[upstream.name], before.sizes[upstream.name] + upstream.growth %}
+        {% if live != expected %}
+            {{ return(upstream.name ~ ' has ' ~ dedup_merge._other_size(live, expected)) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(none) }}
 {% endmacro %}
 
 
-{% macro _leak_doubt() %}
-    {{ return('the SELECT returns rows of groups for which touched() is false') }}
+{% macro _other_size(live, expected) %}
+    {{ return(dedup_merge._counted(live, 'live row') ~ ' where its runs have left ' ~ expected) }}
+{% endmacro %}
+
+
+{% macro _keys_can_move(grouping) %}
+    {{ return(dedup_merge._without(grouping.scope, grouping.key) | length > 0) }}
 {% endmacro %}

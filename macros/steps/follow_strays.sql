@@ -1,38 +1,18 @@
 {#- A part of `follow`: the doubts that come of comparing the staged rows with the touched groups. -#}
 
 
-{#- Such rows may have been computed from part of their group. -#}
-{% macro _has_untouched_rows(run, staged, grouping) %}
+{#- A row that comes from no followed table, as from a series of days, would be taken for all of its group. -#}
+{% macro _stray_rows_flaw(run, staged, grouping) %}
     {% set sent = dedup_merge._in_slots('sent', grouping.scope, staged.rows) %}
-    {{ return(dedup_merge._any_is_untouched(run, 'look for untouched rows', sent, grouping)) }}
+    {% set has_strays = dedup_merge._any_is_untouched(run, 'look for untouched rows', sent, grouping) %}
+    {{ return('the SELECT returns groups of which it was given no rows' if has_strays else none) }}
 {% endmacro %}
 
 
-{% macro _stray_doubt(run, staged, grouping) %}
-    {% if dedup_merge._keys_can_move(grouping) and dedup_merge._has_untouched_keys(run, staged, grouping) %}
-        {{ return('a key is in more than one group') }}
-    {% elif dedup_merge._may_compute_groups(sql, grouping) and dedup_merge._has_unmet_groups(run, staged, grouping) %}
-        {{ return('the SELECT computes its groups, and may have a touched one under other values') }}
-    {% endif %}
-    {{ return(none) }}
-{% endmacro %}
-
-
-{#- A group that the SELECT returns, or once did, has come through it unchanged. Any other may have been filtered out,
-    or may have become another, as NULL does in a coalesce. -#}
-{% macro _has_unmet_groups(run, staged, grouping) %}
-    {% set scope = dedup_merge._as_stored(grouping, grouping.scope) %}
-    {% set scopes = dedup_merge._touched_as_scopes(run.touched, scope) %}
-    {% set rows = dedup_merge._in_slots('sent', grouping.scope, staged.rows) %}
-    {% set sent = dedup_merge._keys_of('sent_groups', scope, rows) %}
-    {% set match = dict(scopes.match, probes=dedup_merge._probes_touched(run, scope, scopes.match.nullable)) %}
-    {% set select %}
-        select 1 as found
-        from {{ dedup_merge._rows_without_keys('unsent', scopes.match, scopes.rows, sent) }} as unsent
-        {{ dedup_merge._lookup_join(match, dedup_merge._table_rows(run, scope), 'stored', 'unsent') }}
-        where stored.found is null
-    {% endset %}
-    {{ return(dedup_merge._has_rows(run, 'look for unmet groups', dedup_merge._cte('unmet', select))) }}
+{% macro _stray_keys_doubt(run, staged, grouping) %}
+    {% set has_strays = dedup_merge._keys_can_move(grouping)
+        and dedup_merge._has_untouched_keys(run, staged, grouping) %}
+    {{ return('a key is in more than one group' if has_strays else none) }}
 {% endmacro %}
 
 

@@ -31,7 +31,6 @@
         'new_keys_from_share': 0.04,
         'sample_rows': 500,
         'rank_repeats_from_rows': 20000,
-        'many_groups_from': 2000,
         'rebuild_above_share': 0.2,
         'slow_seconds': 10
     }) }}
@@ -225,12 +224,6 @@
     {{ return(live >= thresholds.large_table and run.touched.size <= live * thresholds.probe_up_to_share
         and nullable | length <= thresholds.probe_up_to_nullable
         and (has_index or dedup_merge._seam('_key_index')(run, columns).can_probe)) }}
-{% endmacro %}
-
-
-{#- A few groups are hashed in the memory that any subquery has. -#}
-{% macro _touches_many(run) %}
-    {{ return(run.touched.size >= run.thresholds.many_groups_from) }}
 {% endmacro %}
 
 

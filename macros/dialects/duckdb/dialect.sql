@@ -61,14 +61,10 @@
 {% endmacro %}
 
 
-{#- It hashes IS NOT DISTINCT FROM, which also holds for the NULLs inside a nested value. -#}
-{% macro duckdb___is_listed_sql(match, values, table) %}
-    {% set conditions = [] %}
-    {% for column, value in zip(match.columns, values) %}
-        {% set listed, nullable = 'dedup_listed.' ~ column.quoted, column in match.nullable %}
-        {% do conditions.append(dedup_merge.duckdb___same_value_sql(column, value, listed, nullable)) %}
-    {% endfor %}
-    {{ return('exists (select 1 from ' ~ table ~ ' as dedup_listed where ' ~ dedup_merge._all(conditions) ~ ')') }}
+{#- A join in parentheses may have an alias, and needs none. -#}
+{% macro duckdb___named_relation_sql(select, name) %}
+    {% set once = 'dedup_once_' ~ local_md5(name)[:8] %}
+    {{ return('((\n' ~ select ~ '\n) as ' ~ name ~ ' semi join (select 1 as one) as ' ~ once ~ ' on true)') }}
 {% endmacro %}
 
 
@@ -84,16 +80,21 @@
 {% endmacro %}
 
 
-{#- This function returns a parser's or binder's error instead of raising it. A sound plan that it cannot write down,
-    such as one that reads a CSV file, is no objection. -#}
+{#- A sound plan that DuckDB cannot write down, such as one that reads a CSV file, is no objection. -#}
 {% macro duckdb___rejection(run, query, failure) %}
+    {% set kind, error = dedup_merge._duckdb_planning_error(run, query) %}
+    {{ return(none if kind in ['not implemented', 'serialization'] else error) }}
+{% endmacro %}
+
+
+{#- Its kind and its text. This function returns a parser's or binder's error instead of raising it. -#}
+{% macro _duckdb_planning_error(run, query) %}
     {% set planned = 'select json_serialize_plan(' ~ dedup_merge._literal(query) ~ ') as plan' %}
     {% set select %}
-        select plan ->> 'error_type', plan ->> 'error_message'
+        select lower(plan ->> 'error_type'), plan ->> 'error_message'
         from {{ dedup_merge._cte('planned', planned) }}
     {% endset %}
-    {% set kind, error = dedup_merge._query(run, 'try the SQL', select)[0] %}
-    {{ return(none if kind | lower in ['not implemented', 'serialization'] else error) }}
+    {{ return(dedup_merge._query(run, 'try the SQL', select)[0]) }}
 {% endmacro %}
 
 

@@ -87,8 +87,13 @@
 {% endmacro %}
 
 
-{#- Before release 16 a subquery must have an alias. A join in parentheses may, and the planner sees through it. -#}
+{#- Before release 16 a subquery must have an alias. -#}
 {% macro postgres___relation_sql(select, name) %}
-    {% set alias = 'dedup_' ~ name ~ '_' ~ local_md5(select)[:8] %}
-    {{ return('((\n' ~ select ~ '\n) as ' ~ alias ~ ' cross join (select) as ' ~ alias ~ '_once)') }}
+    {{ return(dedup_merge.postgres___named_relation_sql(select, 'dedup_' ~ name ~ '_' ~ local_md5(select)[:8])) }}
+{% endmacro %}
+
+
+{#- A join in parentheses may have an alias, and needs none. The planner sees through it. -#}
+{% macro postgres___named_relation_sql(select, name) %}
+    {{ return('((\n' ~ select ~ '\n) as ' ~ name ~ ' cross join (select) as dedup_once_' ~ local_md5(name)[:8] ~ ')') }}
 {% endmacro %}

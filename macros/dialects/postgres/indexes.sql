@@ -62,17 +62,28 @@
 {% endmacro %}
 
 
-{#- A planner that expects few rows from the user's filters picks a nested loop, which must then find an index. -#}
-{% macro postgres___prepare_listing(run, table, names) %}
+{% macro postgres___prepare_listing(run, table) %}
     {% do dedup_merge._send_with_next(run, 'analyze', 'analyze ' ~ table) %}
-    {% do dedup_merge.postgres___index_side_table(run, table, names) %}
 {% endmacro %}
 
 
-{#- No index has the forms that stand for NULL. Under IS TRUE the subquery is hashed, and cannot become a loop. -#}
-{% macro postgres___is_listed_sql(match, values, table) %}
-    {% set is_listed = dedup_merge.default___is_listed_sql(match, values, table) %}
-    {{ return('(' ~ is_listed ~ ' is true)' if match.nullable else is_listed) }}
+{#- No index has the forms that stand for NULL, so the rows with one are found apart from the others.
+    OFFSET keeps the user's filters out of the join, where one that is underrated would make it a nested loop. -#}
+{% macro postgres___listed_rows_sql(match, table, listing) %}
+    {% set rows_have_null = dedup_merge._each(match.nullable, 'dedup_row.{quoted} is not distinct from null') %}
+    {% set groups_have_null = dedup_merge._each(match.nullable, '{slot} is not distinct from null') %}
+        {% if match.nullable %}
+        with dedup_with_null as materialized (select * from {{ listing }} where {{ groups_have_null | join(' or ') }})
+        {% endif %}
+        select * from (
+        {{ dedup_merge.default___listed_rows_sql(dict(match, nullable=[]), table, listing) }}
+        {% if match.nullable %}
+        union all
+        {{ dedup_merge.default___listed_rows_sql(match, table, 'dedup_with_null') }}
+        where {{ rows_have_null | join(' or ') }}
+        {% endif %}
+        ) as dedup_rows
+        offset 0
 {% endmacro %}
 
 

@@ -77,18 +77,6 @@
 {% endmacro %}
 
 
-{% macro trino___is_listed_sql(match, values, table) %}
-    {% set columns, nullable, sought = [], [], [] %}
-    {% for column, value in zip(match.columns, values) %}
-        {% set joinable, listed = dedup_merge._trino_joinable(column, column.quoted, column in match.nullable) %}
-        {% do columns.append(dict(joinable, quoted=listed)) %}
-        {% do nullable.extend(columns[-1:] if column in match.nullable else []) %}
-        {% do sought.append(dedup_merge._trino_joinable(column, value, column in match.nullable)[1]) %}
-    {% endfor %}
-    {{ return(dedup_merge.default___is_listed_sql(dedup_merge._new_match(columns, nullable), sought, table)) }}
-{% endmacro %}
-
-
 {#- The row travels as one value, so that no helper column has to be left out by name. -#}
 {% macro trino___first_of_each_key_sql(rows, key, order) -%}
     select ranked.dedup_whole.*
