@@ -151,6 +151,17 @@ COMPARISONS = [
     Comparison("Full extract with a quarantine, against none", "withheld", "ours_quarantine", "ours", _all(1.2), True),
     Comparison("Full extract with a grace, against none", "withheld", "ours_grace", "ours", _all(1.2), True),
     Comparison("A follower, against a rebuild", "follower", "ours", "table", {"duckdb": None, "postgres": 5}),
+    Comparison(
+        "A follower that touches the NULL group, against a rebuild", "follower", "ours_null", "table", _both(None)
+    ),
+    Comparison(
+        "A follower that touches everything, against not following",
+        "follower",
+        "ours_everything",
+        "ours_unfollowed",
+        _both(None),
+        True,
+    ),
     Comparison("An idle follower, against a rebuild", "follower", "ours_idle", "table", _both(None)),
     Comparison("100 tiny models, against stock", "tiny_models", "ours", "stock", _both(1.6), True),
     Comparison("A tiny first model of a dbt process, against stock", "first_model", "ours", "stock", _both(1.75), True),

@@ -1,9 +1,12 @@
 """What a follower's SELECT reads beside its groups, and the ways in which it may name a followed table."""
 
+import time
+
 import pytest
 
 from followers import DEPENDENT, ORDERS, REVENUE, Follower, built, followed, reason_of, templated
 from harness import only, smoke, thorough, transactional
+from plans import nodes
 
 RATED = "select shop, sum(v * rate) as total from $orders cross join $rates group by shop"
 CHANGED = [(1, "a", 11), *ORDERS[1:]]
@@ -294,3 +297,31 @@ def test_a_group_value_that_no_index_can_hold(project):
     lines = built(project, "select id, shop, v from $orders", key="id", absence_scope="shop")
     orders.load(rows.format("id % 2 + 1"))
     assert lines.run() == {"updated": 1}
+
+
+@only("postgres")
+def test_a_very_large_upstream_is_counted_only_if_its_statistics_are_not_explained(project):
+    def settled(live):
+        """The statistics trail a commit by a moment."""
+        for _ in range(600):
+            if project.sql("select pg_stat_get_live_tuples('$schema.orders'::regclass)") == [(live,)]:
+                return
+            time.sleep(0.05)
+        raise AssertionError(f"The statistics never showed {live} rows.")
+
+    def counts_the_upstream():
+        [statement] = revenue.model.last.labelled("count the followed tables")
+        [(plan,)] = project.sql(f"explain (analyze, format json) {statement}")
+        return any(n.get("Relation Name") == "orders" and n["Actual Loops"] for n in nodes(plan[0]["Plan"], "Plans"))
+
+    orders = followed(project)
+    settled(5)
+    revenue = built(project, thresholds={"tally_from_rows": 0})
+    orders.load(ORDERS[1:])
+    settled(4)
+    assert (revenue.run(), counts_the_upstream()) == ({"updated": 1}, False)
+    project.sql("delete from $schema.orders where id = 5")
+    project.engine.close()
+    settled(3)
+    assert revenue.run(since="orders has 3 live rows where its runs have left 4") == {"deleted": 1, "unchanged": 3}
+    assert counts_the_upstream()

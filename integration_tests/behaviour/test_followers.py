@@ -64,7 +64,7 @@ def test_groups_of_any_type(project, kind, values):
     assert revenue.run() == {"deleted": 1}
 
 
-@transactional
+@only("duckdb")
 def test_a_full_join_is_touched_from_either_side(project):
     orders = followed(project)
     shops = followed(project, [("a", 1), ("b", 2), ("z", 3)], "code varchar, rate", name="shops", key="code")

@@ -200,13 +200,13 @@
     zone         the session's time zone
     positions    for each followed model the `number` of the newest row in its log and a `stamp` of that row,
                  or none if the log did not describe its table
-    sizes        for each followed model the number of its live rows
+    sizes        for each followed model the number of its live rows; `tallies` has the engine's own running figure
     flaw         why this SELECT cannot be evaluated in parts, in words
     doubt        why the next run must touch everything, in words -#}
 {% macro _new_followed() %}
     {{ return(dict({
-        'definition': none, 'sent': none, 'stored': none, 'zone': none, 'positions': {}, 'sizes': {}, 'flaw': none,
-        'doubt': none
+        'definition': none, 'sent': none, 'stored': none, 'zone': none, 'positions': {}, 'sizes': {}, 'tallies': {},
+        'flaw': none, 'doubt': none
     }, **kwargs)) }}
 {% endmacro %}
 

@@ -108,6 +108,7 @@
     {% for upstream in upstreams if upstream.group %}
         {% do selects.append((upstream.run.target, dedup_merge._touched_rows_sql(run.touched, upstream))) %}
     {% endfor %}
-    {% set select = dedup_merge._model_sql(dedup_merge._with_tables_replaced(run.sql, selects)) %}
-    {% do dedup_merge._execute(run, 'staged', 'insert into ' ~ staged.rows ~ ' ' ~ dedup_merge._readable(select)) %}
+    {% set rows = dedup_merge._model_sql(dedup_merge._with_tables_replaced(run.sql, selects)) %}
+    {% set insert = 'insert into ' ~ staged.rows ~ '\nselect * from ' ~ rows ~ ' as staged' %}
+    {% do dedup_merge._execute(run, 'staged', dedup_merge._readable(insert)) %}
 {% endmacro %}

@@ -3,17 +3,17 @@
 
 {#- `live` is the number of live rows that the model's own table has now. -#}
 {% macro _doubt(run, grouping, upstreams, followed, live) %}
-    {{ return(dedup_merge._own_doubt(run, grouping, followed, live)
+    {{ return(dedup_merge._own_doubt(run, grouping, followed)
         or dedup_merge._parent_doubt(upstreams)
         or dedup_merge._hook_doubt(run, upstreams)
         or dedup_merge._type_doubt(grouping, upstreams)
         or followed.flaw
         or upstreams | map(attribute='doubt') | select | first
-        or dedup_merge._size_doubt(run, upstreams, followed)) }}
+        or dedup_merge._size_doubt(run, upstreams, followed, live)) }}
 {% endmacro %}
 
 
-{% macro _own_doubt(run, grouping, followed, live) %}
+{% macro _own_doubt(run, grouping, followed) %}
     {% set before = dedup_merge._followed_before(run) %}
     {% set columns = [followed.sent, dedup_merge._hash_of_names(grouping.stored)] %}
     {% for holds, doubt in [
@@ -26,8 +26,7 @@
         [before.definition != followed.definition, "the model's SQL or config has changed"],
         [[before.sent, before.stored] != columns, "the model's columns have changed"],
         [before.zone != followed.zone, "the session's time zone has changed"],
-        [before.doubt, before.doubt],
-        [live != run.past.last.live_after, 'the table has ' ~ dedup_merge._other_size(live, run.past.last.live_after)]
+        [before.doubt, before.doubt]
     ] if holds %}
         {{ return(doubt) }}
     {% endfor %}
@@ -77,23 +76,6 @@
         {{ return(types[0] ~ ' in the SELECT, and ' ~ types[1] ~ ' in ' ~ place) }}
     {% endfor %}
     {{ return(none) }}
-{% endmacro %}
-
-
-{% macro _size_doubt(run, upstreams, followed) %}
-    {% set before = dedup_merge._followed_before(run) %}
-    {% for upstream in upstreams %}
-        {% set live, expected = followed.sizes[upstream.name], before.sizes[upstream.name] + upstream.growth %}
-        {% if live != expected %}
-            {{ return(upstream.name ~ ' has ' ~ dedup_merge._other_size(live, expected)) }}
-        {% endif %}
-    {% endfor %}
-    {{ return(none) }}
-{% endmacro %}
-
-
-{% macro _other_size(live, expected) %}
-    {{ return(dedup_merge._counted(live, 'live row') ~ ' where its runs have left ' ~ expected) }}
 {% endmacro %}
 
 

@@ -6,28 +6,6 @@
 {% endmacro %}
 
 
-{#- The session's time `zone`, the `live` rows of the model's own table, and the `sizes` of its upstreams by name. -#}
-{% macro _measure_tables(run, grouping, upstreams) %}
-    {% set own_count = 0 if run.is_fresh
-        else dedup_merge._live_count_sql(run.target, run.past.shape.deleted_at, grouping.stored) %}
-    {% set items = [dedup_merge._seam('_zone_sql')() ~ ' as time_zone', own_count ~ ' as live'] %}
-    {% for upstream in upstreams %}
-        {% set count = dedup_merge._live_count_sql(upstream.run.target, upstream.deleted_at, upstream.columns) %}
-        {% do items.append(count ~ ' as live_' ~ loop.index) %}
-    {% endfor %}
-    {% set row = dedup_merge._query(run, 'count the followed tables', 'select ' ~ items | join(', '))[0] %}
-    {% set sizes = dict(zip(dedup_merge._names(upstreams), row[2:] | map('int'))) %}
-    {{ return({'zone': row[0] | string, 'live': row[1] | int, 'sizes': sizes}) }}
-{% endmacro %}
-
-
-{% macro _live_count_sql(table, deleted_at, columns) %}
-    {% set tombstone = dedup_merge._column_named(deleted_at, columns) %}
-    {% set is_live = tombstone and tombstone.quoted ~ ' is null' %}
-    {{ return('(select count(*) from ' ~ table ~ ' ' ~ dedup_merge._where(is_live) ~ ')') }}
-{% endmacro %}
-
-
 {#- The compiled SQL is hashed, so that a change in a var, a macro or an ephemeral model counts too.
     A flaw lasts until the model changes, or is told to start anew. -#}
 {% macro _followed_so_far(run, grouping, upstreams, measured) %}
@@ -41,6 +19,7 @@
         zone=measured.zone,
         positions=dict(zip(dedup_merge._names(upstreams), upstreams | map(attribute='position'))),
         sizes=measured.sizes,
+        tallies=measured.tallies,
         flaw=before.flaw if keeps_flaw else none
     )) }}
 {% endmacro %}

@@ -31,6 +31,7 @@
         'new_keys_from_share': 0.04,
         'sample_rows': 500,
         'rank_repeats_from_rows': 20000,
+        'tally_from_rows': 500000,
         'rebuild_above_share': 0.2,
         'slow_seconds': 10
     }) }}

@@ -125,3 +125,11 @@
     {% set views = dedup_merge._query(run, 'find views', select) %}
     {{ return('the view ' ~ (views | join(', ', 0)) ~ ' depends on it' if views else none) }}
 {% endmacro %}
+
+
+{#- ANALYZE replaces this figure with an estimate, and a crash with 0. Either only makes the next follower count. -#}
+{% macro postgres___tally_sql(table) %}
+    {% set oid = dedup_merge._postgres_oid(table) %}
+    {% set parts = 'select ' ~ oid ~ ' as relid union select relid from pg_partition_tree(' ~ oid ~ ')' %}
+    {{ return('(select sum(pg_stat_get_live_tuples(relid)) from (' ~ parts ~ ') as parts)') }}
+{% endmacro %}

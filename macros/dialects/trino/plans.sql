@@ -8,8 +8,10 @@
 {% endmacro %}
 
 
+{#- Releases differ in how they spell an array and a name. -#}
 {% macro trino___marks(value, column, number) %}
-    {% set reached = 'cardinality[(]\\w*\\["?' ~ column.slot ~ '[_\\d]*"?\\][)] <> [^)]*' ~ number %}
+    {% set array = '(?:"[$]array"[(]|ARRAY\\[|\\[)"?' ~ column.slot ~ '[_\\d]*"?[\\])]' %}
+    {% set reached = 'cardinality[(]' ~ array ~ '[)] <> [^)]*' ~ number %}
     {{ return([('cardinality(array[' ~ value ~ ']) <> ' ~ number, reached)]) }}
 {% endmacro %}
 
