@@ -66,6 +66,13 @@ SHAPES = {
 PARTS = {"filter": FILTERS, "join": JOINS, "group": GROUPS, "shape": SHAPES}
 
 
+def numbers(count):
+    """What can follow FROM on any engine, and gives an `n` for each number below the count."""
+    digits = "(values " + ", ".join(f"({digit})" for digit in range(50)) + ")"
+    grid = " cross join ".join(f"{digits} as digits_{name} ({name})" for name in "abc")
+    return f"(select a * 2500 + b * 50 + c as n from {grid}) as numbers where n < {count}"
+
+
 @dataclass(frozen=True)
 class Select:
     filter: str = "none"
@@ -120,11 +127,6 @@ class Shop:
             for number, select in enumerate(dict.fromkeys(selects))
         }
 
-    def _numbers(self, count):
-        digits = "(values " + ", ".join(f"({digit})" for digit in range(50)) + ")"
-        grid = " cross join ".join(f"{digits} as digits_{name} ({name})" for name in "abc")
-        return f"(select a * 2500 + b * 50 + c as n from {grid}) as numbers where n < {count}"
-
     def _orders(self):
         shop = f"'s' || cast(n % {SHOPS} as varchar)"
         plain = {"shop": shop, "v": "n % 89", "parent": "null", "email": "n", "seller": shop}
@@ -133,12 +135,12 @@ class Shop:
             edited = " ".join(f"when {n} then {sql}" for (n, name), sql in self.edits.items() if name == column)
             kind = "varchar" if column in ("shop", "seller") else "integer"
             items.append(f"cast({f'case n {edited} else {value} end' if edited else value} as {kind}) as {column}")
-        return f"select * from (select {', '.join(items)} from {self._numbers(self.size)}) as o where v >= 0"
+        return f"select * from (select {', '.join(items)} from {numbers(self.size)}) as o where v >= 0"
 
     def _shops(self):
         edited = " ".join(f"when {n} then {rate}" for n, rate in {-1: 1, **self.rates}.items())
         code = "cast('s' || cast(n as varchar) as varchar)"
-        return f"select {code} as code, case n {edited} else 1 end as rate from {self._numbers(SHOPS)}"
+        return f"select {code} as code, case n {edited} else 1 end as rate from {numbers(SHOPS)}"
 
     def edit(self, size=None, **columns):
         """Each column has a mapping of ids to SQL. An order with a negative `v` is deleted."""

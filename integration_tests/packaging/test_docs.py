@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 from harness import only, rows_sql, thorough
+from selects import numbers
 from tools import REPOSITORY
 from tools.dbt_project import DbtProject
 from tools.engines import duckdb_engine
@@ -150,9 +151,38 @@ def test_the_followers_of_the_manual_keep_up(project):
     assert built.counts("open_orders") == {"deleted": 2}
     assert built.counts("order_ranks") == {"updated": 1, "deleted": 1, "unchanged": 2}
     assert built.counts("customer_revenue") == {"updated": 3}
+    assert built.counts("converted_revenue") == {"updated": 2, "deleted": 1}
+    assert "everything is touched" not in built.output
+    assert project.passes("run", "-s", "rates+", variables={"north_rate": 2}).counts("converted_revenue") == {
+        "updated": 3
+    }
     assert "since dedup_reread names the model" in run_commands(project, "followers.md")
     project.passes("run-operation", "dedup_merge.undo", "--args", "{model: orders}")
     assert blocks("followers.md", "text")[0].strip() in project.passes("run", "-s", "revenue").notes
+
+
+@pytest.mark.parametrize("first_size", [0, 24000])
+@thorough
+def test_the_followers_of_the_manual_recompute_only_a_part_of_large_tables(project, first_size):
+    def load(size, raised):
+        amount = f"case when n = {raised} then 99 else n % 7 end"
+        orders = f"""
+            select cast('north' as varchar) as shop, n as order_id, n - n % 4 as customer_id, {amount} as amount,
+                cast('open' as varchar) as status, {amount} as updated_at
+            from {numbers(size)}
+        """
+        customers = f"select n as id, 1 as country from {numbers(size)}"
+        project.sql(f"create or replace view $schema.orders_extract as {orders}")
+        project.sql(f"create or replace view $schema.customers_extract as {customers}")
+        return project.passes("run", "--warn-error")
+
+    write_page(project, "followers.md")
+    load(first_size, -1)
+    load(24000, -1)
+    built = load(24000, 8)
+    assert "everything is touched" not in built.output
+    for name in ("revenue", "open_orders", "order_ranks", "customer_revenue", "converted_revenue"):
+        assert built.counts(name)["updated"] >= 1 and sum(built.counts(name).values()) <= 4, name
 
 
 @only("duckdb")
