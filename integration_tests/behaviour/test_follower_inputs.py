@@ -191,6 +191,30 @@ def test_a_pivot_and_ctes_that_duckdb_stores(project):
 
 @transactional
 @thorough
+def test_what_an_optimizer_may_hide_or_seem_to_show(project, engine):
+    rows = [(1, 1, 10), (2, 2, 20), (3, 3, 30)]
+    orders = followed(project, rows, "id, shop, v")
+    share = "with o as (select * from $orders where shop <> {}) select shop, v - (select sum(v) from o) as v from o"
+    dependent = [
+        share.format(113),
+        share.format(41135),
+        "select shop, v + (select count(*) from $schema.orders) as v from $orders",
+        "select shop, v from (select distinct on (v) shop, v from $orders where id <> 2) as firsts where v < 0",
+    ]
+    if engine == "postgres":
+        dependent.append("select shop, v from (select * from $orders for share) as locked")
+        dependent.append("select shop, length(query_to_xml('table $schema.orders', true, true, '')::text) from $orders")
+    independent = [
+        "select shop, sum(v) as v from $orders where v in (10, 11, 20, 30, 40, 50, 60) group by 1",
+        "select shop, count(distinct v) as v from $orders where v between 1 and 99 and (v < 15 or id > 1) group by 1",
+        "select shop, age(max(date '2026-01-01' + v), min(date '2026-01-01')) is null as v from $orders group by 1",
+    ]
+    reasons = reasons_after_a_change(project, orders, dependent + independent, [*rows, (4, None, 40)])
+    assert [reason is None for reason in reasons] == [False] * len(dependent) + [True] * len(independent), reasons
+
+
+@transactional
+@thorough
 def test_groups_that_are_swapped_rounded_or_joined_across_types(project):
     columns = "id, shop, day, price decimal(9, 2)"
     orders = followed(project, [(1, 1, 2, 1.2), (2, 2, 1, 1.4)], columns)

@@ -23,8 +23,8 @@
 {% endmacro %}
 
 
-{#- Takes a list of literals, and returns those among them that name a function which a user has made. -#}
-{% macro default___users_functions(run, names) %}
+{#- Takes a list of literals, and returns those among them that name a function whose reads no plan shows. -#}
+{% macro default___opaque_functions(run, names) %}
     {{ return([]) }}
 {% endmacro %}
 

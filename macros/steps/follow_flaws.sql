@@ -28,7 +28,7 @@
     {% for name in modules.re.findall('(\\w+)"?\\s*[(]', code | lower) | unique %}
         {% do called.append(dedup_merge._literal(name)) %}
     {% endfor %}
-    {% for name in (dedup_merge._seam('_users_functions')(run, called | join(', ')) if called else []) %}
+    {% for name in (dedup_merge._seam('_opaque_functions')(run, called | join(', ')) if called else []) %}
         {{ return('the SELECT calls the function ' ~ name ~ ', which could read anything') }}
     {% endfor %}
     {{ return(none) }}
@@ -41,7 +41,7 @@
         '\\b(current_(date|time|timestamp|local\\w+|setting|user|role)|session_user|localtime|localtimestamp)\\b',
         '\\b(now|today|ago|timeofday|(clock|statement|transaction)_timestamp|get_current_\\w+)(?="?\\s*[(])',
         '\\b(getvariable|getenv)(?="?\\s*[(])',
-        '\\bage(?=\\s*[(](?![^(),]*,))',
+        '\\bage(?=\\s*[(](?!(?:[^(),]|[(][^()]*[)])*,))',
         "'\\s*(now|today|tomorrow|yesterday)[\\s\\d:]*'"
     ]) }}
 {% endmacro %}
@@ -80,6 +80,10 @@
     {% if is_held_up or last_marks == first_marks %}
         {{ return(false) }}
     {% endif %}
+    {#- A condition of the user's own must not pass for a mark. -#}
+    {% for _, pattern in last_marks | reject('in', first_marks) if modules.re.search(pattern, reads.filters | join) %}
+        {{ return(false) }}
+    {% endfor %}
     {% set joined = dedup_merge._reads_under(run, select, last_marks) %}
     {{ return(joined and joined.size == reads.size and dedup_merge._reach_each_read(last_marks, joined)) }}
 {% endmacro %}

@@ -80,21 +80,16 @@
 {% endmacro %}
 
 
-{#- A sound plan that DuckDB cannot write down, such as one that reads a CSV file, is no objection. -#}
+{#- This function returns a parser's or binder's error instead of raising it. A sound plan that it cannot write down,
+    such as one that reads a CSV file, is no objection. -#}
 {% macro duckdb___rejection(run, query, failure) %}
-    {% set kind, error = dedup_merge._duckdb_planning_error(run, query) %}
-    {{ return(none if kind in ['not implemented', 'serialization'] else error) }}
-{% endmacro %}
-
-
-{#- Its kind and its text. This function returns a parser's or binder's error instead of raising it. -#}
-{% macro _duckdb_planning_error(run, query) %}
     {% set planned = 'select json_serialize_plan(' ~ dedup_merge._literal(query) ~ ') as plan' %}
     {% set select %}
-        select lower(plan ->> 'error_type'), plan ->> 'error_message'
+        select plan ->> 'error_type', plan ->> 'error_message'
         from {{ dedup_merge._cte('planned', planned) }}
     {% endset %}
-    {{ return(dedup_merge._query(run, 'try the SQL', select)[0]) }}
+    {% set kind, error = dedup_merge._query(run, 'try the SQL', select)[0] %}
+    {{ return(none if kind | lower in ['not implemented', 'serialization'] else error) }}
 {% endmacro %}
 
 

@@ -19,39 +19,69 @@
         'date': day, 'timestamp': day, 'timestamptz': day, 'uuid': '%032d' % small
     }.get(column.family) %}
     {% set hashed = ('hash(' ~ value ~ ') <> ' ~ number, 'hash"?[(]' ~ reached ~ '[)] != ' ~ number) %}
-    {% set compared = (value ~ " <> '" ~ constant ~ "'", '[(]' ~ reached ~ ' != \\S*' ~ small) %}
+    {% set compared = (value ~ " <> '" ~ constant ~ "'", '[(]' ~ reached ~ " != '?[-02]*" ~ small ~ '\\b') %}
     {{ return([hashed, compared] if constant else [hashed]) }}
 {% endmacro %}
 
 
-{#- A CTE that is stored gets the conditions of its uses with an OR between them, which confines nothing. -#}
+{#- Real tables are sought in the plan before it is optimized, since statistics may take the place of a scan.
+    That function returns an error instead of raising it, as for a PIVOT without a list of values.
+    The optimizer moves conditions through a DISTINCT ON, where they do change the result. -#}
 {% macro duckdb___planned_reads(run, select) %}
-    {% set kind, error = dedup_merge._duckdb_planning_error(run, select) %}
-    {#- A PIVOT without a list of values is several statements, of which the first reads all rows. -#}
-    {% if error and (kind not in ['not implemented', 'serialization'] or 'MULTI' in error) %}
+    {% set binding = 'select json_serialize_plan(' ~ dedup_merge._literal(select) ~ ')' %}
+    {% set bound = dedup_merge._fetch(run, 'bind the SELECT', binding).rows[0][0] %}
+    {% if fromjson(bound).error %}
         {{ return(none) }}
     {% endif %}
-    {% set text = dedup_merge._fetch(run, 'plan the SELECT', 'explain (format json)\n' ~ select).rows[-1][1] %}
-    {% set nodes = dedup_merge._plan_nodes(fromjson(text), 'children') %}
-    {% set reads_no_table = [
-        'REPEAT', 'RANGE', 'GENERATE_SERIES', 'UNNEST', 'DUMMY_SCAN', 'COLUMN_DATA_SCAN', 'DELIM_SCAN', 'CTE_SCAN',
-        'REC_CTE_SCAN'
-    ] %}
-    {% set filters, others = [], [] %}
-    {% for node in nodes %}
-        {% set below, condition = node.children | first, node.extra_info.Expression | string %}
-        {% if not below and node.name | trim not in reads_no_table %}
-            {% do others.append(node.extra_info.Table or 'a table or a file') %}
-        {% elif node.name == 'FILTER' and below.name == 'UNNEST' and below.children[0].name | trim == 'REPEAT' %}
-            {% do filters.append('' if ' OR ' in condition and '"CTE_SCAN"' in text else condition) %}
+    {% set others = [] %}
+    {% for node in dedup_merge._plan_nodes(fromjson(bound).plans, 'children') if node.type == 'LOGICAL_GET' %}
+        {% set function = node.name or node.qname.path | last %}
+        {% if function not in ['repeat', 'range', 'generate_series', 'unnest'] %}
+            {% do others.append(node.get('function_data', {}).get('table') or function) %}
         {% endif %}
     {% endfor %}
-    {% set size = nodes | map(attribute='name') | map('trim') | select('equalto', 'REPEAT') | list | length %}
-    {{ return(dedup_merge._new_reads(size=size, filters=filters, others=others, plan=text)) }}
+
+    {% set text = dedup_merge._fetch(run, 'plan the SELECT', 'explain (format json)\n' ~ select).rows[-1][1] %}
+    {% set nodes, filters = dedup_merge._plan_nodes(fromjson(text), 'children'), [] %}
+    {% for node in nodes if node.name == 'FILTER' and dedup_merge._duckdb_reads_groups(node.children[0]) %}
+        {% do filters.append(dedup_merge._duckdb_without_alternatives(node.extra_info.Expression | string)) %}
+    {% endfor %}
+    {{ return(dedup_merge._new_reads(
+        size=nodes | map(attribute='name') | map('trim') | select('equalto', 'REPEAT') | list | length,
+        filters=[] if '"DISTINCT_ON"' in bound else filters,
+        others=others,
+        plan=text
+    )) }}
 {% endmacro %}
 
 
-{% macro duckdb___users_functions(run, names) %}
+{#- A long IN list becomes a join below its filter. -#}
+{% macro _duckdb_reads_groups(node) %}
+    {% if node.extra_info.get('Join Type') == 'MARK' %}
+        {{ return(dedup_merge._duckdb_reads_groups(node.children[0])) }}
+    {% endif %}
+    {{ return(node.name == 'UNNEST' and node.children[0].name | trim == 'REPEAT') }}
+{% endmacro %}
+
+
+{#- A condition less its parentheses with an OR. A stored CTE gets the conditions of its uses in one of those. -#}
+{% macro _duckdb_without_alternatives(condition) %}
+    {% set open = [''] %}
+    {% for token in modules.re.split("('[^']*'|[()])", condition) %}
+        {% if token == '(' %}
+            {% do open.append('') %}
+        {% elif token == ')' and open | length > 1 %}
+            {% set inner = open.pop() %}
+            {% do open.append(open.pop() ~ ('()' if ' OR ' in inner else '(' ~ inner ~ ')')) %}
+        {% else %}
+            {% do open.append(open.pop() ~ token) %}
+        {% endif %}
+    {% endfor %}
+    {{ return('' if ' OR ' in open[0] else open[0]) }}
+{% endmacro %}
+
+
+{% macro duckdb___opaque_functions(run, names) %}
     {% set select %}
         select function_name
         from duckdb_functions()

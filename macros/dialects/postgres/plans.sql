@@ -19,8 +19,11 @@
 {% endmacro %}
 
 
-{#- The block keeps an error from ending the transaction. -#}
+{#- The block keeps an error from ending the transaction. Only the rows of a table itself can be locked. -#}
 {% macro postgres___planned_reads(run, select) %}
+    {% if modules.re.search('(?i)\\bfor\\s+(no\\s+)?(key\\s+)?(update|share)\\b', select) %}
+        {{ return(none) }}
+    {% endif %}
     {% set explain = dedup_merge._postgres_dollar_quoted('explain (costs off, format json)\n' ~ select) %}
     {% set block %}
         declare
@@ -49,14 +52,14 @@
 {% endmacro %}
 
 
-{#- One of an extension that is compiled and immutable is as good as PostgreSQL's own. -#}
-{% macro postgres___users_functions(run, names) %}
+{#- Some of PostgreSQL's own run a query too. One of an extension that is compiled and immutable does not. -#}
+{% macro postgres___opaque_functions(run, names) %}
     {% set select %}
         select proname::text
         from pg_proc
         inner join pg_language on pg_proc.prolang = pg_language.oid
         where lower(proname) in ({{ names }})
-            and pronamespace <> 'pg_catalog'::regnamespace
+            and (pronamespace <> 'pg_catalog'::regnamespace or provolatile = 'v' or proname ~ '_to_xml')
             and not (lanname in ('c', 'internal') and provolatile = 'i')
         order by 1
     {% endset %}
