@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import rows_sql, smoke, transactional
+from harness import rows_sql, smoke, thorough, transactional
 
 
 def ids(*numbers):
@@ -108,6 +108,7 @@ EXTRACTS = os.environ.get("DEDUP_CURRENCY_CODES")
 
 @pytest.mark.skipif(not EXTRACTS, reason="DEDUP_CURRENCY_CODES names no folder of extracts")
 @pytest.mark.parametrize("path", ["small", "sifted"])
+@thorough
 def test_real_extracts(project, path):
     """DEDUP_CURRENCY_CODES names a folder of ISO 4217 extracts; their expected counts are in a file beside it."""
     codes = project.model(key=["Entity", "AlphabeticCode", "WithdrawalDate"], on_absence="tombstone", path=path)

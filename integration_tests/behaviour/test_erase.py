@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from harness import STATE, assert_says, not_on_ducklake, only, rows_sql, smoke, transactional
+from harness import STATE, assert_says, not_on_ducklake, only, rows_sql, smoke, thorough, transactional
 
 COLUMNS = "id varchar, v, email varchar, s varchar, day date"
 EVERYTHING = {
@@ -41,6 +41,7 @@ def tables_with_secrets(project):
 @smoke
 @pytest.mark.long
 @pytest.mark.linted
+@thorough
 def test_a_key_that_went_through_every_feature_is_in_no_table_and_stays_out(project):
     old = [ann(1, email="secret@old"), ann(2, email="secret@old"), bob(1)]
     project.sql(f"create table $schema.orders as {rows_sql(COLUMNS, old)}")

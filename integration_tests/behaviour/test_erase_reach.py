@@ -17,6 +17,7 @@ def tables_with(project, text):
 @smoke
 @pytest.mark.long
 @pytest.mark.linted
+@thorough
 def test_a_follower_by_a_group_that_identifies_the_key_forgets_it(project):
     orders = followed(project, PEOPLE)
     revenue = built(project, on_absence="tombstone", **KEEPING)

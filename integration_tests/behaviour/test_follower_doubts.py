@@ -27,6 +27,7 @@ def test_each_undo_is_seen(project):
     assert revenue.run() == {}
 
 
+@thorough
 def test_a_full_refresh_takes_its_deleted_keys_along(project):
     orders = followed(project)
     revenue = built(project)
@@ -67,6 +68,7 @@ def test_a_change_of_type_is_seen_although_no_row_changes(project):
 
 
 @transactional
+@thorough
 def test_a_follower_may_lag_as_far_as_the_changes_are_kept(project):
     orders = followed(project, change_log_runs=2)
     revenue = built(project)

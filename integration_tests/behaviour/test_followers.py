@@ -109,6 +109,7 @@ def test_the_position_goes_back_with_an_undo_and_stays_in_a_dry_run(project):
 
 
 @transactional
+@thorough
 def test_a_partial_run_does_not_move_the_position(project):
     columns = "id, shop varchar, v, day date"
     orders = followed(project, [(1, "a", 1, "2020-01-01"), (2, "b", 2, "2020-01-01")], columns)

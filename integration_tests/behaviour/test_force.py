@@ -35,6 +35,7 @@ def test_guards_that_object_together_are_advised_together(project):
 
 
 @only("duckdb")
+@thorough
 def test_the_var_is_read_as_people_type_it(project):
     orders = project.model(on_absence="delete")
     orders.load(HUNDRED)

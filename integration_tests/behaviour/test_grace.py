@@ -2,7 +2,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from harness import assert_says, smoke, transactional
+from harness import assert_says, smoke, thorough, transactional
 
 START = datetime(2026, 3, 1)
 DATED = {"extracted_at": "taken", "batch_only_columns": "taken", "on_absence": "delete", "absence_grace_hours": 30}
@@ -18,6 +18,7 @@ def dated_model(project, **options):
 
 @smoke
 @pytest.mark.linted
+@thorough
 def test_a_key_goes_when_its_grace_is_over_and_its_history_ends_at_the_first_miss(project):
     orders = dated_model(project, history=True, change_log_runs=1)
     orders.load(extract(0, 1, 2))
@@ -45,6 +46,7 @@ def test_a_key_that_returns_unchanged_starts_anew(project, engine, path):
 
 
 @transactional
+@thorough
 def test_an_extract_that_is_passed_over_is_a_sighting_if_it_is_after_the_first_miss(project):
     orders = dated_model(project)
     orders.load(extract(0, 1, 2, 3))
@@ -75,6 +77,7 @@ def test_refused_dry_and_partial_runs_neither_start_nor_stop_the_clock(project):
     assert orders.load([(1, 1, "a")]) == {"unchanged": 1, "deleted": 1}
 
 
+@thorough
 def test_the_brake_judges_keys_when_they_are_first_missed(project):
     orders = dated_model(project, absent_allowance=0, max_absent_fraction=0.3)
     orders.load(extract(0, 1, 2, 3, 4))

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from harness import assert_says, at, not_on_ducklake, only, smoke, transactional
+from harness import assert_says, at, not_on_ducklake, only, smoke, thorough, transactional
 
 FEED = "id, day timestamp(6), s varchar"
 DROP = {"orders": ["history"]}
@@ -66,6 +66,7 @@ def test_a_late_row_is_slotted_in(project):
 
 
 @transactional
+@thorough
 def test_history_is_not_lost_by_accident(project):
     orders = feed(project, select="select * from $batch where {{ dedup_merge.is_incremental() }} or id < 9")
     orders.load(sent((1, 1, "a"), (1, 2, "b")))
@@ -100,6 +101,7 @@ def test_history_is_not_lost_by_accident(project):
 
 
 @pytest.mark.linted
+@thorough
 def test_turning_it_on_starts_from_rows_tombstones_and_remembered_deletes(project):
     orders = feed(project, history=False, on_absence="tombstone", change_log_runs=3)
     orders.load(sent((1, 2, "a"), (2, 2, "a"), (3, 2, "a"), (4, 5, "gone")))
@@ -121,6 +123,7 @@ def test_turning_it_on_starts_from_rows_tombstones_and_remembered_deletes(projec
     orders.operate("undo", saying="run 2 cannot be undone, since the history began after it")
 
 
+@thorough
 def test_history_outlasts_a_change_of_recency_and_a_finer_key(project):
     orders = feed(project, config={"on_schema_change": "sync_all_columns"})
     orders.load(sent((1, 1, "a"), (1, 3, "c"), (2, 1, "a"), (2, 2, "gone")))
@@ -140,6 +143,7 @@ def test_history_outlasts_a_change_of_recency_and_a_finer_key(project):
 
 
 @pytest.mark.linted
+@thorough
 def test_purge_drops_ended_intervals_only_when_asked(project):
     orders = feed(project, on_absence="delete", change_log_runs=2)
     soon = datetime.now() - timedelta(2)
@@ -309,6 +313,7 @@ def test_readers_compile_before_the_model_is_built(project):
     assert "orders__dedup_history" in project.passes("compile").nodes["then"].node.compiled_code
 
 
+@thorough
 def test_the_fast_routes_bring_what_the_direct_one_does(project):
     """Trino streams the extracts of the model that has no recency."""
     options = {"on_absence": "delete", "history": True, "path": "sifted"}

@@ -109,6 +109,7 @@ def test_an_import_is_made_once_and_purged_like_the_rest(project):
 
 
 @only("duckdb", "postgres")
+@thorough
 def test_what_cannot_be_imported_is_refused(project):
     orders = successor(project, "orders", history=False)
     write_snapshot(project, "keyless", select="id as number, s, updated_at", unique_key="number")

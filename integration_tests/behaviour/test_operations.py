@@ -1,6 +1,6 @@
 """The logs, the dry run, explain, undo and purge."""
 
-from harness import assert_says, only, smoke, transactional
+from harness import assert_says, only, smoke, thorough, transactional
 
 FEED = {"recency": "v", "delete_when": "s = 'gone'", "change_log_runs": 2}
 
@@ -49,6 +49,7 @@ def test_the_report_waits_for_named_models_and_takes_all_that_are_built(project)
         assert project.sql("select model from $schema.dedup_merge_runs order by 1") == [(name,) for name in reported]
 
 
+@thorough
 def test_a_view_on_the_change_log_outlives_a_full_refresh(project):
     orders = project.model()
     orders.load([(1, 1, "a")])

@@ -77,6 +77,7 @@ def test_an_index_in_another_collation_does_not_pass_for_the_keys(project, kind)
 
 
 @smoke
+@thorough
 def test_each_scope_keeps_only_the_extracts_that_an_undo_can_need(project):
     orders = project.model("id, shop, file", extracted_at="file", absence_scope="shop", batch_only_columns="file")
     orders.load([(1, 1, 1), (2, None, 1), (3, 3, 1)])

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from harness import assert_says, only, smoke, transactional
+from harness import assert_says, only, smoke, thorough, transactional
 
 BAD = {"bad": "s like 'bad%'"}
 ORPHAN = {"orphan": "not exists (select 1 from $schema.parents where parents.name = dedup_row.s)"}
@@ -100,6 +100,7 @@ def test_the_dry_run_and_a_failed_row_check_say_what_is_or_could_be_held(project
 
 
 @transactional
+@thorough
 def test_without_the_option_held_rows_are_loaded_and_then_the_quarantine_goes(project):
     orders = project.model(recency="v", quarantine_when=BAD)
     orders.load([(1, 1, "bad")])

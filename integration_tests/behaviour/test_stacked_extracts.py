@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import assert_says, in_order, rows_sql, smoke
+from harness import assert_says, in_order, rows_sql, smoke, thorough
 
 EXTRACTS = os.environ.get("DEDUP_CURRENCY_CODES")
 NIGHTLY = {"on_absence": "delete", "extracted_at": "night", "batch_only_columns": "night", "history": True}
@@ -61,6 +61,7 @@ def read_extracts():
 
 
 @pytest.mark.skipif(not EXTRACTS, reason="DEDUP_CURRENCY_CODES names no folder of extracts")
+@thorough
 def test_real_extracts_stacked_equal_one_run_each(project):
     header, files = read_extracts()
     assert len(files) == 12

@@ -165,6 +165,7 @@ def test_an_erase_that_is_killed_is_finished_by_repeating_it(project, engine):
     assert number > 4
 
 
+@thorough
 def test_a_chunked_run_killed_half_way_ends_right_when_repeated(project):
     orders = project.model(recency="v", delete_when="s = 'gone'", chunk_size=2, change_log_runs=1)
     orders.load([(n, 1, "a") for n in range(4)])

@@ -90,6 +90,7 @@ def run_commands(project, page):
 
 
 @only("duckdb", "postgres")
+@thorough
 def test_the_history_page_leads_from_a_snapshot_to_a_point_in_time_join(project):
     write_page(project, "history.md")
     project.write("snapshots/orders_snapshot.yml", files("history.md")["snapshots/orders_snapshot.yml"])

@@ -6,7 +6,7 @@ import re
 import pytest
 from dbt.adapters.duckdb import DuckDBAdapter
 
-from harness import assert_says, not_on_ducklake, only
+from harness import assert_says, not_on_ducklake, only, thorough
 from histories import RUNS, Player, histories, play
 from tools.dbt_project import Statement
 
@@ -43,6 +43,7 @@ def disguised(project, monkeypatch):
     return project
 
 
+@thorough
 def test_histories_equal_the_reference(disguised):
     players = [Player(disguised, f"m{n}", history) for n, history in enumerate(histories(5, "another engine"))]
     for run in range(1, RUNS):

@@ -9,6 +9,7 @@ NAMES = ["Order Id", "a,b", 'say "hi"', "it's", "größe", "select", "100%", "{0
 
 
 @pytest.mark.parametrize("path", ["small", pytest.param("sifted", marks=[smoke, pytest.mark.long])])
+@thorough
 def test_any_column_names(project, path):
     columns = [(name, "integer") for name in NAMES]
     orders = project.model(

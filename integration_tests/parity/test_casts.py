@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from harness import Sql, assert_says, literal, not_on_ducklake, only, smoke
+from harness import Sql, assert_says, literal, not_on_ducklake, only, smoke, thorough
 
 BIG = 2**63 - 1
 DOUBLE = "double precision"
@@ -167,6 +167,7 @@ def as_read(project, select):
 
 @smoke
 @not_on_ducklake("checks")
+@thorough
 def test_values_at_the_edges_of_each_pair_of_types(project, engine):
     if engine == "postgres":
         project.sql(POSTGRES_TYPES)
@@ -189,6 +190,7 @@ def test_values_at_the_edges_of_each_pair_of_types(project, engine):
 
 
 @smoke
+@thorough
 def test_a_key_is_not_rounded_or_respelled(project):
     doubles = project.model(f"id {DOUBLE}, v", "doubles")
     doubles.load([(1, 1)])
@@ -232,6 +234,7 @@ def test_iceberg_does_not_round_a_time_in_silence(project):
 
 
 @only("duckdb")
+@thorough
 def test_nanoseconds_widen_a_column_only_if_its_times_fit(project):
     near, far = (project.model("id, until timestamp", name, change_log_runs=2) for name in ("near", "far"))
     for model in (near, far):

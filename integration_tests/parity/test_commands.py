@@ -20,6 +20,7 @@ def production(project):
     return orders, str(state)
 
 
+@thorough
 def test_a_clone_in_ci_becomes_a_table_and_spares_production(project):
     orders, state = production(project)
     project.passes("clone", "--target", "ci", "--state", state, "-s", "orders", parse=True)
@@ -45,6 +46,7 @@ def test_retry_runs_the_refused_model_again(project):
 
 
 @transactional
+@thorough
 def test_compile_show_and_docs_write_nothing(project):
     project.configure(flags={"require_generic_test_arguments_property": True})
     project.write("models/extract.sql", "select * from {{ target.schema }}.batch_0")

@@ -3,7 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
-from harness import Sql, assert_says, only, smoke
+from harness import Sql, assert_says, only, smoke, thorough
 
 DOUBLE = "double precision"
 SYNC = {"on_schema_change": "sync_all_columns"}
@@ -20,6 +20,7 @@ def play(project, cases, **options):
     return models, invocation
 
 
+@thorough
 def test_a_column_follows_its_data(project):
     cases = {
         "to_float": ({}, ("bigint", 5), (DOUBLE, 5.5)),

@@ -16,6 +16,7 @@ def model(materialized, select=SELECT):
 
 @smoke
 @transactional
+@thorough
 def test_it_is_true_where_dbts_own_is_and_in_our_models(project):
     project.write("macros/is_incremental.sql", SHIM)
     project.write("macros/next_id.sql", "{% macro next_id() %}{{ 2 if is_incremental() else 1 }}{% endmacro %}")

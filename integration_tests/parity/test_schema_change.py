@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from harness import assert_says, only, smoke, transactional
+from harness import assert_says, only, smoke, thorough, transactional
 
 
 def model_with(project, mode, columns="id, v, s varchar", config=None, **options):
@@ -67,6 +67,7 @@ def test_a_decimal_keeps_both_its_digits_and_its_scale(project):
     assert orders.rows() == [(1, Decimal("1234567.5")), (2, Decimal("0.125"))]
 
 
+@thorough
 def test_a_cast_comes_before_ranking_and_may_not_change_a_value(project):
     orders = project.model("id, v, amount decimal(6,2)", recency="v")
     orders.load([(1, 1, "1.5")])
