@@ -32,6 +32,17 @@ def test_a_share_of_the_total_touches_everything_until_the_model_changes(project
     assert shares.model.rows() == [("a", 40), ("b", 60)]
 
 
+@smoke
+@transactional
+def test_a_left_join_is_followed_only_by_the_side_that_it_keeps(project):
+    orders = followed(project)
+    followed(project, [("a", 1), ("b", 2)], "code varchar, rate", name="shops", key="code")
+    query = "select {} as shop, sum(v) as v, max(rate) as rate from $orders left join $shops on shop = code group by 1"
+    both = {"orders": "shop", "shops": "code"}
+    queries = [query.format("shop"), query.format("code")]
+    assert reasons_after_a_change(project, orders, queries, ORDERS[1:4], follow=both) == [None, DEPENDENT]
+
+
 @transactional
 def test_a_model_that_is_followed_as_a_whole(project):
     orders = followed(project, [(1, "a", 10), (2, "b", 10)])

@@ -7,5 +7,5 @@
     {% endif %}
     {#- It takes the columns as one list or one by one. -#}
     {% do varargs %}
-    {{ return('true') }}
+    {{ return('/* touched */ true') }}
 {% endmacro %}
