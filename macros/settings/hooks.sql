@@ -20,7 +20,7 @@
     {% set text = hooks | join('\n;') %}
     {% set macros = dedup_merge._macros_of_hook(node, text) %}
     {% set sources = text ~ '\n;' ~ macros | join(';', 'macro_sql') %}
-    {% set call = '[{][{]-?\\s*(?:\\w+[.])?(?:' ~ macros | join('|', 'name') ~ ')[(].*?[}][}]' %}
+    {% set call = '[{][{]-?\\s*(?:\\w+[.])?(?=\\w)(?:' ~ macros | join('|', 'name') ~ ')[(].*?[}][}]' %}
     {% set statements = modules.re.sub('(?s)[{]%.*?%[}]|[{]#.*?#[}]|' ~ call, ';', sources) %}
     {% set harmless = [
         'grant|revoke|comment|set|reset|analyze|vacuum|checkpoint|lock|begin|commit',

@@ -34,34 +34,6 @@
 {% endmacro %}
 
 
-{% macro _parent_doubt(upstreams) %}
-    {% for id in dedup_merge._parents_read() if id not in upstreams | map(attribute='node.unique_id') %}
-        {% set kind, _, name = id.split('.', 2) %}
-        {{ return('the SELECT reads the ' ~ kind ~ ' ' ~ name ~ ', which it does not follow') }}
-    {% endfor %}
-    {{ return(none) }}
-{% endmacro %}
-
-
-{#- A hook of its own would meet the untouched rows a second time. -#}
-{% macro _hook_doubt(run, upstreams) %}
-    {% for upstream in upstreams %}
-        {% set hooks = dedup_merge._hooks_of(upstream.node) %}
-        {% if hooks and dedup_merge._may_write_rows(upstream.node, hooks) %}
-            {{ return(upstream.name ~ ' has a hook that may write rows') }}
-        {% endif %}
-    {% endfor %}
-    {% set own_name = '(?i)\\b(this|' ~ modules.re.escape(run.target.identifier) ~ ')\\b' %}
-    {% for hook in dedup_merge._hooks_of(model) %}
-        {% set sources = hook ~ dedup_merge._macros_of_hook(model, hook) | join(' ', 'macro_sql') %}
-        {% if modules.re.search(own_name, sources) and dedup_merge._may_write_rows(model, [hook]) %}
-            {{ return('the model has a hook that may write its rows') }}
-        {% endif %}
-    {% endfor %}
-    {{ return(none) }}
-{% endmacro %}
-
-
 {#- The SELECT's groups are compared with the upstreams' and the table's, and its keys with the table's. -#}
 {% macro _type_doubt(grouping, upstreams) %}
     {% set pairs = [] %}

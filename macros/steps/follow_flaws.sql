@@ -15,38 +15,6 @@
 {% endmacro %}
 
 
-{#- What changes although no followed table does, and does not show in a plan. A late row can change a history. -#}
-{% macro _unlogged_input(run, code, upstreams) %}
-    {% set clock = modules.re.search('(?i)' ~ dedup_merge._clock_patterns() | join('|'), code) %}
-    {% if clock %}
-        {{ return('the SELECT reads the clock or the session, with ' ~ clock.group()) }}
-    {% endif %}
-    {% for upstream in upstreams if dedup_merge._side_name(upstream.run.target) in code %}
-        {{ return('the SELECT reads state of ' ~ upstream.name ~ ', which its change log does not cover') }}
-    {% endfor %}
-    {% set called = [] %}
-    {% for name in modules.re.findall('(\\w+)"?\\s*[(]', code | lower) | unique %}
-        {% do called.append(dedup_merge._literal(name)) %}
-    {% endfor %}
-    {% for name in (dedup_merge._seam('_opaque_functions')(run, called | join(', ')) if called else []) %}
-        {{ return('the SELECT calls the function ' ~ name ~ ', which could read anything') }}
-    {% endfor %}
-    {{ return(none) }}
-{% endmacro %}
-
-
-{#- With one argument, age() counts up to today. -#}
-{% macro _clock_patterns() %}
-    {{ return([
-        '\\b(current_(date|time|timestamp|local\\w+|setting|user|role)|session_user|localtime|localtimestamp)\\b',
-        '\\b(now|today|ago|timeofday|(clock|statement|transaction)_timestamp|get_current_\\w+)(?="?\\s*[(])',
-        '\\b(getvariable|getenv)(?="?\\s*[(])',
-        '\\bage(?=\\s*[(](?!(?:[^(),]|[(][^()]*[)])*,))',
-        "'\\s*(now|today|tomorrow|yesterday)[\\s\\d:]*'"
-    ]) }}
-{% endmacro %}
-
-
 {% macro _flaw_in_plan(run, code, grouping, upstreams) %}
     {% set group = dedup_merge._stand_in_group(run, upstreams) %}
     {% set select = dedup_merge._with_stand_ins(code, group, upstreams) %}

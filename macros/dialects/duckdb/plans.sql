@@ -37,7 +37,8 @@
     {% for node in dedup_merge._plan_nodes(fromjson(bound).plans, 'children') if node.type == 'LOGICAL_GET' %}
         {% set function = node.name or node.qname.path | last %}
         {% if function not in ['repeat', 'range', 'generate_series', 'unnest'] %}
-            {% do others.append(node.get('function_data', {}).get('table') or function) %}
+            {% set scanned = node.get('function_data', {}) %}
+            {% do others.append(scanned.table or scanned.table_name or function) %}
         {% endif %}
     {% endfor %}
 
