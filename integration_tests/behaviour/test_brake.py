@@ -11,6 +11,7 @@ def rows(numbers, v=1, s="a"):
 
 
 @smoke
+@thorough
 def test_expiry_from_an_empty_source_is_refused_unless_a_limit_takes_the_brakes_place(project):
     orders = project.model(expire_when="id not in (select id from $schema.batch_0)")
     orders.load(rows(range(100)))
@@ -45,6 +46,7 @@ def test_absent_and_expired_keys_count_together(project):
 
 @smoke
 @pytest.mark.linted
+@thorough
 def test_one_scope_that_is_cut_off_is_refused(project):
     def shops(last):
         return [(number, number // 100, "a") for number in range(500 + last)]

@@ -164,6 +164,7 @@ def test_the_key_cannot_change_while_keys_are_erased(project):
 
 
 @transactional
+@thorough
 def test_erasing_the_null_key_leaves_the_lists_of_other_keys_as_they_are(project):
     options = {"on_absence": "delete", "absence_grace_hours": 0.00001, "quarantine_when": {"bad": "v < 0"}}
     orders = project.model("id, v", change_log_runs=5, recency="v", delete_when="v is null", **options)

@@ -15,6 +15,7 @@ def goes_on_from_there(orders, revenue):
     assert revenue.run() == {"inserted": 1}
 
 
+@thorough
 def test_each_undo_is_seen(project):
     orders = followed(project)
     orders.load(ORDERS[1:])
@@ -37,6 +38,7 @@ def test_a_full_refresh_takes_its_deleted_keys_along(project):
     goes_on_from_there(orders, revenue)
 
 
+@thorough
 def test_a_purge_and_an_erase_are_seen_behind_a_refusal(project):
     orders = followed(project, on_absence="tombstone")
     orders.load(ORDERS[:4])
@@ -191,6 +193,7 @@ def test_a_select_that_renames_its_groups_is_not_trusted_again(project):
 
 
 @transactional
+@thorough
 def test_a_day_does_not_stand_for_a_moment(project):
     rows = [(1, "2026-03-01 10:00:00", 1), (2, "2026-03-01 11:00:00", 2)]
     orders = followed(project, rows, "id, sold timestamp, v")

@@ -243,6 +243,7 @@ def test_groups_that_are_swapped_rounded_or_joined_across_types(project):
 
 
 @transactional
+@thorough
 def test_groups_that_come_from_no_followed_table(project):
     orders = followed(project)
     query = "select s.shop, sum(v) as v from (values ('a'), ('z')) as s (shop) left join $orders o on s.shop = o.shop"
@@ -258,6 +259,7 @@ def test_groups_that_come_from_no_followed_table(project):
 
 
 @transactional
+@thorough
 def test_hooks_that_may_write_rows(project):
     orders = followed(project, config={"post_hook": "comment on table {{ this }} is 'delete; update'"})
     revenue = built(project)

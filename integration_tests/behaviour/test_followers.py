@@ -21,6 +21,7 @@ def test_only_the_groups_of_changed_rows_are_recomputed(project):
     assert revenue.run() == {"deleted": 2}
 
 
+@thorough
 def test_a_scope_holds_several_rows_and_a_key_may_move_between_scopes(project):
     orders = followed(project)
     lines = built(project, LINES, key="id", absence_scope="shop", on_absence="tombstone")
@@ -31,6 +32,7 @@ def test_a_scope_holds_several_rows_and_a_key_may_move_between_scopes(project):
 
 
 @pytest.mark.parametrize("path", ["small", "probed", "sifted"])
+@thorough
 def test_a_group_of_several_columns_may_have_null_in_any(project, path):
     groups = [(shop, day) for shop in ("a", "", None) for day in (0, 1, None)]
     orders = followed(project, [(n, *group, 1) for n, group in enumerate(groups)], "id, shop varchar, day, v")
@@ -65,6 +67,7 @@ def test_groups_of_any_type(project, kind, values):
 
 
 @only("duckdb")
+@thorough
 def test_a_full_join_is_touched_from_either_side(project):
     orders = followed(project)
     shops = followed(project, [("a", 1), ("b", 2), ("z", 3)], "code varchar, rate", name="shops", key="code")
@@ -83,6 +86,7 @@ def test_a_full_join_is_touched_from_either_side(project):
     assert revenue.run() == {"updated": 2}
 
 
+@thorough
 def test_the_brake_measures_against_all_live_rows(project):
     rows = [(n, str(n), 1) for n in range(100)]
     orders = followed(project, rows)
@@ -95,6 +99,7 @@ def test_the_brake_measures_against_all_live_rows(project):
     assert revenue.run(dedup_force="revenue") == {"deleted": 17}
 
 
+@thorough
 def test_the_position_goes_back_with_an_undo_and_stays_in_a_dry_run(project):
     orders = followed(project)
     revenue = built(project, change_log_runs=2)
@@ -128,6 +133,7 @@ def test_a_partial_run_does_not_move_the_position(project):
     assert revenue.run(since="this is a first load") == {"inserted": 2}
 
 
+@thorough
 def test_a_follower_may_keep_a_history_and_write_in_chunks(project):
     orders = followed(project)
     revenue = built(project, history=True, chunk_size=1)

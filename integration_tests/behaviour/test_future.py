@@ -64,6 +64,7 @@ def test_a_row_behind_a_version_from_the_future_is_refused_and_force_writes_it(p
 
 
 @transactional
+@thorough
 def test_a_delete_from_the_future_is_got_past_once_and_the_history_follows(project):
     orders = project.model("id, s varchar, day date", recency="day", delete_when="s = 'gone'", history=True)
     orders.describe(data_tests=["dedup_merge.history_is_sound"])

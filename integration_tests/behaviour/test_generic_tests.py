@@ -1,4 +1,4 @@
-from harness import in_order, rows_sql, smoke, transactional
+from harness import in_order, rows_sql, smoke, thorough, transactional
 
 SALES = "id, v, class varchar, amount"
 
@@ -50,6 +50,7 @@ def test_each_test_passes_on_good_data_and_fails_on_bad(project):
     assert project.sql("select * from $schema_dbt_test__audit.groups") == [("b", 1, 2)]
 
 
+@thorough
 def test_where_severity_and_arguments(project):
     with_source(project)
     feed = {"recency": "v", "delete_when": "amount is null", "reconcile_by": "class"}

@@ -187,6 +187,7 @@ def test_a_history_outlasts_its_run_log(project):
 
 
 @transactional
+@thorough
 def test_the_soundness_test_finds_edits_and_a_forced_run_follows_them(project):
     orders = feed(project)
     orders.describe(data_tests=SOUND)

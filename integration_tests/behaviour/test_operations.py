@@ -5,6 +5,7 @@ from harness import assert_says, only, smoke, thorough, transactional
 FEED = {"recency": "v", "delete_when": "s = 'gone'", "change_log_runs": 2}
 
 
+@thorough
 def test_the_logs_are_relations_and_the_report_gathers_them(project):
     orders = project.model(**FEED)
     project.model(name="never_run")
@@ -33,6 +34,7 @@ def test_the_logs_are_relations_and_the_report_gathers_them(project):
 
 @smoke
 @transactional
+@thorough
 def test_the_report_waits_for_named_models_and_takes_all_that_are_built(project):
     for name, options in {"named": {}, "apart": {"state_in": "own_schema"}, "never_run": {}}.items():
         project.model(name=name, **options).send([(1, 1, "a")])
@@ -171,6 +173,7 @@ def test_undo_does_not_overwrite_an_edit(project):
 
 
 @smoke
+@thorough
 def test_purge_drops_only_what_is_old(project):
     orders = project.model(**FEED, remove_as="tombstone")
     orders.load([(1, 1, "a"), (2, 1, "a"), (3, 1, "a")])

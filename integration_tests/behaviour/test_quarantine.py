@@ -49,6 +49,7 @@ def test_a_row_that_comes_each_night_is_held_once_until_its_key_goes(project):
     assert orders.held() == []
 
 
+@thorough
 def test_the_table_is_searched_for_held_keys_only_if_the_sift_set_one_aside(project):
     def searched_the_table():
         return any("dedup_set_aside" in statement for statement in orders.last.statements)
@@ -72,6 +73,7 @@ def test_at_equal_version_the_later_batch_wins_without_a_tie(project):
     assert (orders.rows(), orders.held()) == ([(1, 1, "bad 2"), (2, 1, "own")], [])
 
 
+@thorough
 def test_the_brake_judges_only_the_rows_that_are_newly_held(project):
     orders = project.model(recency="v", quarantine_when=BAD)
 

@@ -54,6 +54,7 @@ def test_an_upstream_change_between_compiling_and_running_is_seen(project):
     assert revenue.run(hook="; ".join(hook).replace("$schema", project.schema)) == {"deleted": 1}
 
 
+@thorough
 def test_an_upstream_that_stops_between_its_chunks(project):
     orders = followed(project, chunk_size=1)
     revenue = built(project)
@@ -65,6 +66,7 @@ def test_an_upstream_that_stops_between_its_chunks(project):
     assert revenue.run() == {}
 
 
+@thorough
 def test_a_follower_that_stops_between_its_chunks(project):
     orders = followed(project)
     revenue = built(project, chunk_size=1)

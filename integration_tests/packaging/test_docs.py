@@ -113,6 +113,7 @@ def test_the_history_page_leads_from_a_snapshot_to_a_point_in_time_join(project)
 
 
 @only("duckdb", "postgres")
+@thorough
 def test_the_migration_examples_remove_only_what_left_the_source(project):
     write_page(project, "migration.md")
     rows = [(shop, n, "new", 10, f"2026-0{n or 1}-01") for shop in ("north", None) for n in (1, 2, 3, None, 5)]

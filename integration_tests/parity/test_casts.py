@@ -217,6 +217,7 @@ def test_a_date_that_is_not_iso_is_refused_and_parsing_it_helps(project, engine)
     assert (orders.run(), orders.rows("s")) == ({"updated": 1}, [("new",)])
 
 
+@thorough
 def test_a_stray_line_is_blamed_on_the_source(project):
     orders = project.model("id, v")
     orders.load([(1, 1)])

@@ -120,7 +120,7 @@ def test_a_category_of_pandas_is_text(project):
 @only("duckdb")
 def test_a_python_model_cannot_follow(project):
     orders = python_model(project, follow={"other": "id"}, on_absence="delete")
-    orders.refuses([], saying="dedup_follow needs dedup_merge.touched(), which Python cannot call")
+    orders.refuses([], saying="dedup_follow needs a SELECT, which a Python model does not have")
 
 
 @only("postgres", "trino")
