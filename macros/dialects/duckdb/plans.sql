@@ -29,12 +29,13 @@
     The optimizer moves conditions through a DISTINCT ON, where they do change the result. -#}
 {% macro duckdb___planned_reads(run, select) %}
     {% set binding = 'select json_serialize_plan(' ~ dedup_merge._literal(select) ~ ')' %}
-    {% set bound = dedup_merge._fetch(run, 'bind the SELECT', binding).rows[0][0] %}
-    {% if fromjson(bound).error %}
+    {% set bound_text = dedup_merge._fetch(run, 'bind the SELECT', binding).rows[0][0] %}
+    {% set binding_result = fromjson(bound_text) %}
+    {% if binding_result.error %}
         {{ return(none) }}
     {% endif %}
     {% set others = [] %}
-    {% for node in dedup_merge._plan_nodes(fromjson(bound).plans, 'children') if node.type == 'LOGICAL_GET' %}
+    {% for node in dedup_merge._plan_nodes(binding_result.plans, 'children') if node.type == 'LOGICAL_GET' %}
         {% set function = node.name or node.qname.path | last %}
         {% if function not in ['repeat', 'range', 'generate_series', 'unnest'] %}
             {% set scanned = node.get('function_data', {}) %}
@@ -49,7 +50,7 @@
     {% endfor %}
     {{ return(dedup_merge._new_reads(
         size=nodes | map(attribute='name') | map('trim') | select('equalto', 'REPEAT') | list | length,
-        filters=[] if '"DISTINCT_ON"' in bound else filters,
+        filters=[] if '"DISTINCT_ON"' in bound_text else filters,
         others=others,
         plan=text
     )) }}

@@ -1,9 +1,7 @@
-{#- A varchar is compared as text, and that cast would keep a mark out of a full join. -#}
 {% macro postgres___stand_in_sql(columns, has_groups) %}
-    {% set definitions = dedup_merge._list(columns, '{slot} {type}{collate}') %}
         select {{ dedup_merge._list(columns, '{slot} as {quoted}') }}
         from json_to_recordset(null) as dedup_{{ 'groups' if has_groups else 'whole' }} (
-            {{ modules.re.sub('character varying([(]\\d+[)])?', 'text', definitions) }}
+            {{ dedup_merge._list(columns, '{slot} {type}{collate}') }}
         )
 {% endmacro %}
 
