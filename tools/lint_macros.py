@@ -1,39 +1,25 @@
 """Checks the macros' layers, seams, records and line length. docs/design.md says what each rule is for."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
-from jinja2 import nodes
-
 from tools import REPOSITORY
-from tools.macro_tree import Macro, name_of, read_macros, source_files
+from tools.lint_features import features_in_the_core, routes_and_engines_in_features
+from tools.lint_records import wrong_records
+from tools.macro_tree import Fault, Macro, Macros, read_macros, source_files
 
-# Each may call only itself and those before it.
-LAYERS = [
-    "base",
-    "engine",
-    "settings",
-    "rules",
-    "table",
-    "state",
-    "checks",
-    "dialects",
-    "session",
-    "layout",
-    "steps",
-    "api",
-]
+# Beside these layers, a macro may call those of its own folder.
+MAY_CALL = {
+    "lib": ["lib"],
+    "core": ["lib", "core"],
+    "features": ["lib", "core"],
+    "commands": ["lib", "core", "commands"],
+    "adapters": ["lib", "core"],
+}
+FEATURE_LIST = "_features"
 SENDERS = {"_execute", "_fetch"}
-MAX_FIELDS = 25
 MAX_LINE_LENGTH = 120
-# Where a record may be changed after it is made.
-CHANGED_IN = {"session": LAYERS, "column": ["layout"]}
-# Other names under which a record is held.
-ALIASES = {"options": "settings"}
-
-Macros = Mapping[str, Macro]
-Fault = tuple[Path, int, str]
 
 
 def long_lines(root: Path) -> Iterator[Fault]:
@@ -43,17 +29,24 @@ def long_lines(root: Path) -> Iterator[Fault]:
                 yield path, number, f"the line has {len(line)} characters; the limit is {MAX_LINE_LENGTH}"
 
 
+def may_call(macro: Macro, called: Macro) -> bool:
+    if called.name == FEATURE_LIST:
+        return macro.layer == "core"
+    if macro.name == FEATURE_LIST:
+        return called.name.endswith("_feature")
+    return called.layer in MAY_CALL[macro.layer] or (called.layer, called.owner) == (macro.layer, macro.owner)
+
+
 def wrong_calls(macros: Macros) -> Iterator[Fault]:
     for macro in macros.values():
         for name, line in macro.calls.items():
             called = macros.get(name)
             if not called:
                 yield macro.path, line, f"there is no macro {name}"
-            elif LAYERS.index(called.layer) > LAYERS.index(macro.layer):
-                yield macro.path, line, f"{macro.layer} may not call {name}, which is in {called.layer}"
-            elif called.engine not in (None, macro.engine):
-                yield macro.path, line, f"{name} belongs to {called.engine}; reach it through a seam"
-            elif macro.layer == "rules" and sends(name, macros):
+            elif not may_call(macro, called):
+                caller, place = macro.owner or macro.layer, called.owner or called.layer
+                yield macro.path, line, f"{caller} may not call {name}, which is in {place}"
+            elif macro.path.parent.name == "rules" and sends(name, macros):
                 yield macro.path, line, f"rules only build SQL, but {name} sends a statement"
 
 
@@ -73,71 +66,26 @@ def unused_macros(macros: Macros) -> Iterator[Fault]:
 
 def wrong_seams(macros: Macros) -> Iterator[Fault]:
     for name, macro in macros.items():
-        owner, is_seam, seam = name.partition("___")
-        if is_seam and owner != (macro.engine or "default"):
-            yield macro.path, macro.node.lineno, f"{name} is not in its dialect's folder, or a default is in one"
+        prefix, is_seam, seam = name.partition("___")
+        if is_seam and prefix != (macro.owner or "default"):
+            yield macro.path, macro.node.lineno, f"{name} belongs in the folder of its adapter, or in lib or core"
         elif is_seam and f"default___{seam}" not in macros:
             yield macro.path, macro.node.lineno, f"{name} has no default"
-        elif owner == "default" and not macro.has_comment:
+        elif prefix == "default" and not macro.has_comment:
             yield macro.path, macro.node.lineno, f"{name} needs a comment on what it takes and returns"
-
-
-def keys_of_table(macro: Macro) -> set[str]:
-    """The keys of the first dict that a macro spells out."""
-    return {pair.key.as_const() for pair in next(macro.node.find_all(nodes.Dict)).items}
-
-
-def wrong_records(macros: Macros) -> Iterator[Fault]:
-    makers = {name.removeprefix("_new_"): macro for name, macro in macros.items() if name.startswith("_new_")}
-    records = {record: keys_of_table(macro) for record, macro in makers.items()}
-    for record, macro in makers.items():
-        if macro.path.name != "records.sql":
-            yield macro.path, macro.node.lineno, f"declare the record {record} in records.sql"
-        if len(records[record]) > MAX_FIELDS:
-            yield (
-                macro.path,
-                macro.node.lineno,
-                f"{record} has {len(records[record])} fields; the limit is {MAX_FIELDS}",
-            )
-
-    records["settings"] |= keys_of_table(macros["_option_table"]) | keys_of_table(macros["_sql_option_table"])
-    records["thresholds"] = keys_of_table(macros["default___thresholds"])
-    for macro in macros.values():
-        for held_as, field, line in fields_used(macro):
-            record = ALIASES.get(held_as, held_as)
-            if record not in records or field in records[record] | {"get"}:
-                continue
-            if field != "update":
-                yield macro.path, line, f"{record} has no field {field}"
-            elif macro.layer not in CHANGED_IN.get(record, []):
-                yield macro.path, line, f"{record} may not be changed here; make a new one with dict({held_as}, ...)"
-
-
-def fields_used(macro: Macro) -> Iterator[tuple[str, str, int]]:
-    """Each `run.name`, `_new_run(name=...)`, `dict(run, name=...)` and `session.update(step=...)`."""
-    for attribute in macro.node.find_all(nodes.Getattr):
-        yield name_of(attribute.node) or "", attribute.attr, attribute.lineno
-    for call in macro.node.find_all(nodes.Call):
-        function = name_of(call.node) or ""
-        if function == "dict" and call.args:
-            held_as = name_of(call.args[0])
-        elif function == "update" and isinstance(call.node, nodes.Getattr):
-            held_as = name_of(call.node.node)
-        else:
-            held_as = function.partition("_new_")[2]
-        for keyword in call.kwargs:
-            yield held_as or "", keyword.key, call.lineno
 
 
 def faults(root: Path) -> list[str]:
     macros = {macro.name: macro for macro in read_macros(root)}
-    found = [
+    found = {
         *long_lines(root),
         *wrong_calls(macros),
         *unused_macros(macros),
         *wrong_seams(macros),
         *wrong_records(macros),
-    ]
+        *features_in_the_core(macros),
+        *routes_and_engines_in_features(macros),
+    }
     return [f"{path}:{line}: {problem}" for path, line, problem in sorted(found)]
 
 

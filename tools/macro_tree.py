@@ -1,7 +1,7 @@
 """The package's macros, parsed, with what each one calls."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -28,12 +28,13 @@ class Macro:
 
     @property
     def layer(self) -> str:
-        """Generic tests and models are part of the API."""
-        return self.path.parts[1] if self.path.parts[0] == "macros" else "api"
+        """The package's model counts as a command."""
+        return self.path.parts[1] if self.path.parts[0] == "macros" else "commands"
 
     @property
-    def engine(self) -> str | None:
-        return self.path.parts[2] if self.layer == "dialects" else None
+    def owner(self) -> str | None:
+        """The feature or the engine in whose folder it is."""
+        return self.path.parts[2] if self.layer in ("features", "adapters") and len(self.path.parts) > 3 else None
 
     @cached_property
     def calls(self) -> dict[str, int]:
@@ -46,6 +47,22 @@ class Macro:
                 named[f"default__{call.args[0].value}"] = call.lineno
         return named
 
+    def texts(self) -> Iterator[tuple[str, int]]:
+        """Its string constants, each with a line number."""
+        return ((node.value, node.lineno) for node in self.node.find_all(nodes.Const) if isinstance(node.value, str))
+
+    def arguments(self, name: str) -> list[nodes.Node]:
+        """What it passes under this keyword."""
+        return [keyword.value for keyword in self.node.find_all(nodes.Keyword) if keyword.key == name]
+
+
+Macros = Mapping[str, Macro]
+Fault = tuple[Path, int, str]
+
+
+def keys_of(tables: Iterable[nodes.Node]) -> set[str]:
+    return {pair.key.as_const() for table in tables if isinstance(table, nodes.Dict) for pair in table.items}
+
 
 def name_of(node: nodes.Node) -> str | None:
     """The last name of `run` or `run.past`."""
@@ -53,9 +70,7 @@ def name_of(node: nodes.Node) -> str | None:
 
 
 def source_files(root: Path) -> list[Path]:
-    return sorted(
-        path.relative_to(root) for folder in ("macros", "tests", "models") for path in (root / folder).rglob("*.sql")
-    )
+    return sorted(path.relative_to(root) for folder in ("macros", "models") for path in (root / folder).rglob("*.sql"))
 
 
 def read_macros(root: Path) -> Iterator[Macro]:

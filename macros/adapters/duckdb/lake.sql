@@ -1,0 +1,90 @@
+{#- What DuckDB does differently where its tables are in a DuckLake. -#}
+
+
+{#- A lake can have several writers, and two that only insert do not conflict. So each run rewrites a row of the log,
+    and of two that overlap the later fails to commit. -#}
+{% macro duckdb___prepare_state(run) %}
+    {% if adapter.is_ducklake(run.target) and 'runs' in run.session.state %}
+        {% do dedup_merge._update_log(run, 'seconds = seconds', 'run_number = ' ~ (run.past.number - 1)) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro duckdb___commit_chunk(run) %}
+    {% do dedup_merge.default___commit_chunk(run) %}
+    {% if adapter.is_ducklake(run.target) %}
+        {% do dedup_merge._update_log(run, 'seconds = seconds', 'run_number = ' ~ run.past.number) %}
+        {% set is_later = "status <> 'refused' and run_number > " ~ run.past.number %}
+        {% if dedup_merge._has_rows(run, 'look for another run', dedup_merge._state(run, 'runs'), is_later) %}
+            {% do dedup_merge._fail(run.name, 'another run of this model has taken over between two chunks.',
+                ['The chunks so far stay written. Run again when the other has finished.']) %}
+        {% endif %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro duckdb___file_arrangements(run, columns) %}
+    {% set arrangements = [] %}
+    {% for name, other_name in {'partitioned_by': 'partition_by', 'sorted_by': 'sort_by'}.items()
+        if config.get(name) or config.get(other_name) %}
+        {% set entries = [] %}
+        {% for typed in dedup_merge._read_names(run.name, name, config.get(name) or config.get(other_name)) %}
+            {% set is_name = dedup_merge._column_named(typed, columns) %}
+            {% for entry in ([typed] if is_name else dedup_merge._split_names(typed)) %}
+                {% set column = dedup_merge._column_named(entry, columns) %}
+                {% do entries.append(column.quoted if column else entry) %}
+            {% endfor %}
+        {% endfor %}
+        {% do arrangements.append('set ' ~ name.replace('_', ' ') ~ ' (' ~ entries | join(', ') ~ ')') %}
+    {% endfor %}
+    {{ return(arrangements if arrangements and adapter.is_ducklake(run.target) else []) }}
+{% endmacro %}
+
+
+{#- A lake takes no collation, not even the plain one that our comparisons leave on a text. -#}
+{% macro duckdb___create_commented(run, purpose, table, comment, select) %}
+    {% if not adapter.is_ducklake(run.target) %}
+        {{ return(dedup_merge.default___create_commented(run, purpose, table, comment, select)) }}
+    {% endif %}
+    {% set rows = dedup_merge._scratch(run, 'state', select) %}
+    {% set definitions = dedup_merge._list(dedup_merge._describe(run, rows), '{quoted} {type}') %}
+    {% do dedup_merge._execute(run, purpose, [
+        'create table ' ~ table ~ ' (' ~ definitions ~ ')',
+        dedup_merge._comment_sql('table ' ~ table, comment),
+        'insert into ' ~ table ~ ' select * from ' ~ rows
+    ]) %}
+{% endmacro %}
+
+
+{#- A lake only widens a plain type in place. For any other change the table is made anew, in the run's transaction. -#}
+{% macro duckdb___retype_columns(run, table, columns) %}
+    {% if not adapter.is_ducklake(run.target) %}
+        {{ return(dedup_merge.default___retype_columns(run, table, columns)) }}
+    {% endif %}
+    {% for column in columns
+        if column.family == 'nested' or not dedup_merge._keeps_every_value(column.type, column.old_type) %}
+        {{ return(dedup_merge._lake_rewrite(run, table, columns)) }}
+    {% endfor %}
+    {% do dedup_merge._widen_in_place(run, table, columns) %}
+{% endmacro %}
+
+
+{% macro _lake_rewrite(run, table, retyped) %}
+    {% set columns, values, definitions = [], [], [] %}
+    {% for name, type, is_nullable, _, default, _ in dedup_merge._query(run, 'describe', 'describe ' ~ table) %}
+        {% set changed = dedup_merge._column_named(name, retyped) %}
+        {% set column = changed or dedup_merge._column(name, type, loop.index) %}
+        {% do columns.append(column) %}
+        {% do values.append(dedup_merge._retyped_sql(changed, column.quoted) if changed else column.quoted) %}
+        {% do definitions.append(column.quoted ~ ' ' ~ column.type ~ (' not null' if is_nullable == 'NO')
+            ~ (' default ' ~ default if default not in [none, 'NULL'])) %}
+    {% endfor %}
+    {% set comments = dedup_merge._duckdb_comment_statements(run, table) %}
+    {% set rows = dedup_merge._scratch(run, 'aside', 'select ' ~ values | join(', ') ~ ' from ' ~ table) %}
+    {% set create = 'create table ' ~ table ~ ' (' ~ definitions | join(', ') ~ ')' %}
+    {% do dedup_merge._execute(run, 'rewrite', ['drop table ' ~ table, create] + comments) %}
+    {% for change in (dedup_merge.duckdb___file_arrangements(run, columns) if table == run.target else []) %}
+        {% do dedup_merge._alter(run, table, change) %}
+    {% endfor %}
+    {% do dedup_merge._execute(run, 'rewrite', 'insert into ' ~ table ~ ' select * from ' ~ rows) %}
+{% endmacro %}

@@ -1,0 +1,58 @@
+{#- Iceberg widens a few types in place. Any other change of type rewrites the table, in one statement. -#}
+
+
+{% macro _trino_widens_in_place(old_type, type) %}
+    {% set narrow, wide = dedup_merge._capacity(old_type), dedup_merge._capacity(type) %}
+    {{ return([old_type, type] in [['integer', 'bigint'], ['real', 'double']]
+        or narrow.family == wide.family == 'decimal' and narrow.scale == wide.scale and narrow.digits <= wide.digits) }}
+{% endmacro %}
+
+
+{% macro trino___widening_obstacle(run, column, type) %}
+    {% set obstacle = 'Iceberg does not change ' ~ column.type ~ ' to ' ~ type %}
+    {{ return(none if dedup_merge._trino_widens_in_place(column.type, type) else obstacle) }}
+{% endmacro %}
+
+
+{% macro trino___retyping_obstacle(run, column, type) %}
+    {% set definition = dedup_merge._trino_definition(run, run.target) %}
+    {% set obstacle = 'that takes a rewrite of the table, which would lose its NOT NULL constraints' %}
+    {{ return(obstacle if modules.re.search('(?m) NOT NULL( COMMENT .*)?,?$', definition) else none) }}
+{% endmacro %}
+
+
+{% macro _trino_definition(run, table) %}
+    {{ return(dedup_merge._query(run, 'read the definition', 'show create table ' ~ table)[0][0]) }}
+{% endmacro %}
+
+
+{% macro trino___retype_columns(run, table, columns) %}
+    {% for column in columns if not dedup_merge._trino_widens_in_place(column.old_type, column.type) %}
+        {{ return(dedup_merge._trino_rewrite(run, table, columns)) }}
+    {% endfor %}
+    {% do dedup_merge._widen_in_place(run, table, columns) %}
+{% endmacro %}
+
+
+{#- The table's comment and properties follow its columns in its definition. Column comments are set again. -#}
+{% macro _trino_rewrite(run, table, retyped) %}
+    {% set values, comments = [], [] %}
+    {% for name, _, _, comment in dedup_merge._query(run, 'describe', 'describe ' ~ table) %}
+        {% set column, quoted = dedup_merge._column_named(name, retyped), dedup_merge._quote(name) %}
+        {% do values.append(dedup_merge._retyped_sql(column, quoted) ~ ' as ' ~ quoted if column else quoted) %}
+        {% if comment %}
+            {% do comments.append(dedup_merge._comment_sql('column ' ~ table ~ '.' ~ quoted, comment)) %}
+        {% endif %}
+    {% endfor %}
+    {% set options = dedup_merge._trino_definition(run, table).partition('\n)\n')[2] %}
+    {% set select %}
+        select {{ values | join(', ') }}
+        from {{ table }}
+        where {{ dedup_merge._trino_is_undisturbed_sql(run) if table == run.target else run.holds_lock }}
+    {% endset %}
+    {% set create = 'create or replace table ' ~ table ~ '\n' ~ options ~ '\nas\n' %}
+    {% do dedup_merge._execute(run, 'rewrite', [create ~ dedup_merge._readable(select)] + comments) %}
+    {% if table == run.target %}
+        {% do dedup_merge._note_table_version(run) %}
+    {% endif %}
+{% endmacro %}

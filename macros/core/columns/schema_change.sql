@@ -1,0 +1,87 @@
+{#- The table's columns after this run. `offered` are the batch's, less the batch-only ones. `held` are the table's. -#}
+
+
+{% macro _fresh_columns(run, offered, contract) %}
+    {% set columns = [] %}
+    {% for wanted in contract or offered %}
+        {% set source = dedup_merge._column_named(wanted.name, offered) if contract else wanted %}
+        {% set column = dedup_merge._column_like(run, wanted, loop.index) %}
+        {% do columns.append(dict(column, source=source, in_contract=contract | length > 0)) %}
+    {% endfor %}
+    {{ return(dedup_merge._with_added_columns(run, columns)) }}
+{% endmacro %}
+
+
+{% macro _changed_columns(run, held, offered, contract) %}
+    {% set unmatched = dedup_merge._pair_columns(held, offered) %}
+    {% set layout = dedup_merge._with_added_columns(run, held) %}
+    {% set lacking = dedup_merge._without(held | rejectattr('source') | rejectattr('generated'), layout.added) %}
+    {% if not unmatched and not lacking %}
+        {{ return(layout) }}
+    {% endif %}
+    {{ return(dedup_merge._with_schema_change(run, layout, unmatched, lacking, contract)) }}
+{% endmacro %}
+
+
+{#- `unmatched` are the batch's columns that the table lacks, and `lacking` the table's that the batch lacks. -#}
+{% macro _with_schema_change(run, layout, unmatched, lacking, contract) %}
+    {% set mode, shape = run.settings.on_schema_change, run.past.shape %}
+    {% set once_added = (shape.retired + [shape.deleted_at, shape.changed_at]) | select | map('lower') | list %}
+    {% set retired = lacking | selectattr('folded', 'in', once_added) | list %}
+    {% set findings = dedup_merge._judge_schema_change(run, unmatched, dedup_merge._without(lacking, retired)) %}
+
+    {% set columns = layout.columns | list %}
+    {% for source in unmatched if mode != 'ignore' %}
+        {% set wanted = dedup_merge._column_named(source.name, contract) or source %}
+        {% set column = dedup_merge._column_like(run, wanted, columns | length + 1) %}
+        {% do columns.append(dict(column, source=source, is_new=true)) %}
+    {% endfor %}
+    {% if mode == 'sync_all_columns' %}
+        {{ return(dict(layout, columns=dedup_merge._without(columns, lacking), dropped=lacking)) }}
+    {% endif %}
+    {{ return(dict(layout, columns=columns, retired=dedup_merge._names(retired), findings=findings)) }}
+{% endmacro %}
+
+
+{#- Gives each stored column its `source`, by exact name first, and returns the offered columns that are left. -#}
+{% macro _pair_columns(held, offered) %}
+    {% set unmatched = dedup_merge._without(offered, held) %}
+    {% set by_name = dict(zip(dedup_merge._names(offered), offered)) %}
+    {% for column in held %}
+        {% do column.update(source=by_name.get(column.name) or dedup_merge._column_named(column.name, unmatched)) %}
+        {% if column.source in unmatched %}
+            {% do unmatched.remove(column.source) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(unmatched) }}
+{% endmacro %}
+
+
+{#- Where a bare NULL has a type of its own, no later value would fit it. -#}
+{% macro _column_like(run, like, position) %}
+    {% set type, base = (run.dialect.integer, none) if like.type == run.dialect.null_type else (like.type, like.base) %}
+    {{ return(dedup_merge._column(like.name, type, position, like.collation, base=base)) }}
+{% endmacro %}
+
+
+{#- Refuses the run, or returns its warnings. -#}
+{% macro _judge_schema_change(run, new, lacking) %}
+    {% set mode = run.settings.on_schema_change %}
+    {% set evidence = (['Not in the batch: ' ~ (lacking | join(', ', 'name'))] if lacking else [])
+        + (['Not in the table: ' ~ (new | join(', ', 'name'))] if new else []) %}
+    {% if lacking and mode == 'ignore' or evidence and mode == 'fail' %}
+        {% set problem = 'the columns of the batch and the table are out of sync, and on_schema_change is ' %}
+        {% do dedup_merge._refuse(run, problem ~ mode ~ '.', evidence + [
+            'If the source did not mean to change, correct it: a title row above the header of a file has this effect.',
+            'Otherwise set on_schema_change to append_new_columns, which keeps the stored values, '
+                ~ 'or to sync_all_columns, which drops the columns that the batch lacks, and their values.'
+        ]) %}
+    {% endif %}
+    {{ return([dedup_merge._new_finding(
+        'the batch has new columns that are not stored, since on_schema_change is ignore: '
+            ~ (new | join(', ', 'name')) ~ '.',
+        ['Set on_schema_change to append_new_columns to store them, '
+            ~ 'or list them in dedup_batch_only_columns to go on dropping them.'],
+        refuses=false
+    )] if new and mode == 'ignore' else []) }}
+{% endmacro %}

@@ -1,0 +1,63 @@
+{#- Most of a large extract is what the table already holds. Takes the suspects as the whole batch, and returns them
+    less each key whose every row equals its live stored row: one such row is unchanged and the rest are duplicates.
+    The same pass keeps the stored rows of the other keys, the absent ones included. -#}
+{% macro default___sift(run, layout, stored, suspects) %}
+    {% set comparing %}
+        select
+            {{ dedup_merge._lines(dedup_merge._paired_values(layout)) }}
+        from {{ dedup_merge._pairing_sql(stored, suspects) | trim }}
+        where
+            case
+                when sent.in_batch is null then {{ dedup_merge._is_live(layout, 'stored') or 'true' }}
+                else {{ dedup_merge._is_unsettled(layout) }}
+            end
+    {% endset %}
+    {% set numbering %}
+        select unsettled.*, row_number() over ({{ dedup_merge._partition_by(layout.key) }}) as copy_number
+        from {{ dedup_merge._cte('unsettled', comparing) }} as unsettled
+    {% endset %}
+    {% set numbered = dedup_merge._cte('numbered', numbering) %}
+    {% set sifted = dedup_merge._scratch(run, 'sifted', 'select * from ' ~ numbered ~ ' where copy_number = 1') %}
+    {{ return(dedup_merge._sifted_suspects(run, layout, stored, suspects, sifted)) }}
+{% endmacro %}
+
+
+{#- The join of the batch, called `sent`, with the table, called `stored`. -#}
+{% macro _pairing_sql(stored, suspects) %}
+    {% set sent = dedup_merge._cte('sent', 'select batch.*, true as in_batch from ' ~ suspects.rows ~ ' as batch') %}
+        {{ sent }} as sent
+        full join {{ stored.rows }} as stored
+            on {{ dedup_merge._same_key(suspects.match, 'sent', 'stored') }}
+{% endmacro %}
+
+
+{#- Select items for what a sift keeps of that join: the key, the stored row, and which sides there are. -#}
+{% macro _paired_values(layout) %}
+    {% set keys = dedup_merge._each(layout.key, 'coalesce(stored.{slot}, sent.{slot}) as {slot}') %}
+    {% set values = dedup_merge._each(dedup_merge._without(layout.located, layout.key), 'stored.{slot}') %}
+    {{ return(keys + values + ['stored.found', 'sent.in_batch']) }}
+{% endmacro %}
+
+
+{#- `sifted` has those items, once for each key that is unsettled or absent. -#}
+{% macro _sifted_suspects(run, layout, stored, suspects, sifted) %}
+    {% set keys = dedup_merge._keys_of('unsettled_keys', layout.key, sifted, 'in_batch', distinct=false) %}
+    {% set wanted = dedup_merge._rows_with_keys('suspects', suspects.match, suspects.rows, keys) %}
+    {% set rows = dedup_merge._scratch(run, 'suspects', 'select * from ' ~ wanted) %}
+    {% set counting %}
+        select
+            (select count(*) from {{ rows }}) as suspect_rows,
+            count(case when {{ dedup_merge._all(['found', dedup_merge._is_live(layout)]) }} then 1 end) as unsettled
+        from {{ sifted }}
+    {% endset %}
+    {% set counted = dedup_merge._figures(run, 'count suspects', counting) %}
+    {% set held = dedup_merge._subset('stored', sifted, 'found') %}
+    {{ return(dict(
+        suspects,
+        rows=rows,
+        size=counted.suspect_rows,
+        unchanged=stored.live - counted.unsettled,
+        stored_rows=held,
+        copied=held
+    )) }}
+{% endmacro %}

@@ -1,0 +1,82 @@
+{#- The live rows among which absence is judged. Scope narrows this and nothing else. -#}
+{% macro _rows_in_scope(run, layout, rows, scopes) %}
+    {% set is_live = dedup_merge._is_live(layout) %}
+    {% if run.settings.absence_where %}
+        {% set named = dedup_merge._as_dedup_row(layout.located, rows, is_live) %}
+        {% set predicate = dedup_merge._user_sql('dedup_absence_where', run.settings.absence_where) %}
+        {% set live = dedup_merge._rows_where('judged', layout.located, named, predicate) %}
+    {% else %}
+        {% set live = dedup_merge._subset('live', rows, is_live) %}
+    {% endif %}
+    {% set find = dedup_merge._rows_looked_up if scopes and scopes.match.probes else dedup_merge._rows_with_keys %}
+    {{ return(find('in_scope', scopes.match, live, scopes.rows) if scopes else live) }}
+{% endmacro %}
+
+
+{#- The value combinations that the winners bring. -#}
+{% macro _scopes_sql(layout, decided) %}
+        select distinct {{ dedup_merge._list(layout.scope, 'sent_{slot} as {slot}') }}
+        from {{ decided }}
+        where is_winner and action <> 'stale' and cause <> 'marker'
+{% endmacro %}
+
+
+{#- Expiry is judged on winners and on stored rows, so it sees only columns on which the two agree. -#}
+{% macro _expiry_columns(layout) %}
+    {{ return(layout.key + dedup_merge._without(layout.compared, layout.filled)) }}
+{% endmacro %}
+
+
+{% macro _expired_keys(run, layout, winning) %}
+    {% set named = dedup_merge._as_dedup_row(dedup_merge._expiry_columns(layout), winning, 'not is_marker') %}
+    {% set predicate = dedup_merge._user_sql('dedup_expire_when', run.expire_when) %}
+    {{ return(dedup_merge._rows_where('expired_keys', layout.key, named, predicate)) }}
+{% endmacro %}
+
+
+{#- A name in a subquery must mean what it meant for the winners, so the other columns are hidden. -#}
+{% macro _expired_rows(run, layout, rows) %}
+    {% set columns = dedup_merge._expiry_columns(layout) %}
+    {% for column in dedup_merge._without(layout.located, columns) %}
+        {% do columns.append(dict(column, quoted='dedup_hidden_' ~ column.slot)) %}
+    {% endfor %}
+    {% set named = dedup_merge._as_dedup_row(columns, rows, dedup_merge._is_live(layout)) %}
+    {% set predicate = dedup_merge._user_sql('dedup_expire_when', run.expire_when) %}
+    {{ return(dedup_merge._rows_where('expired', columns, named, predicate)) }}
+{% endmacro %}
+
+
+{#- The `rows` whose key no row of the batch has, withheld or not. The suspects stand for the batch: a key that was set
+    aside took its stored row with it. -#}
+{% macro _unsent_rows(layout, suspects, rows) %}
+    {% set keys = dedup_merge._keys_of('batch_keys', layout.key, suspects.with_withheld or suspects.rows, distinct=false) %}
+    {{ return(dedup_merge._rows_without_keys('absent', suspects.match, rows, keys)) }}
+{% endmacro %}
+
+
+{#- The expired live rows that the change set so far leaves alone. -#}
+{% macro _expiries_sql(run, layout, suspects, decided) %}
+    {% set rows = dedup_merge._expired_rows(run, layout, suspects.stored_rows) %}
+    {% set keys = dedup_merge._keys_of('decided_keys', layout.key, decided, "action <> 'stale'", distinct=false) %}
+    {% set left = dedup_merge._rows_without_keys('left', dedup_merge._new_match(layout.key), rows, keys) %}
+    {{ return(dedup_merge._removals_sql(run, layout, left, run.settings.remove_as, 'expiry')) }}
+{% endmacro %}
+
+
+{#- Rows of the change set that remove these stored rows. -#}
+{% macro _removals_sql(run, layout, rows, policy, cause) %}
+    {% set values = [] %}
+    {% for column in layout.located %}
+        {% set is_stamped = policy == 'tombstone' and column in layout.added %}
+        {% do values.append((dedup_merge._now_sql(run, column.type) ~ ' as ' if is_stamped else '') ~ column.slot) %}
+    {% endfor %}
+        select
+            '{{ dedup_merge._removal(policy) }}' as action,
+            '{{ cause }}' as cause,
+            false as is_tied,
+            false as thaws,
+            false as is_winner,
+            false as remembers,
+            {{ dedup_merge._lines(values) }}
+        from {{ rows }}
+{% endmacro %}

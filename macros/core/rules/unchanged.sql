@@ -1,0 +1,37 @@
+{#- The one definition of "unchanged": a sent row that equals the live stored row in every compared column.
+    Each route that sets rows aside early asks for the same and for an equal version, so it can only be stricter. -#}
+
+
+{#- Never NULL. `values` replaces the sent side of some columns, by slot. -#}
+{% macro _has_changed(layout, sent, values={}) %}
+    {{ return(dedup_merge._differs(layout.compared, sent, 'stored', values)) }}
+{% endmacro %}
+
+
+{#- The columns in which a row must equal the live stored one to be `settled`: unchanged, whatever else is sent. -#}
+{% macro _settling_columns(layout) %}
+    {{ return(layout.recency + dedup_merge._without(layout.compared, layout.recency)) }}
+{% endmacro %}
+
+
+{#- For the rows called `sent`, joined to `stored`. -#}
+{% macro _is_unsettled(layout) %}
+    {% set is_tombstone = layout.deleted_at and 'not (' ~ dedup_merge._is_live(layout, 'stored') ~ ')' %}
+    {% set differs = dedup_merge._differs(dedup_merge._settling_columns(layout), 'sent', 'stored') %}
+    {% set is_flagged = layout.flag and 'sent.' ~ layout.flag ~ ' is not null' %}
+    {% set reasons = ['stored.found is null', 'sent.is_marker', is_flagged, is_tombstone, differs] %}
+    {{ return('(' ~ reasons | select | join(' or ') ~ ')') }}
+{% endmacro %}
+
+
+{#- Never NULL. `left_values` replaces the left side of some columns, by slot. -#}
+{% macro _differs(columns, left, right, left_values={}) %}
+    {% set comparable = dedup_merge._seam('_comparable_sql') %}
+    {% set conditions = [] %}
+    {% for column in columns %}
+        {% set mine = comparable(column, left_values.get(column.slot, left ~ '.' ~ column.slot)) %}
+        {% do conditions.append(mine ~ ' is distinct from ' ~ comparable(column, right ~ '.' ~ column.slot)) %}
+    {% endfor %}
+    {% set line = '\n' ~ ' ' * 16 %}
+    {{ return('(' ~ line ~ '    ' ~ conditions | join(line ~ '    or ') ~ line ~ ')' if conditions else 'false') }}
+{% endmacro %}

@@ -1,0 +1,80 @@
+{#- The ways in which a run or an operation ends. -#}
+
+
+{% macro _commit(run) %}
+    {% do dedup_merge._drop_scratch(run) %}
+    {% do dedup_merge._seam('_end')(run) %}
+{% endmacro %}
+
+
+{% macro _abandon(run) %}
+    {% do dedup_merge._seam('_roll_back')(run) %}
+    {% do dedup_merge._commit(run) %}
+{% endmacro %}
+
+
+{#- Fails without a log row. -#}
+{% macro _give_up(run, problem, details=[]) %}
+    {% do dedup_merge._abandon(run) %}
+    {% do dedup_merge._fail(run.name, problem, details) %}
+{% endmacro %}
+
+
+{% macro _refuse(run, problem, details) %}
+    {% do dedup_merge._refuse_on(run, [dedup_merge._new_finding(problem, details)]) %}
+{% endmacro %}
+
+
+{#- Refuses the run if there are findings that stand. A `plan` gives the log row its figures. -#}
+{% macro _refuse_on(run, findings, plan=none) %}
+    {% set refusals = findings and dedup_merge._unlifted(run, findings) %}
+    {% if refusals %}
+        {% do dedup_merge._log_and_fail(run, refusals, plan) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Jinja cannot catch an error, so the log row is committed first and the error raised after it. -#}
+{% macro _log_and_fail(run, findings, plan) %}
+    {% do dedup_merge._enter(run, 'refuse') %}
+    {% do dedup_merge._seam('_roll_back')(run) %}
+    {% if not run.is_dry %}
+        {#- The rollback let go of the lock, so the log is read again. -#}
+        {% do dedup_merge._log_refusal(dedup_merge._read_state(run), findings, plan) %}
+    {% endif %}
+    {% do dedup_merge._commit(run) %}
+
+    {% set effect = ' The chunks before this one stay written.' if run.session.has_committed
+        else ' Nothing was written.' %}
+    {% set messages = [] %}
+    {% for finding in findings %}
+        {% set problem = finding.problem ~ (effect if loop.first else '') %}
+        {% set details = dedup_merge._refusal_details(run, finding, findings) %}
+        {% do messages.append(dedup_merge._message(run.name, problem, details)) %}
+    {% endfor %}
+    {% do exceptions.raise_compiler_error(messages | join('\n')) %}
+{% endmacro %}
+
+
+{#- A new log would be in the way of one that was lost and is to be restored. -#}
+{% macro _log_refusal(run, findings, plan) %}
+    {% if 'runs' not in dedup_merge._lost_state(run, model) %}
+        {% set entry = dedup_merge._planned_entry(plan) if plan else {} %}
+        {% do dedup_merge._append_log(run, 'refused', dict(entry, reason=findings | join(' ', 'problem'))) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _counts_line(counts) %}
+    {{ return(counts.items() | map('join', '=') | join(' ')) }}
+{% endmacro %}
+
+
+{% macro _set_result_line(run, counts) %}
+    {% do store_raw_result(
+        'main',
+        message=('PLAN ' if run.is_dry else '') ~ dedup_merge._counts_line(counts),
+        code='PLAN' if run.is_dry else 'MERGE',
+        rows_affected=counts.inserted + counts.updated + counts.restored + counts.deleted
+    ) %}
+{% endmacro %}

@@ -1,0 +1,54 @@
+{#- The macros that the model calls, as far as dbt can tell from their text. -#}
+
+
+{#- Those with these ids, and all that they call in turn. Only the manifest has macros; `graph` does not. -#}
+{% macro _macros_reached(ids) %}
+    {% set known, reached = builtins.ref.manifest.macros, ids | list %}
+    {% set macros = [] %}
+    {% for id in reached if id in known and not id.startswith('macro.dedup_merge.') %}
+        {% do macros.append(known[id]) %}
+        {% do reached.extend(known[id].depends_on.macros | reject('in', reached) | list) %}
+    {% endfor %}
+    {{ return(macros) }}
+{% endmacro %}
+
+
+{#- Only the context knows whose macro a bare call reaches: the manifest takes a macro's for ours, and keeps
+    a model's from before the project had the shim. A macro that names both versions knows when to call which. -#}
+{% macro _reject_dbts_is_incremental() %}
+    {% set dbts = 'macro.dbt.is_incremental' %}
+    {% set bare_is_dbts = context.is_incremental.macro.unique_id == dbts %}
+    {% set callers = [] %}
+    {% for macro in dedup_merge._macros_reached(model.depends_on.macros)
+        if '.is_incremental' in macro.depends_on.macros | join %}
+        {% set owners = modules.re.findall('(?<!macro )\\b(?:(\\w+)[.])?is_incremental\\s*[(]', macro.macro_sql) %}
+        {% if '' in owners and bare_is_dbts or 'dbt' in owners and 'dedup_merge' not in owners %}
+            {% do callers.append('It is called by the macro ' ~ macro.name ~ '.') %}
+        {% endif %}
+    {% endfor %}
+    {% if callers or dbts in model.depends_on.macros and (bare_is_dbts or 'dbt.is_incremental' in model.raw_code) %}
+        {% set problem = "dbt's is_incremental() is always false in a dedup_merge model." %}
+        {% do dedup_merge._fail(model.name, problem, callers + [
+            'Call dedup_merge.is_incremental() instead, or add this macro to the project:', dedup_merge._shim()
+        ]) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- With this in the root project, every model that calls is_incremental() calls ours. -#}
+{% macro _shim() %}
+    {{ return('{% macro is_incremental() %}{{ return(dedup_merge.is_incremental()) }}{% endmacro %}') }}
+{% endmacro %}
+
+
+{#- A parent may be evaluated in this session too, so its hashes count like the model's own. -#}
+{% macro _calls_hash_columns() %}
+    {% for node in dedup_merge._lineage(model) %}
+        {% set ids = node.depends_on.get('macros', []) %}
+        {% set called = dedup_merge._macros_reached(ids) | sum(attribute='depends_on.macros', start=ids) %}
+        {% if 'macro.dedup_merge.hash_columns' in called %}
+            {{ return(true) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}

@@ -1,0 +1,63 @@
+{#- Default privileges reach a state table too. A role keeps there only what it has on the model and in its `grants`,
+    and a secret table only if it may write to the model. Returns whether anything was revoked. -#}
+{% macro _restrict_state(run, suffixes) %}
+    {% set state_tables, grants = run.state_tables, run.settings.grants %}
+    {% set private = dedup_merge._state_that(run, 'is_private') | select('in', suffixes) %}
+    {% set owned = private | reject('in', run.found.not_owned) | list %}
+    {% set privileges = dedup_merge._seam('_privileges_on_state')(run, owned) if owned else [] %}
+    {% set revoking = [] %}
+    {% for suffix, of_table in privileges | groupby(0) %}
+        {% set table = dedup_merge._state(run, suffix) %}
+        {% set is_secret = state_tables[suffix].is_secret and state_tables[suffix].is_secret(run) %}
+        {% for _, grantee, privilege, has_it_on_model, may_write in of_table if not has_it_on_model
+            or is_secret and not may_write or grants and not dedup_merge._is_granted(grants, grantee, privilege) %}
+            {% do revoking.append(dedup_merge._seam('_revoke_sql')(table, grantee, privilege)) %}
+        {% endfor %}
+    {% endfor %}
+    {% do dedup_merge._execute(run, 'revoke', revoking) %}
+    {{ return(revoking | length > 0) }}
+{% endmacro %}
+
+
+{% macro _is_granted(grants, grantee, privilege) %}
+    {% for name, grantees in grants.items() if name | trim | lower in [privilege | lower, 'all', 'all privileges'] %}
+        {% for typed in ([grantees] if grantees is string else grantees or [])
+            if dedup_merge._unquoted(typed) | lower in [grantee | lower, 'public'] %}
+            {{ return(true) }}
+        {% endfor %}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}
+
+
+{#- Returns a row for each privilege on these state tables, less their owner's: the suffix, the grantee, the privilege,
+    whether the grantee has the same on all of the model's rows and columns, and whether it may insert there.
+    Without default privileges, only the model's `grants` give a reason to look. -#}
+{% macro default___privileges_on_state(run, suffixes) %}
+    {% set privileges = [] %}
+    {% for suffix in suffixes if run.settings.grants %}
+        {% set listing = get_show_grant_sql(dedup_merge._state(run, suffix)) %}
+        {% for grantee, privilege in dedup_merge._fetch(run, 'list privileges', listing).rows
+            if grantee != target.user %}
+            {% set may_write = dedup_merge._is_granted(run.settings.grants, grantee, 'insert') %}
+            {% do privileges.append((suffix, grantee, privilege, true, may_write)) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(privileges) }}
+{% endmacro %}
+
+
+{#- Returns the statement that takes one such privilege away. -#}
+{% macro default___revoke_sql(table, grantee, privilege) %}
+    {{ return(get_revoke_sql(table, privilege, [grantee])) }}
+{% endmacro %}
+
+
+{#- Gives a new state table what the engine needs in order to replicate its updates and deletes. -#}
+{% macro default___key_state_table(run, suffix) %}
+{% endmacro %}
+
+
+{#- Readies the state that a run has found for its writes. The `unkeyed` tables of format 1 need the same. -#}
+{% macro default___prepare_state(run) %}
+{% endmacro %}

@@ -1,0 +1,122 @@
+{#- The dates of the applied extracts, by scope. Only the last of a scope decides anything. -#}
+
+
+{% macro _extract_columns(layout) %}
+    {% if not layout.extracted_at %}
+        {{ return([]) }}
+    {% endif %}
+    {% set dated = dict(layout.extracted_at, name='extracted_at', quoted='extracted_at') %}
+    {{ return(dedup_merge._numbered('scope', layout.scope | sort(attribute='name')) + [dated]) }}
+{% endmacro %}
+
+
+{% macro _extracts_are_outdated(run, layout) %}
+    {{ return(layout.shape.extracts and layout.shape.extracts != run.past.shape.extracts) }}
+{% endmacro %}
+
+
+{% macro _extract_slots(layout) %}
+    {{ return(dedup_merge._list((layout.scope + [layout.extracted_at]) | unique(attribute='slot'))) }}
+{% endmacro %}
+
+
+{#- The extracts in `rows` that are the newest of their scope or the one before it: `age` 1 and 2. -#}
+{% macro _newest_extracts_sql(run, layout, rows) %}
+        select {{ dedup_merge._extract_slots(layout) }}, age, row_count, not is_behind as is_new
+        from {{ dedup_merge._aged_extracts(run, layout, rows) }}
+        where age <= 2 and row_count > 0
+{% endmacro %}
+
+
+{#- The extracts in `rows` and the applied ones, each with its `age` in its scope. One `is_behind` if it or a newer
+    one was applied. -#}
+{% macro _aged_extracts(run, layout, rows) %}
+    {% set slots = dedup_merge._extract_slots(layout) %}
+    {% set listing %}
+        select {{ slots }}, count(*) as row_count, false as is_applied
+        from {{ rows }}
+        group by {{ slots }}
+        {% if dedup_merge._has_state(run, layout, 'extracts') %}
+        union all
+        select {{ slots }}, 0, true
+        from {{ dedup_merge._applied_extracts(run, layout) }}
+        {% endif %}
+    {% endset %}
+    {% set summing %}
+        select
+            {{ slots }},
+            cast(sum(row_count) as {{ run.dialect.bigint }}) as row_count,
+            bool_or(is_applied) as is_applied
+        from {{ dedup_merge._cte('known', listing) }}
+        group by {{ slots }}
+    {% endset %}
+    {% set window = dedup_merge._partition_by(layout.scope) ~ ' order by ' ~ layout.extracted_at.slot ~ ' desc' %}
+    {% set ageing %}
+        select
+            dated.*,
+            row_number() over ({{ window }}) as age,
+            bool_or(is_applied) over ({{ window }}) as is_behind
+        from {{ dedup_merge._cte('dated', summing) }} as dated
+    {% endset %}
+    {{ return(dedup_merge._cte('aged', ageing)) }}
+{% endmacro %}
+
+
+{#- The last applied extract of each scope, or none if none is remembered. -#}
+{% macro _last_applied_extracts(run, layout) %}
+    {% if not layout.extracted_at or not dedup_merge._has_state(run, layout, 'extracts') %}
+        {{ return(none) }}
+    {% endif %}
+    {% set date = layout.extracted_at.slot %}
+    {% set scope = layout.scope | map(attribute='slot') | reject('equalto', date) | list %}
+    {% set select %}
+        select {{ (scope + ['max(' ~ date ~ ') as ' ~ date]) | join(', ') }}
+        from {{ dedup_merge._applied_extracts(run, layout) }}
+        group by {{ dedup_merge._list(layout.scope) or '()' }}
+    {% endset %}
+    {{ return(dedup_merge._cte('last_applied', select)) }}
+{% endmacro %}
+
+
+{% macro _applied_extracts(run, layout) %}
+    {% set held = dedup_merge._state_columns(run, 'extracts') %}
+    {% set select %}
+        select
+            {{ dedup_merge._kept_values_sql(dedup_merge._extract_columns(layout), held) }}
+        from {{ dedup_merge._state(run, 'extracts') }}
+        {{ dedup_merge._where(dedup_merge._is_credible_sql(run, held)) }}
+    {% endset %}
+    {{ return(dedup_merge._cte('applied', select)) }}
+{% endmacro %}
+
+
+{#- A date that lay over a day ahead of its run would freeze the table, so it is passed over. `held` are the state
+    table's columns. None if the extracts are only numbered. -#}
+{% macro _is_credible_sql(run, held) %}
+    {% set dated = dedup_merge._column_named('extracted_at', held) %}
+    {% set is_ahead = dedup_merge._is_ahead_sql(run, dated, 'extracted_at', moment='run_at') %}
+    {{ return(is_ahead and 'not ' ~ is_ahead) }}
+{% endmacro %}
+
+
+{#- Lets go of each scope's extracts before the last one that no undo can take back. -#}
+{% macro _prune_extracts(run) %}
+    {% set table = dedup_merge._state(run, 'extracts') %}
+    {% set held, scope = dedup_merge._state_columns(run, 'extracts'), [] %}
+    {% for column in held if column.name.startswith('scope_') %}
+        {% do scope.append(column) %}
+    {% endfor %}
+    {% set kept = dedup_merge._undoable_runs(run) %}
+    {% set is_settled = 'run_number < ' ~ (kept + [run.past.number + 1]) | min %}
+    {% set select %}
+        select {{ dedup_merge._list(scope, '{quoted} as {slot}') }}, max(run_number) as last_number
+        from {{ table }}
+        {{ dedup_merge._where(is_settled, dedup_merge._is_credible_sql(run, held)) }}
+        group by {{ dedup_merge._list(scope, '{quoted}') }}
+        having count(*) > 1
+    {% endset %}
+    {% set same_scope = dedup_merge._same_key(dedup_merge._new_match(scope), 'held', 'listed', 'quoted') %}
+    {% set is_superseded = same_scope ~ ' and held.run_number < listed.last_number' %}
+    {% set deleting = dedup_merge._seam('_delete_listed_sql')(table, dedup_merge._readable(select), is_superseded) %}
+    {% do dedup_merge._execute(run, 'forget extracts', deleting) %}
+{% endmacro %}

@@ -1,0 +1,58 @@
+{#- Returns the run with what the catalog and the run log say. It asks the database, not dbt's cache: another process
+    may have built the table while this one waited. -#}
+{% macro _read_state(run) %}
+    {% set run = dedup_merge._find_state(run) %}
+    {{ return(dict(run, past=dedup_merge._read_log(run))) }}
+{% endmacro %}
+
+
+{% macro _find_state(run) %}
+    {% set suffixes = run.state_tables | list %}
+    {% for suffix in suffixes | list if not run.dialect.commits_as_one %}
+        {% do suffixes.append('old_' ~ suffix) %}
+    {% endfor %}
+    {% set found = dedup_merge._seam('_find_relations')(run, suffixes) %}
+    {% do run.session.update(state=found.suffixes | list) %}
+    {% set is_apart = found.apart if found.suffixes else run.settings.get('state_in') == 'own_schema' %}
+    {% do run.session.update(home='own_schema' if is_apart else 'beside') %}
+    {% do run.session.update(homes=dedup_merge._homes_of(run, found) if found.apart else {}) %}
+    {{ return(dict(run, found=found)) }}
+{% endmacro %}
+
+
+{#- Returns what the target is, and which of the state tables with these suffixes exist beside it or in the state's own
+    schema, as a found record. It need not look there if the run log is beside the table, and is to stay. -#}
+{% macro default___find_relations(run, suffixes) %}
+    {% set beside = dedup_merge._table_names(run, run.target.schema) %}
+    {% set apart = dedup_merge._table_names(run, dedup_merge._own_schema(run.target)) %}
+    {{ return(dedup_merge._found_among(run, suffixes, beside, apart)) }}
+{% endmacro %}
+
+
+{% macro _table_names(run, schema) %}
+    {% set finding %}
+        select lower(table_name) as name
+        from information_schema.tables
+        where lower(table_catalog) = lower({{ dedup_merge._literal(run.target.database) }})
+            and lower(table_schema) = lower({{ dedup_merge._literal(schema) }})
+    {% endset %}
+    {{ return(dedup_merge._query(run, 'find tables', finding) | map(attribute='name') | list) }}
+{% endmacro %}
+
+
+{#- A found record from the names in the two schemas, in lower case. -#}
+{% macro _found_among(run, suffixes, beside, apart) %}
+    {% set stem = dedup_merge._side_name(run.target) | lower %}
+    {% set found_beside, found_apart = [], [] %}
+    {% for suffix in suffixes %}
+        {% do found_beside.extend([suffix] if stem ~ suffix in beside else []) %}
+        {% do found_apart.extend([suffix] if stem ~ suffix in apart else []) %}
+    {% endfor %}
+    {% set cached = load_cached_relation(run.target) if run.target.identifier | lower in beside else none %}
+    {% set kind = cached.type | string if cached and not cached.is_table else 'table' %}
+    {{ return(dedup_merge._new_found(
+        kind=kind if run.target.identifier | lower in beside else none,
+        suffixes=found_beside + found_apart,
+        apart=found_apart
+    )) }}
+{% endmacro %}

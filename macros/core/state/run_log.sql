@@ -1,0 +1,153 @@
+{#- A run stands while its figures describe the table: applied, and not behind an undo. -#}
+{% macro _stands() %}
+    {{ return("status = 'applied' and not is_reverted") }}
+{% endmacro %}
+
+
+{% macro _read_log(run) %}
+    {% set seen = {'shape': dedup_merge._new_shape(), 'last': dedup_merge._new_last()} %}
+    {% for row in (dedup_merge._telling_log_rows(run) if 'runs' in run.session.state else []) %}
+        {% if row.format_version > dedup_merge._format_version() %}
+            {% do dedup_merge._reject_newer_format(run, row.format_version) %}
+        {% endif %}
+        {% set number = row.run_number | int %}
+        {% do seen.update(number=number + 1) %}
+        {% if row.status != 'refused' %}
+            {% do seen.update(newest_number=number, shape=dedup_merge._new_shape(**fromjson(row.shape))) %}
+            {% do seen.update(cut_off_number=number if row.status == 'incomplete' else none) %}
+            {% do seen.update(state=dedup_merge._listed_state(row)) %}
+        {% endif %}
+        {% if row.status in ['pending', 'undoing'] %}
+            {% do seen.update(open_row=row) %}
+        {% elif row.status == 'applied' and not row.is_reverted %}
+            {% do seen.update(last=dedup_merge._new_last(
+                number=number, live_after=row.live_after | int, seconds=row.seconds | float,
+                shape=seen.shape, table_version=row.get('table_version'), row=row
+            )) %}
+        {% endif %}
+    {% endfor %}
+    {{ return(dedup_merge._new_past(**seen)) }}
+{% endmacro %}
+
+
+{% macro _reject_newer_format(run, version) %}
+    {% set known = 'this release of dedup_merge reads up to ' ~ dedup_merge._format_version() ~ '.' %}
+    {% set problem = 'its state has format version ' ~ version ~ ', and ' ~ known %}
+    {% do dedup_merge._fail(run.name, problem, ['Upgrade the package.']) %}
+{% endmacro %}
+
+
+{#- The newest row if it stands, and else the newest of each status, oldest first. -#}
+{% macro _telling_log_rows(run) %}
+    {% set log = dedup_merge._state(run, 'runs') %}
+    {% set reading = 'select * from ' ~ log ~ ' order by run_number desc limit 1' %}
+    {% set newest = dedup_merge._fetch(run, 'read the log', reading) %}
+    {% do run.session.update(log_columns=newest.column_names | list) %}
+    {% set stands = newest.rows and newest.rows[0].status == 'applied' and not newest.rows[0].is_reverted %}
+    {{ return(newest.rows if stands else dedup_merge._newest_of_each_status(run, log)) }}
+{% endmacro %}
+
+
+{% macro _newest_of_each_status(run, log) %}
+    {% set select %}
+        select *
+        from {{ log }}
+        where run_number in (select max(run_number) from {{ log }} group by status, is_reverted)
+        order by run_number
+    {% endset %}
+    {{ return(dedup_merge._query(run, 'read the log', select)) }}
+{% endmacro %}
+
+
+{#- The load that fills what --empty or --sample built, or ends a first load that was cut off, is a first load too. -#}
+{% macro _is_initial_load(run) %}
+    {{ return(run.is_fresh or run.past.shape.is_stub or run.past.cut_off_number and not run.past.last.number) }}
+{% endmacro %}
+
+
+{% macro _append_log(run, status, entry) %}
+    {% set values = dict({
+        'format_version': dedup_merge._format_version(), 'run_number': run.past.number, 'invocation_id': invocation_id,
+        'status': status, 'seconds': dedup_merge._seconds_running(run) | round(3),
+        'kind': 'first_load' if run.kind == 'incremental' and dedup_merge._is_initial_load(run) else run.kind,
+        'is_partial': run.settings.is_partial, 'changed': false, 'changes_kept': false, 'is_reverted': false,
+        'removed_by_repair': 0, 'table_version': run.session.table_version if status == 'applied' else none,
+        'state_tables': run.session.state | join(' ')
+    }, **entry) %}
+    {% set exists = 'runs' in run.session.state %}
+    {% set known = dedup_merge._log_columns(run.dialect) %}
+    {% set missing = known | reject('in', run.session.log_columns) | list if exists else [] %}
+    {% set columns = dedup_merge._complete_log(run, known, missing) if missing else known %}
+    {% set quoted = dedup_merge._seam('_quoted_text') %}
+    {% set items = [] %}
+    {% for name, type in columns.items() %}
+        {% set value = values.get(name) %}
+        {% set literal = quoted(value) if value is string else 'null' if value is none else value | lower %}
+        {% set typed = literal if exists else dedup_merge._cast(literal, type) %}
+        {% do items.append((run.now if name == 'run_at' else typed) ~ ' as ' ~ name) %}
+    {% endfor %}
+    {% set select %}
+        select
+            {{ dedup_merge._lines(items) }}
+        {{ dedup_merge._where(run.holds_lock) }}
+    {% endset %}
+    {% if exists %}
+        {% set insert = 'insert into ' ~ dedup_merge._state(run, 'runs') ~ ' (' ~ (columns | join(', ')) ~ ')\n' %}
+        {% do dedup_merge._execute(run, 'add to runs', insert ~ dedup_merge._readable(select)) %}
+    {% else %}
+        {% do dedup_merge._create_state(run, 'runs', select) %}
+        {% do run.session.update(log_columns=columns | list) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Adds the columns and comments that an earlier release did not have. Returns the columns that can be written. -#}
+{% macro _complete_log(run, columns, missing) %}
+    {% if 'runs' in run.found.not_owned %}
+        {% set lack = 'the run log lacks ' ~ (missing | join(', ')) %}
+        {% do dedup_merge._say(run.name, lack ~ ' until its owner runs the model.') %}
+        {{ return(dict(columns.items() | rejectattr(0, 'in', missing))) }}
+    {% endif %}
+    {% for suffix in run.found.suffixes if suffix in run.session.state and suffix in run.state_tables
+        and suffix not in run.found.not_owned %}
+        {% do dedup_merge._comment_on_state(run, suffix) %}
+    {% endfor %}
+    {% for name in missing %}
+        {% do dedup_merge._alter(run, dedup_merge._state(run, 'runs'), 'add column ' ~ name ~ ' ' ~ columns[name]) %}
+        {% do run.session.log_columns.append(name) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
+{#- By the table's version the next run knows whether anyone else has written to it. -#}
+{% macro _close_log_row(run) %}
+    {% set version = dedup_merge._seam('_table_version')(run) %}
+    {% set state = dedup_merge._literal(run.session.state | join(' ')) %}
+    {% set assignments = "status = 'applied', seconds = " ~ dedup_merge._seconds_running(run)
+        ~ (', table_version = ' ~ version if version else '')
+        ~ (', state_tables = ' ~ state if 'state_tables' in run.session.log_columns else '') %}
+    {% do dedup_merge._update_log(run, assignments, 'run_number = ' ~ run.past.number) %}
+{% endmacro %}
+
+
+{#- For an operation that changes how the state is read. The newest row that has a shape is the one that counts. -#}
+{% macro _replace_logged_shape(run, shape) %}
+    {% set assignment = 'shape = ' ~ dedup_merge._literal(tojson(shape)) %}
+    {% do dedup_merge._update_log(run, assignment, 'run_number = ' ~ run.past.newest_number) %}
+{% endmacro %}
+
+
+{% macro _update_log(run, assignments, condition) %}
+    {% set update = 'update ' ~ dedup_merge._state(run, 'runs') ~ '\nset ' ~ assignments ~ '\n' %}
+    {% do dedup_merge._execute(run, 'update runs', update ~ dedup_merge._where(condition, run.holds_lock)) %}
+{% endmacro %}
+
+
+{#- Takes a feature's value out of the rows so far, so that not even an undo brings it back. -#}
+{% macro _clear_in_log(run, name) %}
+    {% if name in run.session.log_columns %}
+        {% set is_earlier = name ~ ' is not null and run_number < ' ~ run.past.number %}
+        {% do dedup_merge._update_log(run, name ~ ' = null', is_earlier) %}
+    {% endif %}
+{% endmacro %}

@@ -1,0 +1,77 @@
+{#- Logs the run as applied, and lets go of the scratch tables and of the state that no undo can need any more.
+    In a transaction the tidying goes out with the log row. Without one, nothing may delay that row. -#}
+{% macro _close(run, plan, entry, is_open) %}
+    {% do dedup_merge._enter(run, 'record') %}
+    {% if run.dialect.commits_as_one %}
+        {% do dedup_merge._tidy_session(run) %}
+    {% endif %}
+    {% if is_open %}
+        {% do dedup_merge._close_log_row(run) %}
+    {% else %}
+        {% do dedup_merge._append_log(run, 'applied', entry) %}
+    {% endif %}
+    {% if run.session.state != ['runs'] or plan.layout.outdated %}
+        {% do dedup_merge._tidy_state(run, plan, entry) %}
+    {% endif %}
+    {% if not run.dialect.commits_as_one %}
+        {% do dedup_merge._tidy_session(run) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Keeps what later runs read of the state small, or within reach of an index. -#}
+{% macro _tidy_state(run, plan, entry) %}
+    {% set layout = plan.layout %}
+    {% do dedup_merge._drop_retired_state(run) %}
+    {% for feature in run.features if feature.tidy %}
+        {% do feature.tidy(run, plan) %}
+    {% endfor %}
+    {% if plan.batch.new_extracts and layout.scope %}
+        {% do dedup_merge._prune_extracts(run) %}
+    {% endif %}
+    {% set may_be_spare = plan.rosters or entry.changes_kept or layout.outdated %}
+    {% for suffix in dedup_merge._state_that(run, 'is_roster') if may_be_spare and suffix in run.session.state %}
+        {% do dedup_merge._prune_roster(run, suffix) %}
+    {% endfor %}
+    {% if dedup_merge._indexes_deletes(run, layout, plan.changes) %}
+        {% do dedup_merge._index_state(run, 'deletes', dedup_merge._deleted_key(layout)) %}
+    {% endif %}
+{% endmacro %}
+
+
+{% macro _tidy_session(run) %}
+    {% do dedup_merge._seam('_end_planning')(run) %}
+    {% do dedup_merge._drop_scratch(run) %}
+{% endmacro %}
+
+
+{#- The log's values for what was planned, which a refusal logs too. -#}
+{% macro _planned_entry(plan) %}
+    {% set changes = plan.changes %}
+    {{ return(dict(
+        changes.counts,
+        deleted_by_marker=changes.causes.marker,
+        deleted_by_expiry=changes.causes.expiry,
+        deleted_by_absence=changes.causes.absence,
+        ties=changes.ties,
+        live_before=plan.stored.live,
+        live_after=plan.stored.live,
+        **plan.figures
+    )) }}
+{% endmacro %}
+
+
+{% macro _applied_entry(run, plan) %}
+    {% set entry = dict(
+        dedup_merge._planned_entry(plan),
+        live_after=plan.changes.live_after,
+        changed=plan.is_change,
+        shape=tojson(plan.layout.shape),
+        amended_by=dedup_merge._amendment_by_hooks() if pre_hooks or post_hooks else none,
+        removed_by_repair=plan.stored.repair.removed if plan.stored.repair else 0
+    ) %}
+    {% for feature in run.features if feature.log_entry %}
+        {% do entry.update(feature.log_entry(run, plan)) %}
+    {% endfor %}
+    {{ return(entry) }}
+{% endmacro %}

@@ -1,0 +1,117 @@
+{#- Returns the findings that stopped the write. -#}
+{% macro _write(run, edit) %}
+    {{ return(dedup_merge._seam('_write_changes')(run, edit) if dedup_merge._rows_to(edit.actions) else []) }}
+{% endmacro %}
+
+
+{#- Makes an edit, removals first. Returns findings if it could not be made in full; the caller then rolls back. -#}
+{% macro default___write_changes(run, edit) %}
+    {% do dedup_merge._execute(run, 'write', dedup_merge._merge_sql(run, edit)) %}
+    {{ return([]) }}
+{% endmacro %}
+
+
+{#- Returns the edit's rows with a column `name` by which they must be written, as a turns record. -#}
+{% macro default___in_turns(run, edit, name) %}
+    {{ return(dedup_merge._new_turns()) }}
+{% endmacro %}
+
+
+{#- The edit that makes a change set, or a part of one. -#}
+{% macro _edit_of(layout, changes, by_address) %}
+    {{ return(dedup_merge._new_edit(
+        rows=changes.rows,
+        actions=changes.actions,
+        match=changes.match,
+        columns=layout.columns,
+        inserted=dedup_merge._insertable(layout.sent) + layout.added,
+        updated=layout.updatable + layout.added,
+        by_address=by_address
+    )) }}
+{% endmacro %}
+
+
+{% macro _count_actions(run, rows) %}
+    {% set actions = {} %}
+    {% set select = 'select action, count(*) from ' ~ rows ~ ' group by action' %}
+    {% for action, count in dedup_merge._query(run, 'count actions', select) %}
+        {% do actions.update({action: count | int}) %}
+    {% endfor %}
+    {{ return(actions) }}
+{% endmacro %}
+
+
+{% macro _insertable(columns) %}
+    {{ return(columns | rejectattr('generated', 'equalto', 'stored') | list) }}
+{% endmacro %}
+
+
+{#- The first line of an INSERT, and the SELECT that follows it. -#}
+{% macro _insert_into(table, columns) %}
+    {{ return('insert into ' ~ table ~ ' (' ~ dedup_merge._list(columns, '{quoted}') ~ ')\n') }}
+{% endmacro %}
+
+
+{% macro _inserted_rows_sql(edit, condition) %}
+    {% set select %}
+        select {{ dedup_merge._list(edit.inserted) }}
+        from {{ edit.rows }}
+        where {{ condition }}
+    {% endset %}
+    {{ return(dedup_merge._readable(select)) }}
+{% endmacro %}
+
+
+{% macro _assignments(edit) %}
+    {{ return(dedup_merge._lines(dedup_merge._each(edit.updated, '{quoted} = changes.{slot}'))) }}
+{% endmacro %}
+
+
+{#- Matches the table, as `held`, with an edit's rows, as `changes`. -#}
+{% macro _is_changed_row(edit) %}
+    {{ return(dedup_merge._same_key(edit.match, 'held', 'changes', 'quoted')) }}
+{% endmacro %}
+
+
+{#- `guard` is a condition that is judged as the changes are read. -#}
+{% macro _merge_sql(run, edit, guard=none) %}
+    {% set source %}
+        select *
+        from {{ edit.rows }}
+        {{ dedup_merge._where(dedup_merge._leads_to(), guard) }}
+    {% endset %}
+    {% set clauses %}
+        ) as changes
+            on {{ dedup_merge._is_changed_row(edit) }}
+            {% for condition in dedup_merge._each(edit.bounds, 'held.{quoted} between {low} and {high}') %}
+            and {{ condition }}
+            {% endfor %}
+            and changes.action <> 'inserted'
+        {% if dedup_merge._rows_to(edit.actions, ['delete']) %}
+        when matched and changes.action = 'deleted' then delete
+        {% endif %}
+        {% if dedup_merge._rows_to(edit.actions, ['update']) %}
+        when matched then update set
+            {{ dedup_merge._assignments(edit) }}
+        {% endif %}
+        {% if dedup_merge._rows_to(edit.actions, ['insert']) %}
+        when not matched and changes.action = 'inserted' then
+            insert ({{ dedup_merge._list(edit.inserted, '{quoted}') }})
+            values ({{ dedup_merge._list(edit.inserted, 'changes.{slot}') }})
+        {% endif %}
+    {% endset %}
+    {% set head = 'merge into ' ~ run.target ~ ' as held\nusing (' %}
+    {{ return([head, dedup_merge._readable(source, indent=4), dedup_merge._readable(clauses)] | join('\n')) }}
+{% endmacro %}
+
+
+{#- Returns a statement that deletes each row of a table (`held`) that meets a row of a SELECT (`listed`). -#}
+{% macro default___delete_listed_sql(table, select, condition) %}
+    {{ return('delete from %s as held\nusing (%s) as listed\nwhere %s' % (table, select, condition)) }}
+{% endmacro %}
+
+
+{#- Those to which the database gives values, by a default or an expression. -#}
+{% macro _made_up_columns(layout) %}
+    {{ return(dedup_merge._without(layout.columns, dedup_merge._insertable(layout.sent) + layout.added)) }}
+{% endmacro %}

@@ -1,0 +1,119 @@
+{#- A follower's positions in the run logs of the models that it follows. They are part of its own log row, so they
+    commit with its run, and an undo goes back to those of the run before. -#}
+
+
+{#- Returns the upstream with its position now, and with what its log says of the time since the position `before`. -#}
+{% macro _with_news(upstream, before) %}
+    {% set run, name = upstream.run, upstream.name %}
+    {% set logs = run.found.suffixes | reject('in', run.found.unreadable) | list if run.found.kind == 'table' else [] %}
+    {% set has_logs = 'runs' in logs and ('changes' in logs or not upstream.group) %}
+    {% set rows = dedup_merge._log_rows_since(run, before) if has_logs else [] %}
+    {% if not rows %}
+        {{ return(dict(upstream, doubt=name ~ ' has no logs that can be read for ' ~ run.target)) }}
+    {% elif 'amended_by' not in rows[0].keys() or rows[-1].format_version > dedup_merge._format_version() %}
+        {{ return(dict(upstream, doubt=name ~ ' has a run log of another release')) }}
+    {% endif %}
+    {% set newest, news = rows | last, rows[1:] | selectattr('changed') | list %}
+    {% set is_at_rest = newest.status in ['applied', 'undone'] and not dedup_merge._is_being_amended(newest) %}
+    {% set gap = dedup_merge._gap_in_log(rows, before, is_whole=not upstream.group) %}
+    {{ return(dict(
+        upstream,
+        position=dedup_merge._position_at(newest) if is_at_rest else none,
+        deleted_at=fromjson(newest.shape).get('deleted_at'),
+        numbers=news | map(attribute='run_number') | map('int') | list,
+        growth=0 if gap else (news | sum('live_after') - news | sum('live_before')) | int,
+        doubt=gap and name ~ ' ' ~ gap
+    )) }}
+{% endmacro %}
+
+
+{#- From the row of that position on, and at least the newest. -#}
+{% macro _log_rows_since(run, position) %}
+    {% set log = dedup_merge._state(run, 'runs') %}
+    {% set select %}
+        select *
+        from {{ log }}
+        where status <> 'refused'
+            and (
+                run_number = (select max(run_number) from {{ log }} where status <> 'refused')
+                {{ 'or run_number >= ' ~ position.number if position }}
+            )
+        order by run_number
+    {% endset %}
+    {{ return(dedup_merge._query(run, 'read the followed log', select) | list) }}
+{% endmacro %}
+
+
+{#- The stamp tells the row from one of a log that was started anew, and changes with each amendment. -#}
+{% macro _position_at(row) %}
+    {{ return({'number': row.run_number | int, 'stamp': local_md5(row.invocation_id ~ row.amended_by)}) }}
+{% endmacro %}
+
+
+{#- Why the change log does not tell all that has happened since the position `before`, in words, or none. -#}
+{% macro _gap_in_log(rows, before, is_whole) %}
+    {% set has_position = dedup_merge._position_at(rows[0]) == before %}
+    {% set news = rows[1:] if has_position else rows %}
+    {% for row in news if row.status in ['incomplete', 'pending'] %}
+        {{ return('has a run that stopped between its chunks' if row.status == 'incomplete'
+            else 'has a run that is writing, or was cut off') }}
+    {% endfor %}
+    {% for row in news if row.amended_by %}
+        {% set name = dedup_merge._amendment_name(row.amended_by) %}
+        {{ return('has had ' ~ ('an ' if name in ['undo', 'erase'] else 'a ') ~ name) }}
+    {% endfor %}
+    {% if not has_position %}
+        {{ return('has a run log that no longer reaches back to the last run' if before
+            else 'had no complete logs at the last run') }}
+    {% endif %}
+    {% for row in news %}
+        {% if row.kind != 'incremental' %}
+            {{ return('has had a ' ~ row.kind.replace('_', ' ')) }}
+        {% elif row.changed and is_whole %}
+            {{ return('has changed, and is followed as a whole') }}
+        {% elif row.changed and not row.changes_kept %}
+            {{ return(dedup_merge._lost_changes_doubt()) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _lost_changes_doubt() %}
+    {{ return('has had changes that are no longer kept') }}
+{% endmacro %}
+
+
+{#- The followed columns of each row that an upstream's runs have changed, before and after. Those runs have given
+    the change log every column of the table. -#}
+{% macro _changed_groups_sql(upstream) %}
+        select distinct
+            {% for column, named in zip(upstream.group, dedup_merge._covered_columns(upstream.group)) %}
+            cast({{ column.quoted }} as {{ named.type }}){{ named.collate }} as {{ named.quoted }}
+                {{- ',' if not loop.last }}
+            {% endfor %}
+        from {{ dedup_merge._state(upstream.run, 'changes') }}
+        where _dedup_run_number {{ dedup_merge._among_news(upstream) }}
+{% endmacro %}
+
+
+{#- How many of those runs still have their changes. A log says that they are gone before they go. -#}
+{% macro _kept_runs_sql(upstream) %}
+    {% set is_kept = 'changes_kept and run_number ' ~ dedup_merge._among_news(upstream) %}
+    {{ return('(select count(*) from ' ~ dedup_merge._state(upstream.run, 'runs') ~ ' where ' ~ is_kept ~ ')') }}
+{% endmacro %}
+
+
+{% macro _among_news(upstream) %}
+    {{ return('between %d and %d' % (upstream.numbers | first, upstream.numbers | last)) }}
+{% endmacro %}
+
+
+{% macro _amendment_name(note) %}
+    {{ return(note.partition(' #')[0]) }}
+{% endmacro %}
+
+
+{% macro _is_being_amended(log_row) %}
+    {{ return(log_row.amended_by is not none and ' #' not in log_row.amended_by) }}
+{% endmacro %}

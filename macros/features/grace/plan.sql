@@ -1,0 +1,50 @@
+{#- Of the absent rows, only those whose grace is over are removed. -#}
+{% macro _with_due_removals(run, changes, plan) %}
+    {% if not run.settings.absence_grace_hours %}
+        {{ return(changes) }}
+    {% endif %}
+    {% set layout, batch = plan.layout, plan.batch %}
+    {% set before = dedup_merge._has_state(run, layout, 'missing') and dedup_merge._waiting_keys(run, layout) %}
+    {% set waiting = before and dedup_merge._unsighted_keys(run, layout, batch, before) %}
+    {% set select = dedup_merge._timed_absences_sql(run, layout, batch, changes.absent, waiting) %}
+    {% set absences = dedup_merge._scratch(run, 'absences', select, dedup_merge._scope_options(run)) %}
+    {% set due = dedup_merge._subset('due', absences, 'is_due') %}
+    {{ return(dict(changes, absent=due, absences=absences, delay=' once their grace is over')) }}
+{% endmacro %}
+
+
+{#- The next edition of the keys that wait out their grace, with their count.
+    A partial batch neither misses a key nor sights it. -#}
+{% macro _plan_waiting_keys(run, plan) %}
+    {% if not run.settings.absence_grace_hours %}
+        {{ return(plan) }}
+    {% endif %}
+    {% do dedup_merge._enter(run, 'plan grace') %}
+    {% set layout, batch, changes = plan.layout, plan.batch, plan.changes %}
+    {% set before = dedup_merge._has_state(run, layout, 'missing') and dedup_merge._waiting_keys(run, layout) %}
+    {% if not run.judges_absence or not (before or changes.absences) %}
+        {% set waiting = dedup_merge._count(run, 'waiting keys', before) if before else 0 %}
+        {{ return(dict(plan, changes=dict(changes, counts=dict(changes.counts, missing=waiting)))) }}
+    {% endif %}
+    {% set judges_all = changes.absences and not layout.scope and not run.settings.absence_where %}
+    {% set unsighted = before and not judges_all and dedup_merge._unsighted_keys(run, layout, batch, before) %}
+    {% set unjudged = unsighted and dedup_merge._unjudged_keys(plan, unsighted) %}
+    {% set listed = dedup_merge._still_waiting(layout, changes, unjudged) %}
+    {% set rows = dedup_merge._scratch(run, 'waiting', 'select * from ' ~ listed) if unjudged else listed %}
+    {% set counting %}
+        select
+            count(*) as waiting,
+            count(case when is_new then 1 end) as new_keys,
+            {{ '(select count(*) from ' ~ before ~ ')' if before else 0 }} as waited,
+            {{ '(select count(*) from ' ~ changes.absences ~ ' where is_new)' if changes.absences else 0 }} as missed
+        from {{ rows }}
+    {% endset %}
+    {% set counted = dedup_merge._figures(run, 'count waiting keys', counting) %}
+    {% set columns = dedup_merge._missing_columns(layout) %}
+    {% set roster = dedup_merge._new_roster(suffix='missing', columns=columns, own=['missed_at'], rows=rows) %}
+    {{ return(dict(
+        plan,
+        changes=dict(changes, counts=dict(changes.counts, missing=counted.waiting), missed=counted.missed),
+        rosters=plan.rosters + ([roster] if counted.new_keys or counted.waiting != counted.waited else [])
+    )) }}
+{% endmacro %}

@@ -1,0 +1,116 @@
+{% macro _check_history_options(options) %}
+    {% if options.winner == 'earliest' %}
+        {% do dedup_merge._fail(options.name, 'dedup_winner earliest contradicts dedup_history.',
+            ['A history ends in the latest version, which the table would not hold. Remove one of them.']) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Rows that lose to a newer one are versions too. -#}
+{% macro _begin_history(run) %}
+    {% set settings, past = run.settings, run.past %}
+    {% if 'runs' in past.lost and 'history' in run.session.state %}
+        {% set past = dict(past, shape=dict(past.shape, timeline=dedup_merge._timeline_from_events(run))) %}
+    {% endif %}
+    {{ return(dict(run, past=past, needs_every_row=settings.history and (settings.recency or settings.valid_from))) }}
+{% endmacro %}
+
+
+{#- Returns the layout with the column that dates its versions. -#}
+{% macro _with_valid_from(run, layout) %}
+    {% set losses = dedup_merge._check_history_loss(run, layout) if 'history' in run.session.state else [] %}
+    {% set layout = dict(layout, refusals=layout.refusals + losses) %}
+    {% if not run.settings.history %}
+        {{ return(layout) }}
+    {% endif %}
+    {% set typed, offered = run.settings.valid_from, layout.sent + layout.passing %}
+    {% set column = dedup_merge._resolve_columns(run.name, 'dedup_valid_from', typed, offered)[0] if typed
+        else dedup_merge._default_valid_from(run, layout) %}
+    {% if column and not dedup_merge._is_time(column.base) %}
+        {% set naming = "dedup_valid_from names '" ~ column.name ~ "', which is " %}
+        {% do dedup_merge._fail(run.name, naming ~ column.type ~ ', and not a date or a timestamp.',
+            ['Cast it in the model.']) %}
+    {% endif %}
+    {% do dedup_merge._reject_reserved_names(run, 'the history', layout.columns, dedup_merge._history_names()) %}
+    {% set carried = (layout.carried + [column, layout.extracted_at]) | select | unique(attribute='slot') | list %}
+    {{ return(dict(layout, valid_from=column, carried=carried)) }}
+{% endmacro %}
+
+
+{#- None stands for the run's time. -#}
+{% macro _default_valid_from(run, layout) %}
+    {% for column in layout.recency[:1] + [layout.extracted_at] if column and dedup_merge._is_time(column.base) %}
+        {{ return(column) }}
+    {% endfor %}
+    {% if layout.recency %}
+        {% set first = layout.recency[0] %}
+        {% set cause = 'dedup_recency starts with ' ~ first.name ~ ', which is ' ~ first.type ~ ' and not a time.' %}
+        {% do dedup_merge._fail(run.name, 'dedup_history needs dedup_valid_from, since ' ~ cause,
+            ['Name the date or timestamp column that says from when a version holds.']) %}
+    {% endif %}
+    {{ return(none) }}
+{% endmacro %}
+
+
+{#- A column that the batch no longer brings stays as compared or uncompared as it was. -#}
+{% macro _with_timeline(run, layout) %}
+    {% if not run.settings.history %}
+        {{ return(layout) }}
+    {% endif %}
+    {% set goes_on = not run.is_fresh and 'history' in run.session.state %}
+    {% set timeline = goes_on and run.past.shape.timeline or dedup_merge._new_timeline() %}
+    {% set compared = dedup_merge._without(layout.compared, layout.recency + [layout.valid_from] | select | list) %}
+    {% set uncompared = dedup_merge._without(layout.sent + layout.columns | selectattr('generated') | list, compared) %}
+    {% set former = timeline.uncompared | reject('in', dedup_merge._names(layout.sent)) | list %}
+    {% set timeline = dedup_merge._new_timeline(
+        uncompared=(dedup_merge._names(uncompared) + former) | unique(case_sensitive=true) | list,
+        imported=none if 'history' in layout.outdated else timeline.imported
+    ) %}
+    {{ return(dict(layout, shape=dict(layout.shape, timeline=timeline))) }}
+{% endmacro %}
+
+
+{#- A finding if the run would lose a stored history. -#}
+{% macro _check_history_loss(run, layout) %}
+    {% set table = dedup_merge._state(run, 'history') %}
+    {% for holds, problem, remedy in [
+        [not run.settings.history, 'the model has a history, but dedup_history is no longer set.',
+            'Set dedup_history: true again.'],
+        [run.kind == 'full_refresh', 'a full refresh cannot keep the history.', 'Run without it.'],
+        [run.is_fresh, 'the table is gone, but its history is still in ' ~ table.identifier ~ '.',
+            'To go on with it, restore the table, or create it from the open intervals of dedup_merge.history().'],
+        [not dedup_merge._key_keeps_history(run, layout), 'the history cannot follow a key that loses a column.',
+            'Keep all columns of the former key.']
+    ] if holds and dedup_merge._has_rows(run, 'look for history', table) %}
+        {% set effect = 'That drops the whole history for good.' %}
+        {{ return([dedup_merge._new_finding(problem, [remedy], guard='history', effect=effect)]) }}
+    {% endfor %}
+    {{ return([]) }}
+{% endmacro %}
+
+
+{#- The history can be carried over to a key that tells the same rows apart, or more. -#}
+{% macro _key_keeps_history(run, layout) %}
+    {% set names = layout.key | map(attribute='folded') | list %}
+    {{ return(not run.past.shape.key | map('trim') | map('lower') | reject('in', names) | list) }}
+{% endmacro %}
+
+
+{#- A dropped column keeps its values in the history, so one that comes back must be able to hold them.
+    Returns those that come back. -#}
+{% macro _returning_columns(run, layout) %}
+    {% set new = dedup_merge._history_copies(layout) | selectattr('is_new') | list %}
+    {% set held = dedup_merge._state_columns(run, 'history') if new else [] %}
+    {% set returning = [] %}
+    {% for column in new if dedup_merge._column_named(column.name, held) %}
+        {% set kept = dedup_merge._column_named(column.name, held) %}
+        {% if column.name != kept.name or not (dedup_merge._keeps_every_value(kept.type, column.type)
+            or dedup_merge._values_fit(run, dedup_merge._state(run, 'history'), kept, column.type)) %}
+            {% set problem = 'the new column ' ~ column.name ~ ' (' ~ column.type ~ ') clashes with the dropped column '
+                ~ kept.name ~ ' (' ~ kept.type ~ '), whose values the history keeps.' %}
+            {% do dedup_merge._refuse(run, problem, ['Give it that name and type again, or a name of its own.']) %}
+        {% endif %}
+        {% do returning.append(column) %}
+    {% endfor %}
+    {{ return(returning) }}
+{% endmacro %}

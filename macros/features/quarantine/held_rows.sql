@@ -1,0 +1,129 @@
+{#- Which rows the quarantine has after a run. Beside its columns and fields, each has:
+    copies         how many rows of this batch it stands for
+    former_rules   the rules under which it was held before this run, or NULL if it is new -#}
+
+
+{% macro _held_rows_sql(run, layout, batch, suspects, changes, unchanged) %}
+    {% set match = dedup_merge._new_match(layout.key) %}
+    {% set good = dedup_merge._newest_good_rows(run, layout, batch, suspects, unchanged) %}
+    {% set absent = batch.shows_absence and batch.held_before
+        and dedup_merge._absent_held_keys(run, layout, batch, suspects, changes) %}
+        select held.*
+        from {{ dedup_merge._distinct_held_rows(run, layout, batch, suspects) }} as held
+        {{ dedup_merge._lookup_join(match, good, 'good', 'held') }}
+        {{ dedup_merge._lookup_join(match, absent, 'absent', 'held') if absent }}
+        where
+            case
+                when good.found is null then {{ 'absent.found is null' if absent else 'true' }}
+                {% if layout.recency %}
+                when ({{ dedup_merge._is_newer(run, layout, 'good', 'held') }}) then false
+                when ({{ dedup_merge._is_newer(run, layout, 'held', 'good') }}) then true
+                {% endif %}
+                else held.last_seen >= good.last_seen
+            end
+{% endmacro %}
+
+
+{#- The rows that were held before and those of the batch. Rows that an update would not tell apart are one. -#}
+{% macro _distinct_held_rows(run, layout, batch, suspects) %}
+    {% set columns, value_order = layout.quarantine.columns, dedup_merge._seam('_value_order_sql') %}
+    {% set listing %}
+        select
+            {{ dedup_merge._lines(dedup_merge._values_or_nulls(columns, 'sent', layout.sent + layout.passing)) }},
+            broken_rules as rules,
+            {{ run.now }} as first_seen,
+            {{ run.now }} as last_seen,
+            1 as copies,
+            cast(null as {{ run.dialect.varchar }}) as former_rules
+        from {{ suspects.with_withheld }} as sent
+        where {{ dedup_merge._is_held() }}
+        {% if batch.held_before %}
+        union all
+        select {{ dedup_merge._list(columns) }}, broken_rules, first_seen, last_seen, 0, rules
+        from {{ batch.held_before }}
+        where {{ dedup_merge._is_held() }}
+        {% endif %}
+    {% endset %}
+    {% set telling = dedup_merge._settling_columns(layout) %}
+    {% set by_row = [dedup_merge._partition_by(layout.key, 'held.{slot}')] + value_order(telling, 'held') %}
+    {% set by_others = value_order(dedup_merge._uncompared(columns, layout.key, telling), 'held') %}
+    {% set merging %}
+        select
+            {{ dedup_merge._list(columns) }},
+            rules,
+            min(first_seen) over same_row as first_seen,
+            last_seen,
+            cast(sum(copies) over same_row as {{ run.dialect.bigint }}) as copies,
+            max(former_rules) over same_row as former_rules,
+            row_number() over (
+                {{ by_row | join(', ') }}
+                {{ dedup_merge._order_by(['held.last_seen desc'] + by_others) }}
+            ) as place
+        from {{ dedup_merge._cte('held', listing) }} as held
+        window same_row as ({{ by_row | join(', ') }})
+    {% endset %}
+    {{ return(dedup_merge._subset('distinct_held', dedup_merge._cte('merged', merging), 'place = 1')) }}
+{% endmacro %}
+
+
+{#- The newest row that the batch lets through of each held key, with the time of its batch. It may be stale, but then
+    a newer one was applied before. The stored rows of `unchanged` keys stand in for theirs. -#}
+{% macro _newest_good_rows(run, layout, batch, suspects, unchanged) %}
+    {% set slots = dedup_merge._list(dedup_merge._key_and_version(layout)) %}
+    {% set listing_keys %}
+        select distinct {{ dedup_merge._list(layout.key) }}
+        from {{ suspects.with_withheld }}
+        where {{ dedup_merge._is_held() }}
+        {% if batch.held_before %}
+        union
+        select {{ dedup_merge._list(layout.key) }}
+        from {{ batch.held_before }}
+        {% endif %}
+    {% endset %}
+    {% set keys = dedup_merge._cte('held_keys', listing_keys) %}
+    {% set listing %}
+        select {{ slots }}, {{ 'coalesce(released_from, %s)' % run.now if batch.released else run.now }} as last_seen
+        from {{ dedup_merge._rows_with_keys('let_through', suspects.match, suspects.rows, keys) }}
+        {% if unchanged %}
+        union all
+        select {{ slots }}, {{ run.now }}
+        from {{ unchanged }}
+        {% endif %}
+    {% endset %}
+    {% set order = dedup_merge._version_order(layout.recency, run.settings.winner) + ['candidate.last_seen desc'] %}
+    {% set ranking %}
+        select
+            candidate.*,
+            true as found,
+            row_number() over (
+                {{ dedup_merge._partition_by(layout.key, 'candidate.{slot}') }}
+                {{ dedup_merge._order_by(order) }}
+            ) as place
+        from {{ dedup_merge._cte('good', listing) }} as candidate
+    {% endset %}
+    {{ return(dedup_merge._subset('newest_good', dedup_merge._cte('ranked_good', ranking), 'place = 1')) }}
+{% endmacro %}
+
+
+{#- A live key goes absent when it is removed for that. For any other, a held row stands in for the stored one. -#}
+{% macro _absent_held_keys(run, layout, batch, suspects, changes) %}
+    {% set match, key = dedup_merge._new_match(layout.key), dedup_merge._list(layout.key) %}
+    {% set shaping %}
+        select
+            {{ dedup_merge._lines(dedup_merge._values_or_nulls(layout.located, 'held', layout.quarantine.columns)) }}
+        from {{ batch.held_before }} as held
+    {% endset %}
+    {% set in_scope = dedup_merge._rows_in_scope(run, layout, dedup_merge._cte('as_stored', shaping), changes.scopes) %}
+    {% set is_live = dedup_merge._is_live(layout) %}
+    {% set live = dedup_merge._keys_of('live_keys', layout.key, suspects.stored_rows, is_live, distinct=false) %}
+    {% set unstored = dedup_merge._rows_without_keys('unstored', match, in_scope, live) %}
+    {% set select %}
+        select {{ key }}, true as found
+        from {{ dedup_merge._unsent_rows(layout, suspects, unstored) }}
+        union
+        select {{ key }}, true
+        from {{ changes.rows }}
+        where cause = 'absence'
+    {% endset %}
+    {{ return(dedup_merge._cte('absent_keys', select)) }}
+{% endmacro %}

@@ -1,0 +1,63 @@
+{% macro _check_quarantine_options(options) %}
+    {% do dedup_merge._fail_on_first(options.name, [
+        [options.fill_nulls or options.unsent_values,
+            'dedup_quarantine_when contradicts dedup_' ~ ('fill_nulls.' if options.fill_nulls else 'unsent_values.'),
+            'A held row may have the only copy of a value that later rows do not send. Use dedup_row_checks instead.'],
+        ['' in options.quarantine_when, 'a rule of dedup_quarantine_when has no name.', 'Give it one.']
+    ]) %}
+{% endmacro %}
+
+
+{#- Without rules, a quarantine goes on for as long as it holds rows. -#}
+{% macro _with_broken_rules_flag(run, layout) %}
+    {% set is_in_use = run.settings.quarantine_when or 'held' in run.session.state %}
+    {{ return(dict(layout, flag='broken_rules') if is_in_use else layout) }}
+{% endmacro %}
+
+
+{#- Returns the layout with the columns of its quarantine, and the rows that are held there. -#}
+{% macro _with_quarantine(run, layout) %}
+    {% if not layout.flag %}
+        {{ return(layout) }}
+    {% endif %}
+    {% for name, predicate in run.settings.quarantine_when.items() %}
+        {% do dedup_merge._check_predicate(run, layout, 'dedup_quarantine_when.' ~ name, predicate, 'batch') %}
+    {% endfor %}
+    {% set wanted = dedup_merge._quarantine_copies(layout) %}
+    {% do dedup_merge._reject_reserved_names(run, 'the quarantine', wanted, dedup_merge._quarantine_names()) %}
+    {% set goes_on = 'held' in run.session.state and not run.is_fresh %}
+    {% set held = dedup_merge._held_columns(run) if goes_on else [] %}
+    {% set columns = [] %}
+    {% for column in wanted %}
+        {% set kept = dedup_merge._column_named(column.name, held) %}
+        {% set is_untyped = column.type == run.dialect.null_type %}
+        {% set typed = dict(column, **dedup_merge._of_type(kept.type if kept else run.dialect.integer)) if is_untyped
+            else column %}
+        {% do columns.append(dedup_merge._fitted_to_held(run, layout, typed, kept) if kept else typed) %}
+    {% endfor %}
+    {% for column in dedup_merge._without(held, columns) %}
+        {% do columns.append(dict(column, slot='q' ~ column.slot)) %}
+    {% endfor %}
+    {% set sizes = dedup_merge._edition_sizes(run, 'held') if goes_on else {} %}
+    {{ return(dict(layout, quarantine=dedup_merge._new_quarantine(
+        columns=columns,
+        rows=dedup_merge._held_rows(run, columns, held, sizes | max) if sizes else none,
+        size=sizes[sizes | max] if sizes else 0,
+        has_columns=goes_on and 'held' not in layout.outdated and held | length == columns | length
+    ))) }}
+{% endmacro %}
+
+
+{#- No held value may change. A batch-only column has a new type with each batch, so the wider of the two stays. -#}
+{% macro _fitted_to_held(run, layout, column, kept) %}
+    {% set named = dict(column, name=kept.name, quoted=kept.quoted) %}
+    {% set table = dedup_merge._state(run, 'held') %}
+    {% set is_passing = column.name in dedup_merge._names(layout.passing) %}
+    {% if dedup_merge._keeps_every_value(column.type, kept.type) %}
+        {{ return(named) }}
+    {% elif is_passing and dedup_merge._keeps_every_value(kept.type, column.type) %}
+        {{ return(dict(named, **dedup_merge._of_type(kept.type))) }}
+    {% endif %}
+    {% do dedup_merge._assert_values_fit(run, table, kept, column) %}
+    {{ return(dict(named, held_only_null=not dedup_merge._has_values(run, table, kept))) }}
+{% endmacro %}

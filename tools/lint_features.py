@@ -1,0 +1,60 @@
+"""Checks that the core names no feature, and that no feature names a route or an engine."""
+
+import re
+from collections.abc import Iterator
+
+from jinja2 import nodes
+
+from tools.macro_tree import Fault, Macro, Macros, keys_of, name_of
+
+ROUTES = {"direct", "probe", "skim", "sift", "stream", "new_keys"}
+# The fields by which code could tell the route, the engine or the way of committing.
+ROUTE_FIELDS = {"route", "shortcuts", "probes", "copied", "bounds", "is_staged", "is_unsearched", "unchanged"}
+ENGINE_FIELDS = {"commits_as_one", "has_temporary_tables", "is_chunked", "locator"}
+ENGINE_NAMES = {("dialect", "name"), ("adapter", "type"), ("target", "type")}
+
+
+def options_of(entry: Macro) -> set[str]:
+    return keys_of(entry.arguments("options") + entry.arguments("sql_options")) if is_entry(entry) else set()
+
+
+def is_entry(macro: Macro) -> bool:
+    return macro.name == f"_{macro.owner}_feature"
+
+
+def state_named(macro: Macro) -> Iterator[tuple[str, int]]:
+    """The suffixes in each `'history' in run.session.state` and `_state(run, 'history')`."""
+    compared = [test.expr for test in macro.node.find_all(nodes.Compare) if test.ops[0].op in ("in", "notin")]
+    calls = [call for call in macro.node.find_all(nodes.Call) if "state" in (name_of(call.node) or "")]
+    for node in compared + [argument for call in calls for argument in call.args]:
+        if isinstance(node, nodes.Const):
+            yield node.value, node.lineno
+
+
+def features_in_the_core(macros: Macros) -> Iterator[Fault]:
+    """Their macros and their fields are checked with all others."""
+    for entry in filter(is_entry, macros.values()):
+        words = "|".join([str(entry.owner), *(f"dedup_{option}" for option in options_of(entry))])
+        suffixes = keys_of(entry.arguments("state_tables"))
+        for macro in macros.values():
+            if macro.layer == "features":
+                continue
+            # A command may have a feature's name in its arguments and in its advice.
+            texts = [] if macro.layer == "commands" else [(macro.name, macro.node.lineno), *macro.texts()]
+            named = [(word, line) for text, line in texts for word in re.findall(rf"(?:\b|_)({words})(?:\b|_)", text)]
+            for name, line in named + [(suffix, line) for suffix, line in state_named(macro) if suffix in suffixes]:
+                yield macro.path, line, f"{name} belongs to the feature {entry.owner}; reach it through a hook"
+
+
+def routes_and_engines_in_features(macros: Macros) -> Iterator[Fault]:
+    engines = "|".join({str(macro.owner) for macro in macros.values() if macro.layer == "adapters"})
+    for macro in macros.values():
+        if macro.layer != "features":
+            continue
+        named = [(text, line) for text, line in macro.texts() if text in ROUTES or re.search(f"(?i){engines}", text)]
+        for node in macro.node.find_all(nodes.Getattr):
+            if node.attr in ROUTE_FIELDS | ENGINE_FIELDS or (name_of(node.node), node.attr) in ENGINE_NAMES:
+                named.append((node.attr, node.lineno))
+        named += [(node.key, node.lineno) for node in macro.node.find_all(nodes.Keyword) if node.key in ROUTE_FIELDS]
+        for name, line in named:
+            yield macro.path, line, f"a feature may not know a route or an engine, as by {name}"
