@@ -85,10 +85,10 @@
 {% endmacro %}
 
 
-{#- How a `plan`, given as text, reads the stand-ins of the tables that have groups.
+{#- How a plan, which has this `text`, reads the stand-ins of the tables that have groups.
     size      how often it reads one
     filters   the conditions that it applies right where it does
     others    the names of the real tables that it reads -#}
 {% macro _new_reads() %}
-    {{ return(dict({'size': 0, 'filters': [], 'others': [], 'plan': ''}, **kwargs)) }}
+    {{ return(dict({'size': 0, 'filters': [], 'others': [], 'text': ''}, **kwargs)) }}
 {% endmacro %}

@@ -69,14 +69,15 @@
 {% endmacro %}
 
 
-{#- Drops the tables, and returns the statements that make them again, less the `lost` foreign keys. -#}
-{% macro _duckdb_set_aside(run, tables, lost=[]) %}
+{#- Drops the tables, and returns the statements that make them again, less the `lost` foreign keys.
+    Only a lake's table is made again for the sake of `retyped` columns. -#}
+{% macro _duckdb_set_aside(run, tables, lost=[], retyped=[]) %}
     {% set restoring = [] %}
     {% for table in tables %}
         {% set columns = dedup_merge._insertable(dedup_merge._describe(run, table)) %}
-        {% set select = 'select ' ~ dedup_merge._list(columns, '{quoted}') ~ ' from ' ~ table %}
-        {% set rows = dedup_merge._scratch(run, 'aside', select) %}
-        {% do restoring.append(dedup_merge._duckdb_table_statement(run, table, lost)) %}
+        {% set rows = dedup_merge._scratch(run, 'aside', dedup_merge._retyped_rows_sql(table, columns, retyped)) %}
+        {% do restoring.extend(dedup_merge._lake_table_statements(run, table, columns, retyped) if retyped
+            else [dedup_merge._duckdb_table_statement(run, table, lost)]) %}
         {% do restoring.append(dedup_merge._insert_into(table, columns) ~ 'select * from ' ~ rows) %}
         {% do restoring.extend(dedup_merge._duckdb_comment_statements(run, table)) %}
         {% do restoring.extend(dedup_merge._duckdb_index_statements(run, table)) %}

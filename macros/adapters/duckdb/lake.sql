@@ -56,35 +56,32 @@
 {% endmacro %}
 
 
-{#- A lake only widens a plain type in place. For any other change the table is made anew, in the run's transaction. -#}
-{% macro duckdb___retype_columns(run, table, columns) %}
+{#- A lake only widens a plain type in place. -#}
+{% macro duckdb___retyping_sql(run, column) %}
     {% if not adapter.is_ducklake(run.target) %}
-        {{ return(dedup_merge.default___retype_columns(run, table, columns)) }}
+        {{ return(dedup_merge.default___retyping_sql(run, column)) }}
     {% endif %}
-    {% for column in columns
-        if column.family == 'nested' or not dedup_merge._keeps_every_value(column.type, column.old_type) %}
-        {{ return(dedup_merge._lake_rewrite(run, table, columns)) }}
-    {% endfor %}
-    {% do dedup_merge._widen_in_place(run, table, columns) %}
+    {% set widens = column.family != 'nested' and dedup_merge._keeps_every_value(column.type, column.old_type) %}
+    {{ return(column.type if widens else none) }}
 {% endmacro %}
 
 
-{% macro _lake_rewrite(run, table, retyped) %}
-    {% set columns, values, definitions = [], [], [] %}
+{% macro duckdb___rewrite_table(run, table, retyped) %}
+    {% do dedup_merge._execute(run, 'rewrite', dedup_merge._duckdb_set_aside(run, [table], retyped=retyped)) %}
+{% endmacro %}
+
+
+{#- The statements that create a lake's table as it is, but for the `retyped` columns. -#}
+{% macro _lake_table_statements(run, table, columns, retyped) %}
+    {% set definitions = [] %}
     {% for name, type, is_nullable, _, default, _ in dedup_merge._query(run, 'describe', 'describe ' ~ table) %}
-        {% set changed = dedup_merge._column_named(name, retyped) %}
-        {% set column = changed or dedup_merge._column(name, type, loop.index) %}
-        {% do columns.append(column) %}
-        {% do values.append(dedup_merge._retyped_sql(changed, column.quoted) if changed else column.quoted) %}
-        {% do definitions.append(column.quoted ~ ' ' ~ column.type ~ (' not null' if is_nullable == 'NO')
+        {% set new_type = dedup_merge._column_named(name, retyped).type or type %}
+        {% do definitions.append(dedup_merge._quote(name) ~ ' ' ~ new_type ~ (' not null' if is_nullable == 'NO')
             ~ (' default ' ~ default if default not in [none, 'NULL'])) %}
     {% endfor %}
-    {% set comments = dedup_merge._duckdb_comment_statements(run, table) %}
-    {% set rows = dedup_merge._scratch(run, 'aside', 'select ' ~ values | join(', ') ~ ' from ' ~ table) %}
-    {% set create = 'create table ' ~ table ~ ' (' ~ definitions | join(', ') ~ ')' %}
-    {% do dedup_merge._execute(run, 'rewrite', ['drop table ' ~ table, create] + comments) %}
+    {% set statements = ['create table ' ~ table ~ ' (' ~ definitions | join(', ') ~ ')'] %}
     {% for change in (dedup_merge.duckdb___file_arrangements(run, columns) if table == run.target else []) %}
-        {% do dedup_merge._alter(run, table, change) %}
+        {% do statements.append('alter table ' ~ table ~ ' ' ~ change) %}
     {% endfor %}
-    {% do dedup_merge._execute(run, 'rewrite', 'insert into ' ~ table ~ ' select * from ' ~ rows) %}
+    {{ return(statements) }}
 {% endmacro %}

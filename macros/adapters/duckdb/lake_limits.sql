@@ -47,6 +47,6 @@
     {% set lacking = (['indexes'] if config.get('indexes') else []) + kinds %}
     {{ return([dedup_merge._new_finding(
         'the model has ' ~ lacking | join(' and ') ~ ', which DuckLake lacks.',
-        ['Remove them. The package keeps the key unique by itself, and dedup_row_checks can stand in for a check.']
+        ['Remove them. The package keeps the key unique by itself, and a row check can stand in for a check.']
     )] if lacking else []) }}
 {% endmacro %}

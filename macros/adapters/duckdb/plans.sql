@@ -52,7 +52,7 @@
         size=nodes | map(attribute='name') | map('trim') | select('equalto', 'REPEAT') | list | length,
         filters=[] if '"DISTINCT_ON"' in bound_text else filters,
         others=others,
-        plan=text
+        text=text
     )) }}
 {% endmacro %}
 

@@ -46,7 +46,7 @@
             {% do others.append(node.get('Relation Name', 'a foreign table')) %}
         {% endif %}
     {% endfor %}
-    {{ return(dedup_merge._new_reads(size=filters | length, filters=filters, others=others, plan=text)) }}
+    {{ return(dedup_merge._new_reads(size=filters | length, filters=filters, others=others, text=text)) }}
 {% endmacro %}
 
 

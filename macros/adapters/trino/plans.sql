@@ -33,7 +33,7 @@
             {% do filters.append(node.descriptor.filterPredicate) %}
         {% endif %}
     {% endfor %}
-    {{ return(dedup_merge._new_reads(size=stand_ins | length, filters=filters, others=others, plan=text)) }}
+    {{ return(dedup_merge._new_reads(size=stand_ins | length, filters=filters, others=others, text=text)) }}
 {% endmacro %}
 
 

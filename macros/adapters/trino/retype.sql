@@ -26,30 +26,23 @@
 {% endmacro %}
 
 
-{% macro trino___retype_columns(run, table, columns) %}
-    {% for column in columns if not dedup_merge._trino_widens_in_place(column.old_type, column.type) %}
-        {{ return(dedup_merge._trino_rewrite(run, table, columns)) }}
-    {% endfor %}
-    {% do dedup_merge._widen_in_place(run, table, columns) %}
+{% macro trino___retyping_sql(run, column) %}
+    {{ return(column.type if dedup_merge._trino_widens_in_place(column.old_type, column.type) else none) }}
 {% endmacro %}
 
 
 {#- The table's comment and properties follow its columns in its definition. Column comments are set again. -#}
-{% macro _trino_rewrite(run, table, retyped) %}
-    {% set values, comments = [], [] %}
-    {% for name, _, _, comment in dedup_merge._query(run, 'describe', 'describe ' ~ table) %}
-        {% set column, quoted = dedup_merge._column_named(name, retyped), dedup_merge._quote(name) %}
-        {% do values.append(dedup_merge._retyped_sql(column, quoted) ~ ' as ' ~ quoted if column else quoted) %}
+{% macro trino___rewrite_table(run, table, retyped) %}
+    {% set columns, comments = [], [] %}
+    {% for name, type, _, comment in dedup_merge._query(run, 'describe', 'describe ' ~ table) %}
+        {% do columns.append(dedup_merge._column(name, type, loop.index)) %}
         {% if comment %}
-            {% do comments.append(dedup_merge._comment_sql('column ' ~ table ~ '.' ~ quoted, comment)) %}
+            {% do comments.append(dedup_merge._comment_sql('column ' ~ table ~ '.' ~ columns[-1].quoted, comment)) %}
         {% endif %}
     {% endfor %}
     {% set options = dedup_merge._trino_definition(run, table).partition('\n)\n')[2] %}
-    {% set select %}
-        select {{ values | join(', ') }}
-        from {{ table }}
-        where {{ dedup_merge._trino_is_undisturbed_sql(run) if table == run.target else run.holds_lock }}
-    {% endset %}
+    {% set may_write = dedup_merge._trino_is_undisturbed_sql(run) if table == run.target else run.holds_lock %}
+    {% set select = dedup_merge._retyped_rows_sql(table, columns, retyped) ~ '\nwhere ' ~ may_write %}
     {% set create = 'create or replace table ' ~ table ~ '\n' ~ options ~ '\nas\n' %}
     {% do dedup_merge._execute(run, 'rewrite', [create ~ dedup_merge._readable(select)] + comments) %}
     {% if table == run.target %}

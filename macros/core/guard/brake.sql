@@ -58,12 +58,13 @@
 
 
 {#- A scope may name a person, so it stays out of the problem, which goes into the run log. -#}
-{% macro _brake_finding(run, loss, part, limit) %}
-    {% set share = '%d of %d live keys (%s) ' % (part.lost, part.base, dedup_merge._percent(part.lost / part.base)) %}
-    {% set news = share ~ loss.fate ~ (' ' ~ part.shown[0] if loss.extract else '') %}
-    {% set scope = part.shown[loss.extract | length:] %}
+{% macro _brake_finding(run, loss, heaviest, limit) %}
+    {% set lost, base = heaviest.lost, heaviest.base %}
+    {% set share = '%d of %d live keys (%s) ' % (lost, base, dedup_merge._percent(lost / base)) %}
+    {% set news = share ~ loss.fate ~ (' ' ~ heaviest.shown[0] if loss.extract else '') %}
+    {% set scope = heaviest.shown[loss.extract | length:] %}
     {% set evidence = (['That scope is ' ~ dedup_merge._show_key(loss.scope, scope) ~ '.'] if scope else [])
-        + ([dedup_merge._example_keys(run, loss.key, part.rows)] if loss.key else []) %}
+        + ([dedup_merge._example_keys(run, loss.key, heaviest.rows)] if loss.key else []) %}
     {{ return(dedup_merge._new_finding(
         'the batch is empty, so ' ~ news ~ '.' if loss.is_total else news ~ '; ' ~ limit ~ '.',
         evidence + loss.advice,

@@ -4,13 +4,14 @@
     {% set run = dedup_merge._reader(test.name, 'test') %}
     {% set node = graph.nodes.get(test.attached_node) if test.attached_node else none %}
     {% set is_ours = node and node.config.materialized == 'dedup_merge' %}
+    {% set only_key = {'unique_key': node and node.config.get('unique_key')} %}
     {% set relation = dedup_merge._unfiltered(rows) %}
     {{ return(dedup_merge._new_tested(
         name=node.name if node else test.name,
         run=run,
         relation=relation,
         is_ours=is_ours,
-        options=dedup_merge._read_options(node) if is_ours else {'unique_key': node and node.config.get('unique_key')},
+        options=dedup_merge._read_options(node if is_ours else {'name': test.name, 'config': only_key}),
         columns=dedup_merge._describe_if_built(run, relation),
         where=test.config.where and dedup_merge._user_sql('where', test.config.where)
     )) }}
@@ -49,7 +50,7 @@
 
 {#- None where the model has no tombstones. -#}
 {% macro _tested_live_sql(tested, deleted_at_column=none) %}
-    {% set name = deleted_at_column or tested.options.get('deleted_at_column') %}
+    {% set name = deleted_at_column or tested.options.deleted_at_column %}
     {% set tombstone = dedup_merge._tested_columns(tested, 'deleted_at_column', name) %}
     {{ return(tombstone[0].quoted ~ ' is null' if tombstone else none) }}
 {% endmacro %}
@@ -70,7 +71,8 @@
 {% endmacro %}
 
 
-{#- What a generic test knows of its model: its `options` if it `is_ours`, and the test's `where` config as SQL. -#}
+{#- What a generic test knows of its model: its `options`, which are only the key unless it `is_ours`,
+    and the test's `where` config as SQL. -#}
 {% macro _new_tested() %}
     {{ return(dict({
         'name': none, 'run': none, 'relation': none, 'is_ours': false, 'options': {}, 'columns': [], 'where': none

@@ -49,7 +49,8 @@
 {#- The `rows` whose key no row of the batch has, withheld or not. The suspects stand for the batch: a key that was set
     aside took its stored row with it. -#}
 {% macro _unsent_rows(layout, suspects, rows) %}
-    {% set keys = dedup_merge._keys_of('batch_keys', layout.key, suspects.with_withheld or suspects.rows, distinct=false) %}
+    {% set sent = suspects.with_withheld or suspects.rows %}
+    {% set keys = dedup_merge._keys_of('batch_keys', layout.key, sent, distinct=false) %}
     {{ return(dedup_merge._rows_without_keys('absent', suspects.match, rows, keys)) }}
 {% endmacro %}
 

@@ -26,7 +26,7 @@
     {% set placing %}
         select
             candidate.*,
-            bool_or(not candidate.is_marker) over (
+            {{ dbt.bool_or('not candidate.is_marker') }} over (
                 {{ dedup_merge._partition_by(layout.key, 'candidate.{slot}') }}
                 {{ dedup_merge._order_by(dedup_merge._precedence(run, layout)) }}
             ) as is_before

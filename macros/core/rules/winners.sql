@@ -27,7 +27,7 @@
     {% set select %}
         select
             candidate.*,
-            bool_or(not candidate.is_marker) over (
+            {{ dbt.bool_or('not candidate.is_marker') }} over (
                 {{ dedup_merge._partition_by(layout.key, 'candidate.{slot}') }}
                 {{ dedup_merge._order_by(dedup_merge._version_order(layout.recency, run.settings.winner)) }}
             ) as has_rival
@@ -69,11 +69,11 @@
     {% set select %}
         select
             candidate.*,
-            not candidate.is_stale and not bool_or(candidate.is_marker) over (
+            not candidate.is_stale and not {{ dbt.bool_or('candidate.is_marker') }} over (
                 {{ by_key }}
                 {{ dedup_merge._order_by(dedup_merge._precedence(run, layout)) }}
             ) as can_fill,
-            bool_or(candidate.is_marker and not candidate.is_stale) over ({{ by_key }}) as follows_marker
+            {{ dbt.bool_or('candidate.is_marker and not candidate.is_stale') }} over ({{ by_key }}) as follows_marker
         from {{ dedup_merge._cte('dated', dating) }} as candidate
     {% endset %}
     {{ return(dedup_merge._cte('fillers', select)) }}

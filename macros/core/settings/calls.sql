@@ -1,18 +1,6 @@
 {#- The macros that the model calls, as far as dbt can tell from their text. -#}
 
 
-{#- Those with these ids, and all that they call in turn. Only the manifest has macros; `graph` does not. -#}
-{% macro _macros_reached(ids) %}
-    {% set known, reached = builtins.ref.manifest.macros, ids | list %}
-    {% set macros = [] %}
-    {% for id in reached if id in known and not id.startswith('macro.dedup_merge.') %}
-        {% do macros.append(known[id]) %}
-        {% do reached.extend(known[id].depends_on.macros | reject('in', reached) | list) %}
-    {% endfor %}
-    {{ return(macros) }}
-{% endmacro %}
-
-
 {#- Only the context knows whose macro a bare call reaches: the manifest takes a macro's for ours, and keeps
     a model's from before the project had the shim. A macro that names both versions knows when to call which. -#}
 {% macro _reject_dbts_is_incremental() %}

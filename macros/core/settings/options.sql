@@ -1,7 +1,7 @@
 {#- Every `meta` option, less its `dedup_` prefix: default, reader, and the reader's further arguments.
     Returns them, and the names of those that hold SQL, which is rendered and checked before it is used. -#}
 {% macro _option_table(features) %}
-    {% set options = {
+    {% set plain_options = {
         'recency': [[], dedup_merge._read_names],
         'winner': ['latest', dedup_merge._read_choice, ['latest', 'earliest']],
         'on_tie': ['error', dedup_merge._read_choice, ['warn', 'error']],
@@ -29,10 +29,10 @@
         'expire_when': [none, dedup_merge._read_sql]
     } %}
     {% for feature in features %}
-        {% do options.update(feature.options) %}
+        {% do plain_options.update(feature.options) %}
         {% do sql_options.update(feature.sql_options) %}
     {% endfor %}
-    {{ return((dict(options, **sql_options), sql_options | list)) }}
+    {{ return((dict(plain_options, **sql_options), sql_options | list)) }}
 {% endmacro %}
 
 

@@ -52,27 +52,31 @@
 {% macro _fit_state(run, suffix, columns) %}
     {% set table, held = dedup_merge._state(run, suffix), dedup_merge._state_columns(run, suffix) %}
     {% set by_name = dict(zip(dedup_merge._names(held), held)) %}
-    {% set retyped = [] %}
+    {% set fitted = [] %}
     {% for column in columns if column.name in by_name and by_name[column.name].type != column.type %}
-        {% set kept = by_name[column.name] %}
-        {% if column.follows_data or not dedup_merge._keeps_every_value(kept.type, column.type) %}
-            {% do dedup_merge._assert_values_fit(run, table, kept, column) %}
-            {% set held_only_null = not dedup_merge._has_values(run, table, kept) %}
-            {% do retyped.append(dict(column, old_type=kept.type, held_only_null=held_only_null)) %}
-        {% endif %}
+        {% do fitted.append(dedup_merge._fitted_to_state(run, suffix, column, by_name[column.name])) %}
     {% endfor %}
     {% do dedup_merge._add_columns(run, table, dedup_merge._without(columns, held)) %}
-    {% if retyped %}
-        {% do dedup_merge._seam('_retype_columns')(run, table, retyped) %}
+    {% if fitted | selectattr('old_type') | list %}
+        {% do dedup_merge._retype_columns(run, table, fitted | selectattr('old_type') | list) %}
     {% endif %}
 {% endmacro %}
 
 
-{#- A column follows its data only once its values are found to fit in all of its places. -#}
-{% macro _assert_values_fit(run, table, kept, column) %}
-    {% if not column.follows_data and not dedup_merge._values_fit(run, table, kept, column.type) %}
+{#- The column as a state table can hold it, which has `kept` it so far: in the kept type, if that is wider and
+    `may_stay`, and else in its own, with an `old_type`. No kept value may change, so that fails or, if it is only
+    `asked`, gives none. A column follows its data only once its values are found to fit in all of its places. -#}
+{% macro _fitted_to_state(run, suffix, column, kept, may_stay=true, asked=false) %}
+    {% set table, named = dedup_merge._state(run, suffix), dict(column, name=kept.name, quoted=kept.quoted) %}
+    {% if kept.type == column.type
+        or may_stay and not column.follows_data and dedup_merge._keeps_every_value(kept.type, column.type) %}
+        {{ return(dict(named, old_type=none, **dedup_merge._of_type(kept.type))) }}
+    {% elif column.follows_data or dedup_merge._values_fit(run, table, kept, column.type) %}
+        {{ return(dict(named, old_type=kept.type, held_only_null=not dedup_merge._has_values(run, table, kept))) }}
+    {% elif not asked %}
         {% set holding = table.identifier ~ ' holds ' ~ kept.type ~ ' values in ' ~ kept.name %}
         {% do dedup_merge._fail(run.name, holding ~ " that the model's " ~ column.type ~ ' would change.',
             ['Give the column its former type again.', dedup_merge._full_refresh_hint()]) %}
     {% endif %}
+    {{ return(none) }}
 {% endmacro %}

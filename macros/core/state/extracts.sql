@@ -46,7 +46,7 @@
         select
             {{ slots }},
             cast(sum(row_count) as {{ run.dialect.bigint }}) as row_count,
-            bool_or(is_applied) as is_applied
+            {{ dbt.bool_or('is_applied') }} as is_applied
         from {{ dedup_merge._cte('known', listing) }}
         group by {{ slots }}
     {% endset %}
@@ -55,7 +55,7 @@
         select
             dated.*,
             row_number() over ({{ window }}) as age,
-            bool_or(is_applied) over ({{ window }}) as is_behind
+            {{ dbt.bool_or('is_applied') }} over ({{ window }}) as is_behind
         from {{ dedup_merge._cte('dated', summing) }} as dated
     {% endset %}
     {{ return(dedup_merge._cte('aged', ageing)) }}

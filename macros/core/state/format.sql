@@ -1,4 +1,5 @@
-{#- The stored format. It stays the same whichever features there are, so it also has room for theirs. -#}
+{#- The stored format, which docs/reference/state.md describes.
+    It stays the same whichever features there are, so it also has room for theirs. -#}
 
 
 {% macro _format_version() %}

@@ -53,7 +53,7 @@
     {% endfor %}
     {% set tables = dedup_merge._counted(misplaced | length, 'state table') %}
     {% do dedup_merge._say(run.name, 'moving ' ~ tables ~ ' to the schema ' ~ schema ~ '.',
-        ['Build the views that read its logs, history or quarantine again.']) %}
+        ['Build the views that read its state again.']) %}
 {% endmacro %}
 
 

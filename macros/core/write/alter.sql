@@ -26,7 +26,7 @@
     {% endfor %}
     {% do dedup_merge._add_columns(run, run.target, layout.columns | selectattr('is_new')) %}
     {% if retyped %}
-        {% do dedup_merge._seam('_retype_columns')(run, run.target, retyped) %}
+        {% do dedup_merge._retype_columns(run, run.target, retyped) %}
     {% endif %}
     {% for column in layout.dropped %}
         {% do dedup_merge._alter(run, run.target, 'drop column ' ~ column.quoted) %}
@@ -35,20 +35,42 @@
 {% endmacro %}
 
 
-{#- Takes each of a table's columns from its `old_type` to its `type`. -#}
-{% macro default___retype_columns(run, table, columns) %}
+{#- Takes each of a table's columns from its `old_type` to its `type`: in place if all can be, else by a rewrite. -#}
+{% macro _retype_columns(run, table, columns) %}
+    {% set changes = [] %}
     {% for column in columns %}
-        {% set change = 'alter column {quoted} set data type {type}{collate} using '.format(**column) %}
-        {% do dedup_merge._alter(run, table, change ~ dedup_merge._retyped_sql(column, column.quoted)) %}
+        {% do changes.append(dedup_merge._seam('_retyping_sql')(run, column)) %}
+    {% endfor %}
+    {% if none in changes %}
+        {{ return(dedup_merge._seam('_rewrite_table')(run, table, columns)) }}
+    {% endif %}
+    {% for column, change in zip(columns, changes) %}
+        {% do dedup_merge._alter(run, table, 'alter column ' ~ column.quoted ~ ' set data type ' ~ change) %}
     {% endfor %}
 {% endmacro %}
 
 
-{#- The same for a format that changes only its metadata, and so takes no expression. -#}
-{% macro _widen_in_place(run, table, columns) %}
-    {% for change in dedup_merge._each(columns, 'alter column {quoted} set data type {type}') %}
-        {% do dedup_merge._alter(run, table, change) %}
+{#- Returns what follows SET DATA TYPE for such a column, or none if the engine cannot change it in place. -#}
+{% macro default___retyping_sql(run, column) %}
+    {{ return(column.type ~ column.collate ~ ' using ' ~ dedup_merge._retyped_sql(column, column.quoted)) }}
+{% endmacro %}
+
+
+{#- Makes a table anew from `_retyped_rows_sql`, as one step, with all else as it was. -#}
+{% macro default___rewrite_table(run, table, retyped) %}
+    {% do dedup_merge._fail(run.name, run.dialect.name ~ ' cannot change the type of ' ~ retyped[0].name ~ '.',
+        ['Give the column its former type again.', dedup_merge._full_refresh_hint()]) %}
+{% endmacro %}
+
+
+{#- A SELECT of these columns of a table, with the `retyped` ones in their new types. -#}
+{% macro _retyped_rows_sql(table, columns, retyped) %}
+    {% set values = [] %}
+    {% for column in columns %}
+        {% set changed = dedup_merge._column_named(column.name, retyped) %}
+        {% do values.append((dedup_merge._retyped_sql(changed, column.quoted) ~ ' as ' if changed) ~ column.quoted) %}
     {% endfor %}
+    {{ return('select ' ~ values | join(', ') ~ '\nfrom ' ~ table) }}
 {% endmacro %}
 
 

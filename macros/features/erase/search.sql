@@ -61,7 +61,7 @@
     {% set select %}
         select {{ dedup_merge._numbered_digest_sql(run, 'extracts', 'scope', names | length) }} as digest
         from {{ dedup_merge._state(run, 'extracts') }}
-        except
+        {{ dbt.except() }}
         select digest
         from {{ dedup_merge._cte('uses', uses | join('\n        union all\n')) }}
     {% endset %}

@@ -45,7 +45,7 @@
         {{ return(true) }}
     {% endif %}
     {% set stem = dedup_merge._mark_stem() | string %}
-    {% set is_held_up = reads.plan.count(stem) > (reads.filters | join).count(stem) %}
+    {% set is_held_up = reads.text.count(stem) > (reads.filters | join).count(stem) %}
     {% if is_held_up or last_marks == first_marks %}
         {{ return(false) }}
     {% endif %}

@@ -104,8 +104,7 @@
     {% set returning = [] %}
     {% for column in new if dedup_merge._column_named(column.name, held) %}
         {% set kept = dedup_merge._column_named(column.name, held) %}
-        {% if column.name != kept.name or not (dedup_merge._keeps_every_value(kept.type, column.type)
-            or dedup_merge._values_fit(run, dedup_merge._state(run, 'history'), kept, column.type)) %}
+        {% if column.name != kept.name or not dedup_merge._fitted_to_state(run, 'history', column, kept, asked=true) %}
             {% set problem = 'the new column ' ~ column.name ~ ' (' ~ column.type ~ ') clashes with the dropped column '
                 ~ kept.name ~ ' (' ~ kept.type ~ '), whose values the history keeps.' %}
             {% do dedup_merge._refuse(run, problem, ['Give it that name and type again, or a name of its own.']) %}

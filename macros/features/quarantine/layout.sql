@@ -33,7 +33,9 @@
         {% set is_untyped = column.type == run.dialect.null_type %}
         {% set typed = dict(column, **dedup_merge._of_type(kept.type if kept else run.dialect.integer)) if is_untyped
             else column %}
-        {% do columns.append(dedup_merge._fitted_to_held(run, layout, typed, kept) if kept else typed) %}
+        {#- A batch-only column has a new type with each batch, so the wider of the two stays. -#}
+        {% set may_stay = column.name in dedup_merge._names(layout.passing) %}
+        {% do columns.append(dedup_merge._fitted_to_state(run, 'held', typed, kept, may_stay) if kept else typed) %}
     {% endfor %}
     {% for column in dedup_merge._without(held, columns) %}
         {% do columns.append(dict(column, slot='q' ~ column.slot)) %}
@@ -45,19 +47,4 @@
         size=sizes[sizes | max] if sizes else 0,
         has_columns=goes_on and 'held' not in layout.outdated and held | length == columns | length
     ))) }}
-{% endmacro %}
-
-
-{#- No held value may change. A batch-only column has a new type with each batch, so the wider of the two stays. -#}
-{% macro _fitted_to_held(run, layout, column, kept) %}
-    {% set named = dict(column, name=kept.name, quoted=kept.quoted) %}
-    {% set table = dedup_merge._state(run, 'held') %}
-    {% set is_passing = column.name in dedup_merge._names(layout.passing) %}
-    {% if dedup_merge._keeps_every_value(column.type, kept.type) %}
-        {{ return(named) }}
-    {% elif is_passing and dedup_merge._keeps_every_value(kept.type, column.type) %}
-        {{ return(dict(named, **dedup_merge._of_type(kept.type))) }}
-    {% endif %}
-    {% do dedup_merge._assert_values_fit(run, table, kept, column) %}
-    {{ return(dict(named, held_only_null=not dedup_merge._has_values(run, table, kept))) }}
 {% endmacro %}

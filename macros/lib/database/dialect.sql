@@ -24,7 +24,7 @@
     {% set dialect = dedup_merge._seam('_dialect')() %}
     {% if dialect.name != adapter.type() %}
         {% do dedup_merge._fail(subject, 'dedup_merge has not been tested on the ' ~ adapter.type() ~ ' adapter.',
-            ['It runs on DuckDB, PostgreSQL and Trino. docs/engines.md in the package says how to add an engine.']) %}
+            ['It runs on DuckDB, PostgreSQL and Trino. docs/design.md in the package says how to add an engine.']) %}
     {% endif %}
     {{ return(dialect) }}
 {% endmacro %}

@@ -1,4 +1,4 @@
-{#- The seams by which an engine's planner is asked how a SELECT reads its tables. With the defaults it shows nothing. -#}
+{#- The seams by which an engine's planner is asked how a SELECT reads its tables. The defaults show nothing. -#}
 
 
 {#- Returns a SELECT of these columns, from a source of whose rows the planner knows nothing, and in which they have

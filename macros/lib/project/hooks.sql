@@ -37,3 +37,15 @@
     {% endfor %}
     {{ return(modules.re.search('\\b(run_query|statement|adapter[.]\\w+)\\s*[(]', sources) is not none) }}
 {% endmacro %}
+
+
+{#- Those with these ids, and all that they call in turn. Only the manifest has macros; `graph` does not. -#}
+{% macro _macros_reached(ids) %}
+    {% set known, reached = builtins.ref.manifest.macros, ids | list %}
+    {% set macros = [] %}
+    {% for id in reached if id in known and not id.startswith('macro.dedup_merge.') %}
+        {% do macros.append(known[id]) %}
+        {% do reached.extend(known[id].depends_on.macros | reject('in', reached) | list) %}
+    {% endfor %}
+    {{ return(macros) }}
+{% endmacro %}
