@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from operator import sub
 from pathlib import Path
 
 from benchmarks.chart import bar_chart
@@ -27,170 +26,95 @@ ROUTES = {
     "stream": "`stream`, for a full extract",
     "probe": "`probe`, for a batch of 1%",
     "skim": "`skim`, for a batch of 1%",
-    "gather": "`gather`, for a batch of 1% with a change log",
     "new_keys": "`new_keys`, for half as many rows as the table has",
     "repeats": "Ranking only repeated keys, for a batch of 20%",
     "small": "The savings of a small run, for 100 tiny models",
 }
-PARSE_SECONDS = 2
 Figures = dict[str, float]
 Results = dict[str, dict[str, Figures]]
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """`ours` against `theirs`. Targets are least speed-ups or, with `is_cost`, greatest ratios of ours to theirs."""
+    """`ours` against `theirs`, both named as in the results of the workload."""
 
     label: str
     workload: str
     ours: str
     theirs: str
-    targets: dict[str, float | None]
-    is_cost: bool = False
-    unit: str = "s"
 
-    def figures(self, results: Results, engine: str) -> tuple[float, float]:
-        figures = results[engine][self.workload]
-        names = [self.theirs] if self.theirs in figures else [self.theirs.replace("stock", name) for name in STOCK]
-        return figures[self.ours], min(figures[name] for name in names if name in figures)
+    def figures(self, results: Results) -> dict[str, tuple[float, float]]:
+        """By engine, for those on which both were measured."""
+        found = {}
+        for engine in ENGINES:
+            figures = results[engine].get(self.workload, {})
+            names = [self.theirs] if self.theirs in figures else [self.theirs.replace("stock", name) for name in STOCK]
+            theirs = [figures[name] for name in names if name in figures]
+            if self.ours in figures and theirs:
+                found[engine] = figures[self.ours], min(theirs)
+        return found
 
-    def row(self, results: Results, engine: str) -> list[str]:
-        ours, theirs = self.figures(results, engine)
-        ratio, target = ours / theirs if self.is_cost else theirs / ours, self.targets[engine]
-        verdict = ""
-        if target:
-            is_met = ratio <= target if self.is_cost else ratio >= target
-            verdict = f"{'at most' if self.is_cost else 'at least'} {target:g}: {_verdict(is_met)}"
-        kind = "the speed" if not self.is_cost else "the time" if self.unit == "s" else "as much"
-        shown = [f"{_three_digits(figure)} {self.unit}" for figure in (ours, theirs)]
-        return [self.label, ENGINES[engine], *shown, f"{ratio:.3g}x {kind}", verdict]
+    def row(self, results: Results, is_cost: bool) -> list[str]:
+        cells = dict.fromkeys(ENGINES, "")
+        for engine, (ours, theirs) in self.figures(results).items():
+            ratio = ours / theirs if is_cost else theirs / ours
+            cells[engine] = f"{ratio:.3g}x ({_three_digits(ours)}, {_three_digits(theirs)})"
+        return [self.label, *cells.values()]
 
 
 def _three_digits(figure: float) -> str:
     """Without the exponent that `.3g` gives from a thousand up."""
-    rounded = float(f"{figure:.3g}")
-    return f"{rounded:,g}"
+    return f"{float(f'{figure:.3g}'):g}"
 
 
-def _verdict(is_met: bool) -> str:
-    return "met" if is_met else "**missed**"
-
-
-def _both(target: float | None) -> dict[str, float | None]:
-    return {"duckdb": target, "postgres": target}
-
-
-def _all(target: float) -> dict[str, float | None]:
-    return dict.fromkeys(ENGINES, target)
-
-
-COMPARISONS = [
-    Comparison("Full extract, against stock", "extract", "ours", "stock", {"duckdb": 1.6, "postgres": 3, "trino": 1.6}),
-    Comparison("Full extract, against a hand-tuned MERGE", "extract", "ours", "hand_tuned", _both(1)),
-    Comparison("Full extract, against dlt", "extract", "ours", "dlt", {"duckdb": None}),
-    Comparison(
-        "Full extract, bytes written, against stock",
-        "extract",
-        "ours_megabytes",
-        "stock_megabytes",
-        {"trino": 0.1},
-        True,
-        "MB",
-    ),
-    Comparison(
-        "The same extract again, WAL, against stock",
-        "extract",
-        "ours_again_megabytes",
-        "stock_again_megabytes",
-        {"postgres": 0.01},
-        True,
-        "MB",
-    ),
-    Comparison(
-        "A NULL in 10% of keys, against none", "extract", "ours_null_keys", "ours", {**_both(1.3), "trino": 1.5}, True
-    ),
-    Comparison(
-        "Full extract, peak memory, against stock",
-        "extract",
-        "ours_memory",
-        "stock_memory",
-        {"duckdb": None},
-        True,
-        "MB",
-    ),
-    Comparison(
-        "Batch of 1%, against stock", "trickle", "ours", "stock", {"duckdb": 0.5, "postgres": 0.8, "trino": None}
-    ),
-    Comparison("Batch of 1%, as the first model of a dbt process", "trickle", "ours_cold", "stock_cold", _both(None)),
-    Comparison("Lookback window, against stock", "lookback", "ours", "stock", {"duckdb": 1, "postgres": 1.5}),
-    Comparison(
-        "10,000 rows into 10 million, against 1 million", "table_size", "ours_tenfold", "ours", {"postgres": 1.5}, True
-    ),
-    Comparison(
-        "Recent keys into 10 million, against 1 million", "recent_keys", "ours_tenfold", "ours", _all(1.5), True
-    ),
-    Comparison(
-        "The newest of 100 extracts, against a source of one",
-        "newest_extract",
-        "ours_stack",
-        "ours_newest",
-        _both(1.5),
-        True,
-    ),
-    Comparison("100 filled columns, against none", "filled_columns", "ours_filled", "ours", _both(4), True),
-    Comparison(
-        "10,000 replayed markers, against 1,000", "replayed_markers", "ours_tenfold", "ours", {"postgres": 5}, True
-    ),
-    Comparison("First load, against a `table`", "first_load", "ours", "table", _both(1.2), True),
-    Comparison("Indexed insert, against stock", "indexed_insert", "ours", "stock", {"postgres": 1}),
-    Comparison(
-        "Indexed insert with `dedup_rebuild_indexes`", "indexed_insert", "ours_rebuild", "stock", {"postgres": 2}
-    ),
-    Comparison("Full extract with history, against `dbt snapshot`", "history", "ours", "snapshotted", _both(1.5)),
-    Comparison("365 stacked extracts, against 36", "stacked", "ours_365", "ours_36", _both(12), True),
-    Comparison("Full extract with a quarantine, against none", "withheld", "ours_quarantine", "ours", _all(1.2), True),
-    Comparison("Full extract with a grace, against none", "withheld", "ours_grace", "ours", _all(1.2), True),
-    Comparison("A follower, against a rebuild", "follower", "ours", "table", {"duckdb": None, "postgres": 5}),
-    Comparison(
-        "A follower that touches the NULL group, against a rebuild", "follower", "ours_null", "table", _both(None)
-    ),
-    Comparison(
-        "A follower that touches everything, against not following",
-        "follower",
-        "ours_everything",
-        "ours_unfollowed",
-        _both(None),
-        True,
-    ),
-    Comparison("An idle follower, against a rebuild", "follower", "ours_idle", "table", _both(None)),
-    Comparison("100 tiny models, against stock", "tiny_models", "ours", "stock", _both(1.6), True),
-    Comparison("A tiny first model of a dbt process, against stock", "first_model", "ours", "stock", _both(1.75), True),
-    Comparison("Full extract, against a tenth of the rows", "scaling", "ours", "ours_tenth", _both(12), True),
-    Comparison(
-        "dbt's own memory, against a tenth of the rows",
-        "scaling",
-        "dbt_memory",
-        "dbt_memory_tenth",
-        {"postgres": 1.05},
-        True,
-        "MB",
-    ),
+SPEEDS = [
+    Comparison("Full extract, against stock", "extract", "ours", "stock"),
+    Comparison("Full extract, against a hand-tuned MERGE", "extract", "ours", "hand_tuned"),
+    Comparison("Full extract, against dlt", "extract", "ours", "dlt"),
+    Comparison("Batch of 1%, against stock", "trickle", "ours", "stock"),
+    Comparison("The same, as the first model of a dbt process", "trickle", "ours_cold", "stock_cold"),
+    Comparison("Lookback window, against stock", "lookback", "ours", "stock"),
+    Comparison("Indexed insert, against stock", "indexed_insert", "ours", "stock"),
+    Comparison("The same, with `dedup_rebuild_indexes`", "indexed_insert", "ours_rebuild", "stock"),
+    Comparison("History, against `dbt snapshot`", "history", "ours", "snapshotted"),
+    Comparison("A follower, against a `table`", "follower", "ours", "table"),
+    Comparison("The same, touching the NULL group", "follower", "ours_null", "table"),
+    Comparison("The same, idle", "follower", "ours_idle", "table"),
+]
+COSTS = [
+    Comparison("First load, against a `table`", "first_load", "ours", "table"),
+    Comparison("100 tiny models, against stock", "tiny_models", "ours", "stock"),
+    Comparison("A tiny first model, against stock", "first_model", "ours", "stock"),
+    Comparison("Full extract, MB written, against stock", "extract", "ours_megabytes", "stock_megabytes"),
+    Comparison("Extract again, MB of WAL, against stock", "extract", "ours_again_megabytes", "stock_again_megabytes"),
+    Comparison("Full extract, peak MB of memory, against stock", "extract", "ours_memory", "stock_memory"),
+    Comparison("Full extract, against a tenth of the rows", "scaling", "ours", "ours_tenth"),
+    Comparison("The same, MB of dbt's own memory", "scaling", "dbt_memory", "dbt_memory_tenth"),
+    Comparison("A NULL in 10% of keys, against none", "extract", "ours_null_keys", "ours"),
+    Comparison("Full extract with a quarantine, against none", "withheld", "ours_quarantine", "ours"),
+    Comparison("Full extract with a grace, against none", "withheld", "ours_grace", "ours"),
+    Comparison("100 filled columns, against none", "filled_columns", "ours_filled", "ours"),
+    Comparison("10,000 rows into 10 million, against 1 million", "table_size", "ours_tenfold", "ours"),
+    Comparison("Recent keys into 10 million, against 1 million", "recent_keys", "ours_tenfold", "ours"),
+    Comparison("The newest of 100 extracts, against one", "newest_extract", "ours_stack", "ours_newest"),
+    Comparison("365 stacked extracts, against 36", "stacked", "ours_365", "ours_36"),
+    Comparison("10,000 replayed markers, against 1,000", "replayed_markers", "ours_tenfold", "ours"),
+    Comparison("Touching everything, against not following", "follower", "ours_everything", "ours_unfollowed"),
 ]
 
 
 def _table(header: list[str], rows: list[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+    head, *body = (f"| {' | '.join(row)} |".replace("  ", " ") for row in [header, *rows])
+    return "\n".join([head, "|---" * len(header) + "|", *body])
 
 
 def comparisons(results: Results) -> str:
-    rows = [comparison.row(results, engine) for comparison in COMPARISONS for engine in comparison.targets]
-    table = _table(["Workload", "Engine", "dedup_merge", "The other", "Ratio", "Target"], rows)
+    speeds = _table(["Speed; higher is better", *ENGINES.values()], [c.row(results, is_cost=False) for c in SPEEDS])
+    costs = _table(["Cost; lower is better", *ENGINES.values()], [c.row(results, is_cost=True) for c in COSTS])
+    parse = f"The package adds {results['duckdb']['parse']['added']:.1f} s to a full parse."
     seconds = results["duckdb"]["memory_limit"]["ours"]
     largest = "A full extract of 50 million rows finished on DuckDB with `memory_limit` at 4 GB"
-    added = results["duckdb"]["parse"]["added"]
-    target = f"at most {PARSE_SECONDS} s: {_verdict(added <= PARSE_SECONDS)}"
-    parse = f"The package adds {added:.1f} s to a full parse ({target})."
-    return f"{table}\n\n{parse}\n\n{largest}, in {seconds:.0f} s (one run)."
+    return f"{speeds}\n\n{costs}\n\n{parse}\n\n{largest}, in {seconds:.0f} s (one run)."
 
 
 def rebuild(results: Results) -> str:
@@ -212,20 +136,16 @@ def _break_even(percents: list[int], ratios: list[float]) -> str:
 
 
 def routes(results: Results) -> str:
-    rows = []
-    for name, label in ROUTES.items():
-        for engine, shown in ENGINES.items():
-            figures = results[engine]["routes"]
-            if f"ours_{name}" in figures:
-                ours, detour = figures[f"ours_{name}"], figures[f"ours_detour_{name}"]
-                rows.append([label, shown, f"{ours:.3g} s", f"{detour:.3g} s", f"{detour / ours:.2f}x"])
-    return _table(["Route", "Engine", "With it", "Without it", "Speed"], rows)
+    gains = [Comparison(label, "routes", f"ours_{name}", f"ours_detour_{name}") for name, label in ROUTES.items()]
+    return _table(["Speed with the route", *ENGINES.values()], [gain.row(results, is_cost=False) for gain in gains])
 
 
 def headline(results: Results) -> str:
+    def against_stock(workload: str) -> dict[str, tuple[float, float]]:
+        return Comparison("", workload, "ours", "stock").figures(results)
+
     def speeds(workload: str) -> str:
-        [comparison] = [c for c in COMPARISONS if (c.workload, c.ours, c.theirs) == (workload, "ours", "stock")]
-        figures = {engine: comparison.figures(results, engine) for engine in comparison.targets}
+        figures = against_stock(workload)
         return ", ".join(f"{theirs / ours:.1f}x on {ENGINES[engine]}" for engine, (ours, theirs) in figures.items())
 
     labels = {
@@ -234,8 +154,7 @@ def headline(results: Results) -> str:
         "lookback": "A lookback window of 5%, mostly unchanged",
     }
     lines = [f"- {label}: {speeds(workload)}." for workload, label in labels.items()]
-    [first_model] = [comparison for comparison in COMPARISONS if comparison.workload == "first_model"]
-    waits = {engine: sub(*first_model.figures(results, engine)) for engine in first_model.targets}
+    waits = {engine: ours - theirs for engine, (ours, theirs) in against_stock("first_model").items()}
     longer = ", ".join(f"{seconds:.1f} s on {ENGINES[engine]}" for engine, seconds in waits.items())
     return "\n".join([*lines, f"- The first model of each dbt process takes longer than stock's by {longer}."])
 

@@ -1,7 +1,6 @@
 """What each route of steps/route.sql gains."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 from benchmarks.arena import REPEATS, SHORT_REPEATS, Arena, Contest, Figures, compete
 from benchmarks.data import Orders
@@ -20,19 +19,16 @@ class Case:
     batch: str
     detour: dict[str, float]
     is_extract: bool = False
-    meta: dict[str, Any] | None = None
     repeats: int = REPEATS
 
 
 def _cases(orders: Orders) -> dict[str, Case]:
     trickle = orders.trickle(orders.rows // 100)
-    skim = Case(("duckdb",), trickle, {"gather_up_to_share": -1}, repeats=SHORT_REPEATS)
     return {
         "sift": Case(LOCAL, orders.extract(), {"sift_from_rows": NEVER}, is_extract=True),
         "resent": Case(LOCAL, orders.resent(0.9), {"sift_from_rows": NEVER}),
         "probe": Case(("postgres",), trickle, {"probe_up_to_share": -1}, repeats=SHORT_REPEATS),
-        "skim": skim,
-        "gather": replace(skim, meta={"dedup_change_log_runs": 1}),
+        "skim": Case(("duckdb",), trickle, {"gather_up_to_share": -1}, repeats=SHORT_REPEATS),
         "new_keys": Case(LOCAL, orders.newcomers(orders.rows // 2), {"new_keys_from_rows": NEVER}),
         "repeats": Case(LOCAL, orders.trickle(orders.rows // 5), {"rank_repeats_from_rows": NEVER}),
         "stream": Case(("trino",), orders.extract(), {"stream_from_rows": NEVER}, is_extract=True),
@@ -58,7 +54,6 @@ def routes(arena: Arena, orders: Orders) -> Figures:
                 case.is_extract,
                 f"_{name}",
                 detour=case.detour,
-                meta=case.meta,
             )
             figures |= compete(contest, repeats=case.repeats)
             _require_two_routes(arena, contest.models)
