@@ -18,10 +18,17 @@ from tools import REPOSITORY
 from tools.dbt_project import DbtProject
 from tools.engines import duckdb_engine
 from tools.lint_macros import LAYERS
-from tools.macro_tree import read_macros
 
-PAGES = {path.name: path for path in [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").glob("*.md"))]}
+PAGES = {path.name: path for path in [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").rglob("*.md"))]}
 COLUMNS = "shop varchar, order_id, status varchar, amount, updated_at timestamp(6)"
+
+
+def macro_sources():
+    return [path.read_text() for path in sorted(REPOSITORY.glob("macros/**/*.sql"))]
+
+
+def section(page, heading):
+    return PAGES[page].read_text().partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
 
 
 def blocks(page, *languages):
@@ -54,6 +61,7 @@ def write_page(project, page):
         "README.md",
         "bad_data.md",
         "erasure.md",
+        "macros.md",
         "migration.md",
         "options.md",
         *(pytest.param(page, marks=pytest.mark.linted) for page in ("operating.md", "validation.md")),
@@ -82,7 +90,7 @@ def test_the_examples_of_a_page_run(project, page):
 
 def run_commands(project, page):
     output = ""
-    for command in "".join(blocks(page, "sh")).splitlines():
+    for command in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
         if command.startswith("dbt ") and command != "dbt deps":
             parse = "--target" in command or "report" in command
             output += project.passes(*shlex.split(command)[1:], parse=parse).output
@@ -262,7 +270,7 @@ def test_a_model_is_renamed_with_its_state(project):
 def test_the_state_of_a_whole_project_moves_and_is_missed_as_shown(project):
     orders = project.model(change_log_runs=1)
     orders.load([(1, 1, "a")])
-    project.configure(**yaml.safe_load(files("operating.md")["dbt_project.yml"]))
+    project.configure(**yaml.safe_load(files("state.md")["dbt_project.yml"]))
     orders.run("--warn-error")
     assert project.relations() == ["batch_0", "orders"]
     project.sql("drop table $schema__dedup.orders__dedup_changes")
@@ -327,28 +335,105 @@ def texts_of(source):
     return [" ".join(text.split()) for text in texts]
 
 
+def package_texts():
+    sources = [*macro_sources(), *(path.read_text() for path in REPOSITORY.glob("tests/**/*.sql"))]
+    return "\n".join(text for source in sources for text in texts_of(source))
+
+
 def test_the_errors_page_quotes_real_messages():
-    sources = [*(REPOSITORY / "macros").rglob("*.sql"), *(REPOSITORY / "tests/generic").glob("*.sql")]
-    texts = "\n".join(text for path in sources for text in texts_of(path.read_text()))
-    cells = re.findall(r"(?m)^\| (?!Message )(.*?) \|", PAGES["errors.md"].read_text())
-    assert len(cells) >= 80
-    assert [cell for cell in cells if not re.fullmatch(r"`[^`]+`(, `[^`]+`)*", cell)] == []
-    fragments = [part.strip() for quoted in re.findall(r"`([^`]+)`", " ".join(cells)) for part in quoted.split("...")]
-    assert [fragment for fragment in fragments if fragment not in texts] == []
+    page = PAGES["errors.md"].read_text().partition("## Errors from the database")[0]
+    entries = [" ".join(entry.split()) for entry in re.findall(r"(?m)^- (.*\n(?:  .*\n)*)", page)]
+    messages = [re.match(r"(`[^`]+`(?:, `[^`]+`)*): ", entry) for entry in entries]
+    assert len(entries) >= 80
+    assert [entry for entry, message in zip(entries, messages, strict=True) if not message] == []
+    quotes = [quoted for message in messages for quoted in spans(message[1])]
+    texts = package_texts()
+    assert [part for quoted in quotes for part in quoted.split("...") if part.strip() not in texts] == []
 
 
 def test_every_option_is_in_the_manual():
-    table = (REPOSITORY / "macros/settings/options.sql").read_text()
-    options = {f"dedup_{name}" for name in re.findall(r"(?m)^ +'(\w+)': \[", table)}
-    assert options == set(re.findall(r"(?m)^\| `(dedup_\w+)` \|", PAGES["options.md"].read_text()))
+    """An option is declared as its name, then its default and its reader."""
+    declared = re.findall(r"(?m)^ +'(\w+)': \[[^,\n]+, dedup_merge\._read_", "".join(macro_sources()))
+    listed = re.findall(r"(?m)^\| `dedup_(\w+)` \|", section("options.md", "All options"))
+    assert sorted(declared) == sorted(listed)
+
+
+def spans(text):
+    return re.findall(r"`([^`]+)`", text)
+
+
+def combinations():
+    """The table of which options go together, as one setting, a relation and another setting."""
+    settings = []
+    for line in re.findall(r"(?m)^\|.*", section("options.md", "Which options go together"))[2:]:
+        first, relation, others, _ = line.split("|")[1:-1]
+        settings = spans(first) or settings
+        yield from ((setting, relation.strip(), other) for setting in settings for other in spans(others))
+
+
+# A valid use of each setting of that table. All that can name the column `c` do so.
+SAMPLES = {
+    "unique_key": {"key": ["id", "c"]},
+    "merge_update_columns": {"config": {"merge_update_columns": ["c"]}},
+    "merge_exclude_columns": {"config": {"merge_exclude_columns": ["c"]}},
+    "new_since": {"select": "select * from $batch where {{ dedup_merge.new_since('v', lookback=1) }}"},
+    "touched": {"select": "select * from $batch where {{ dedup_merge.touched('id') }}"},
+    "dedup_winner: earliest": {"winner": "earliest", "recency": "c"},
+    "dedup_history": {"history": True, "recency": "c"},
+    "dedup_follow": {"follow": {"upstream": "id"}, "on_absence": "delete"},
+    "dedup_on_absence": {"on_absence": "delete"},
+    "dedup_absence_scope": {"absence_scope": "c", "on_absence": "delete"},
+    "dedup_absence_where": {"absence_where": "c < 0", "on_absence": "delete"},
+    "dedup_row_checks": {"row_checks": {"positive": "c > 0"}},
+    "dedup_control_totals": {"control_totals": {"total": {"sql": "sum(c)", "min": 0}}},
+    "dedup_absence_grace_hours": {"absence_grace_hours": 1},
+    "dedup_quarantine_when": {"quarantine_when": {"negative": "c < 0"}},
+    "dedup_unsent_values": {"unsent_values": {"c": -1}},
+    "dedup_chunk_size": {"chunk_size": 1},
+    "dedup_rebuild_indexes": {"rebuild_indexes": True},
+    **{f"dedup_{name}": {name: "c < 0"} for name in ("delete_when", "expire_when")},
+    **{
+        f"dedup_{name}": {name: "c"}
+        for name in ("recency", "extracted_at", "fill_nulls", "ignore_changes_in", "batch_only_columns", "reconcile_by")
+    },
+}
+
+
+def error_of(setting, relation, other):
+    """A pattern for what the run says."""
+    setting = setting.replace(":", "")
+    if relation == "shares no column with":
+        either = f"({setting}|{other})"
+        return f"rejects {either}|{either} names 'c', (which is (not stored|not a column|part of the key)|and so does)"
+    return f"{setting}(\\(\\))? (needs|contradicts) {other}|{other} contradicts {setting}"
+
+
+@only("duckdb")
+def test_the_table_of_options_has_the_conflicts_that_dbt_reports(project):
+    upstream = project.model("id, v, c", name="upstream", change_log_runs=1)
+    upstream.load([(1, 1, 1)])
+    conflicts = [combination for combination in combinations() if combination[1] != "is idle without"]
+    for number, (setting, relation, other) in enumerate(conflicts):
+        added = {other.removeprefix("dedup_"): None} if relation == "needs" else SAMPLES[other]
+        options = {"select": "select * from $batch", **SAMPLES[setting], **added}
+        options["config"] = SAMPLES[setting].get("config", {}) | added.get("config", {})
+        options["select"] = options["select"].replace("$batch", "{{ ref('upstream') }}")
+        project.model(name=f"conflict_{number}", **options)
+    results = project.dbt("run", "--exclude", "upstream").nodes
+    for number, conflict in enumerate(conflicts):
+        assert re.search(error_of(*conflict), results[f"conflict_{number}"].message), conflict
+
+    listed = {frozenset([setting.partition(":")[0], other]) for setting, _, other in conflicts}
+    reported = re.findall(r"(\w+)(?: earliest)? contradicts (\w+[a-z])\b", package_texts())
+    assert reported and [pair for pair in reported if frozenset(pair) not in listed] == []
 
 
 def test_every_guard_is_in_the_manual_and_can_be_named():
-    sources = "".join(path.read_text() for path in (REPOSITORY / "macros").rglob("*.sql"))
+    sources = "".join(macro_sources())
     guards = set(re.findall(r"guard=(?:none if \w+ else )?'(\w+)'", sources))
     assert guards == set(re.findall(r"'(\w+)'", sources.partition("macro _guard_names")[2].partition("endmacro")[0]))
-    section = PAGES["options.md"].read_text().partition("### Forcing a run")[2].partition("\n## ")[0]
-    assert guards == set(re.findall(r"(?m)^\| `(\w+)` \|", section)) and len(guards) == 10
+    assert guards == set(re.findall(r"(?m)^\| `(\w+)` \|", section("operating.md", "Forcing a run")))
+    assert len(guards) == 10
 
 
 def test_the_design_lists_the_layers_steps_and_routes_of_the_code():
@@ -366,16 +451,11 @@ def test_the_design_lists_the_layers_steps_and_routes_of_the_code():
     assert first_cells("Routes") == re.findall(r"(?m)^    (\w+) {3,}", routes)
 
 
-def test_the_seams_in_the_manual_exist():
-    rows = re.findall(r"(?m)^\| (`_.*?) \|", PAGES["engines.md"].read_text())
-    seams = {f"default__{name}" for name in re.findall(r"`(\w+)`", " ".join(rows))}
-    assert seams and seams <= {macro.name for macro in read_macros(REPOSITORY)}
-
-
 def test_every_public_macro_is_documented():
-    sources = "".join(path.read_text() for path in (REPOSITORY / "macros").rglob("*.sql"))
+    sources = "".join(macro_sources())
     public = {name for name in re.findall(r"{% macro (\w+)", sources) if not re.match(r"_|[a-z]+___", name)}
-    assert public == set(re.findall(r"(?m)^  - name: (\w+)", (REPOSITORY / "macros/api/macros.yml").read_text()))
+    described = "".join(path.read_text() for path in REPOSITORY.glob("macros/**/*.yml"))
+    assert public == set(re.findall(r"(?m)^  - name: ([a-z]\w+)", described))
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -2,7 +2,7 @@
 
 An example is a paragraph `Config:`, a table of rows under the labels Before, Batch (or Source) and After, and a
 paragraph `Result:` with an outcome for each batch. docs/rules.md shows the form. The table's last column is for notes.
-A table of the model's history may follow.
+A table of the model's history may follow. A refused batch needs no After: the table must then be as it was before.
 """
 
 import re
@@ -52,6 +52,8 @@ class Example:
 
     def __init__(self, project, name, config, table, result, intervals):
         groups = parse_table(table)
+        if result.startswith("refused with") and len(groups) == 2:
+            groups.append(Rows("After", groups[0].rows))
         assert re.fullmatch(r"Before( (Batch|Source) After)+", " ".join(group.label for group in groups)), table
         self.tables, self.outcomes = groups[::2], [None, *" ".join(result.split()).split(", then ")]
         assert len(self.outcomes) == len(self.tables), result
@@ -108,12 +110,12 @@ class Example:
 @transactional
 def test_the_rows_before_and_after(project):
     examples = []
-    for page in sorted((REPOSITORY / "docs").glob("*.md")):
+    for page in sorted((REPOSITORY / "docs").rglob("*.md")):
         text = page.read_text()
         found = EXAMPLE.findall(text)
         assert len(found) == text.count("| **Before** |"), f"an example of {page.name} is not in the regular form"
         examples += [Example(project, f"{page.stem}_{number:02}", *parts) for number, parts in enumerate(found, 1)]
-    assert len(examples) >= 15
+    assert len(examples) >= 28
 
     for step in range(max(example.steps.stop for example in examples)):
         playing = [example for example in examples if step in example.steps]

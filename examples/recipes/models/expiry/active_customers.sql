@@ -5,7 +5,8 @@
         'dedup_expire_when': "not exists (
             select 1 from {{ ref('purchases') }} as purchases
             where purchases.customer_id = dedup_row.customer_id
-                and purchases.purchased_on between date '{{ var('today') }}' - interval '90' day and date '{{ var('today') }}'
+                and purchases.purchased_on
+                    between date '{{ var('today') }}' - interval '90' day and date '{{ var('today') }}'
         )"
     }
 ) }}
