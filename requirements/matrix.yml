@@ -3,6 +3,9 @@ oldest:
   engines: [duckdb, postgres]
   postgres: "14"
   packages: [dbt-core==1.10.23, dbt-duckdb==1.10.0, dbt-postgres==1.10.0, duckdb==1.4.4]
+previous:
+  engines: [duckdb]
+  packages: [dbt-core==1.11.16, dbt-duckdb==1.12.0, dbt-postgres==1.11.0, duckdb==2.0.1]
 newest:
   engines: [duckdb, postgres]
   postgres: "18"

@@ -32,6 +32,7 @@ jobs:
           - { name: postgres, target: test, args: --engines postgres, apt: pgbouncer }
           - { name: trino, target: test-trino, by_day: -m smoke, conda: true }
           - { name: oldest, target: matrix, args: --rows oldest, by_day: -m smoke, conda: true }
+          - { name: previous, target: matrix, args: --rows previous, by_day: -m smoke }
           - { name: newest, target: matrix, args: --rows newest, by_day: -m smoke, conda: true }
           - { name: ducklake, target: matrix, args: --rows ducklake, by_day: -m smoke }
           - { name: v2, target: matrix, args: --rows v2, conda: true }
