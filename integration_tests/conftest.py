@@ -12,7 +12,7 @@ from dbt_common.tests import enable_test_caching
 
 from tools.engines import Engine, duckdb_engine, ducklake_engine, postgres_engine, trino_engine
 
-pytest.register_assert_rewrite("followers", "harness", "histories", "selects")
+pytest.register_assert_rewrite("followers", "harness", "scenarios", "selects")
 from harness import Project  # noqa: E402
 
 # At the defaults, dbt spends a good part of each invocation collecting garbage.

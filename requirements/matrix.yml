@@ -13,7 +13,7 @@ newest:
 ducklake:
   engines: [ducklake]
   packages: [dbt-core==1.11.16, dbt-duckdb==1.12.0, duckdb==1.5.5, duckdb-extension-ducklake==1.5.5]
-  more_suites: [integration_tests/faults, integration_tests/packaging, integration_tests/units]
+  with_examples: true
 v2:
   libduckdb: 1.5.1
   packages: [dbt-core==2.0.0a4]

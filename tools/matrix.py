@@ -1,4 +1,4 @@
-"""Runs the behaviour suite on the versions in requirements/matrix.yml."""
+"""Runs the tests on the versions in requirements/matrix.yml."""
 
 import argparse
 import os
@@ -16,7 +16,10 @@ from tools.environments import environment_with
 from tools.programs import conda_install
 from tools.run_tests import run_pytest, servers
 
-SUITES = ["integration_tests/behaviour", "integration_tests/errors", "integration_tests/parity"]
+# These test the manual and the examples, which are written for the main version.
+OF_THE_MAIN_VERSION = [
+    path for path in sorted((REPOSITORY / "integration_tests/packaging").glob("*.py")) if path.name != "test_install.py"
+]
 TEST_TOOLS = ["pandas", "pyarrow", "pytest", "pytest-xdist", "pytz"]
 V2_REFUSAL = "dedup_merge does not run on dbt 2"
 
@@ -29,9 +32,9 @@ def test_tools() -> list[str]:
 def passes_tests(name: str, row: dict[str, Any], arguments: list[str]) -> bool:
     programs = environment_with(name, [*row["packages"], *test_tools()])
     postgres = conda_install("postgresql", row["postgres"]) / "bin" if "postgres" in row else None
-    suites = [*SUITES, *row.get("more_suites", [])]
+    ignored = [] if row.get("with_examples") else [f"--ignore={path}" for path in OF_THE_MAIN_VERSION]
     with servers(row["engines"], postgres) as environment:
-        return run_pytest(environment, [*suites, *arguments], str(programs / "python")) == 0
+        return run_pytest(environment, [*ignored, *arguments], str(programs / "python")) == 0
 
 
 def refuses_plainly(name: str, row: dict[str, Any]) -> bool:

@@ -1,0 +1,41 @@
+"""Triggers, settings and profiles around a write."""
+
+from harness import assert_says, only
+
+SALES = "id, class varchar, amount"
+
+
+@only("postgres")
+def test_a_write_that_a_trigger_swallows_is_not_reported_as_done(project):
+    sales = project.model(SALES)
+    sales.load([(1, "a", 1)])
+    project.sql("""
+        create function $schema.swallow() returns trigger language plpgsql as 'begin return null; end';
+        create trigger swallow before update on $schema.orders for each row execute function $schema.swallow()
+    """)
+    sales.refuses([(1, "a", 2), (2, "a", 2)], saying="only 0 of the 1 stored rows to change could be written")
+
+
+@only("postgres")
+def test_the_planner_settings_hold_for_our_statements_and_not_for_hooks(project):
+    setting = "current_setting('enable_nestloop')"
+    project.sql("create table $schema.trail (setting text)")
+    orders = project.model(
+        recency="v",
+        row_checks={"before_the_write": f"{setting} = 'off'"},
+        control_totals={"after_the_write": {"sql": f"count(case when {setting} = 'on' then 1 end)", "max": 0}},
+        config={"post_hook": f"insert into $schema.trail select {setting}"},
+    )
+    orders.load([(1, 1, "a")])
+    assert orders.load([(1, 2, "b")]) == {"updated": 1}
+    assert project.sql("select setting from $schema.trail") == [("on",), ("on",)]
+
+
+@only("postgres")
+def test_a_profile_with_autocommit_still_gets_one_transaction(project):
+    project.write_profile("tests", autocommit=True)
+    orders = project.model(config={"post_hook": "select 1 / (count(*) - 2) from {{ this }}"})
+    orders.load([(1, 1, "a")])
+    assert_says(orders.last.warnings[0], "the profile has autocommit on")
+    orders.refuses([(2, 1, "a")], saying="division by zero")
+    assert orders.ids() == [1]

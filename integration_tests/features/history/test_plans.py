@@ -1,0 +1,50 @@
+"""A history is read through its index. Plans are checked, not times."""
+
+import os
+
+from harness import only
+from plans import nodes, postgres_plans
+
+KEY = ["shop", "id"]
+
+
+@only("postgres")
+def test_one_keys_history_is_read_through_an_index(project):
+    """CI sets DEDUP_PLANNED_VERSIONS to ten million."""
+    versions, keys = int(os.environ.get("DEDUP_PLANNED_VERSIONS", "100000")), 10000
+    orders = project.model(key=KEY, recency="day", history=True)
+    rows = "select n % 7 as shop, n as id, date '2020-01-01' + {} as day, {} as v from generate_series(1, {}) as n"
+    orders.load(rows.format(0, 0, keys))
+    events = "_dedup_kind, _dedup_life, _dedup_happened_at, _dedup_run_number, shop, id, day, v"
+    project.sql(
+        f"insert into $schema.orders__dedup_history ({events})"
+        " select 'version', 1, day - age, 1, shop, id, day - age, age"
+        f" from $schema.orders cross join generate_series(1, {versions // keys - 1}) as age order by id"
+    )
+    project.sql("analyze $schema.orders__dedup_history")
+
+    def ways(plans):
+        return {node["Node Type"] for node in plans if node.get("Relation Name") == "orders__dedup_history"}
+
+    history, as_of = project.relations_of([("history", orders), ("as_of", orders, "2019-12-31")])
+    for relation, expected in {history: versions // keys, as_of: 1}.items():
+        query = f"select * from {relation} as versions where shop = 1 and id = 8"
+        assert len(project.sql(query)) == expected
+        [([plan],)] = project.sql(f"explain (format json) {query}")
+        assert ways(nodes(plan["Plan"], "Plans")) in ({"Index Scan"}, {"Bitmap Heap Scan"})
+
+    orders.configure(config={"post_hook": "select * from no_such_table"})
+    orders.send(rows.format(1, 1, 20))
+    assert ways(postgres_plans(project)) - {"ModifyTable"} in ({"Index Scan"}, {"Bitmap Heap Scan"})
+
+
+@only("postgres")
+def test_a_history_that_has_lost_its_index_is_not_probed_and_gets_another(project):
+    orders = project.model(history=True)
+    orders.load([(1, 1, "a")])
+    project.sql("drop index $schema.orders__dedup_history_id_idx")
+    probes = []
+    for version in (2, 3):
+        orders.load([(1, version, "a")])
+        probes += ["lateral" in statement for statement in orders.last.labelled("events")]
+    assert probes == [False, True]

@@ -1,0 +1,383 @@
+"""Lets a test read as options, batches, and the rows and counts to expect."""
+
+import hashlib
+import itertools
+import json
+import multiprocessing
+import os
+import re
+import shutil
+import signal
+import sys
+from datetime import date
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from tools.dbt_project import THRESHOLDS_FROM_META, DbtProject
+
+only = pytest.mark.engines
+not_on_ducklake = pytest.mark.not_on_ducklake
+smoke = pytest.mark.smoke
+thorough = pytest.mark.thorough
+transactional = only("duckdb", "postgres")
+# Small tables take the routes of large ones when the thresholds say that they are large.
+LARGE_TABLE = {"small_run_below_rows": 0, "large_table": 0, "stream_from_rows": 0}
+LARGE = {**LARGE_TABLE, "sift_from_rows": 0, "new_keys_from_rows": 0, "rank_repeats_from_rows": 0}
+SAMPLED = {**LARGE, "probe_up_to_share": -1, "new_keys_from_share": 0}
+PATHS = {
+    "small": {},
+    "sifted": {**SAMPLED, "sift_from_share": 0, "sift_up_to_unsettled_share": 1, "gather_up_to_share": -1},
+    "sampled": SAMPLED,
+    "probed": {**LARGE_TABLE, "probe_up_to_share": 1000, "gather_up_to_share": 1000, "search_all_from_share": 1000},
+}
+NO_PROGRESS_LINES = {"slow_seconds": 3600}  # On a busy machine they would come between the notes that a test reads.
+STATE = ("deletes", "extracts", "changes", "history", "held", "missing", "groups", "repaired", "erased")
+UNTIDY = re.compile(r"(?i)\b(where|and|not) \(?true\b(?! as)|cast\(cast\([^()]* as (.+?)\) as \2\)|\0")
+WITH_THE_MODELS_SQL = re.compile(r"(?s): (staged|read the time types) \*/| as dedup_model\b")
+HELPERS = """
+{% macro relations_of(calls) %}
+    {% set relations = [] %}
+    {% for call in calls %}
+        {% do relations.append(dedup_merge[call[0]](ref(call[1]), *call[2:]) | string) %}
+    {% endfor %}
+    {% do log(tojson(relations), info=true) %}
+{% endmacro %}
+
+{% macro operate_each(operation, calls) %}
+    {% for arguments in calls %}
+        {% do dedup_merge[operation](**arguments) %}
+    {% endfor %}
+{% endmacro %}
+"""
+
+
+def quote(name):
+    return '"' + name.replace('"', '""') + '"'
+
+
+class Sql(str):
+    """A value that is already SQL."""
+
+
+def literal(value):
+    if value is None or isinstance(value, Sql | bool | int | float | Decimal):
+        return "null" if value is None else str(value)
+    assert isinstance(value, str | date)
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def in_order(rows):
+    return sorted(rows, key=lambda row: [(value is None, repr(value).zfill(12)) for value in row])
+
+
+def parse_columns(columns):
+    """`id, v, s varchar` as names and types. A bare name is an integer."""
+    if not isinstance(columns, str):
+        return list(columns)
+    parts = [part.strip().partition(" ") for part in re.split(r",(?![^(]*\))", columns)]
+    return [(name, kind or "integer") for name, _, kind in parts]
+
+
+def rows_sql(columns, rows):
+    columns = parse_columns(columns)
+    names = ", ".join(quote(name) for name, _ in columns)
+    values = ", ".join(
+        "(" + ", ".join(f"cast({literal(v)} as {kind})" for v, (_, kind) in zip(row, columns, strict=True)) + ")"
+        for row in rows or [[None] * len(columns)]
+    )
+    return f"select * from (values {values}) as sent ({names})" + ("" if rows else " where false")
+
+
+class Project(DbtProject):
+    def set_up(self):
+        for folder in ("models", "macros", "seeds", "snapshots", "tests"):
+            shutil.rmtree(self.folder / folder, ignore_errors=True)
+        self.configure()
+        self.write_profile("tests")
+        self.write("macros/harness.sql", THRESHOLDS_FROM_META + HELPERS)
+        self.engine.query(f"create schema {self.schema}")
+        self.models = []
+
+    def tear_down(self):
+        for (schema,) in set(self.engine.query("select schema_name from information_schema.schemata")):
+            if schema == self.schema or schema.startswith(f"{self.schema}_"):
+                self.engine.query(f"drop schema {schema} cascade")
+
+    def configure(self, **settings):
+        dispatch = [{"macro_namespace": "dedup_merge", "search_order": ["tests", "dedup_merge"]}]
+        self.write("dbt_project.yml", {"name": "tests", "profile": "tests", "dispatch": dispatch, **settings})
+
+    def sql(self, statement):
+        return self.engine.query(statement.replace("$schema", self.schema))
+
+    def relations(self):
+        tables = "select table_name from information_schema.tables where table_schema = '$schema'"
+        return sorted(name for (name,) in self.sql(tables))
+
+    def comment_on(self, table):
+        finding = {
+            "duckdb": "select comment from duckdb_tables() where schema_name = '$schema' and table_name = '{}'",
+            "postgres": "select obj_description('$schema.{}'::regclass)",
+            "trino": "select comment from system.metadata.table_comments"
+            " where catalog_name = current_catalog and schema_name = '$schema' and table_name = '{}'",
+        }
+        return self.sql(finding[self.engine.name].format(table))[0][0]
+
+    def model(self, columns="id, v, s varchar", name="orders", **options):
+        self.models.append(Model(self, name, columns, f"batch_{len(self.models)}", options))
+        return self.models[-1]
+
+    def dbt(self, *arguments, **options):
+        invocation = super().dbt(*arguments, **options)
+        for statement in invocation.statements:
+            if statement.model and not WITH_THE_MODELS_SQL.search(statement):
+                assert not UNTIDY.search(statement), statement
+        if folder := os.environ.get("DEDUP_SQL_LOG"):  # For sqlfluff.
+            for statement in invocation.statements:
+                name = hashlib.md5(statement.encode()).hexdigest()
+                (Path(folder) / f"{self.engine.name}_{name}.sql").write_text(statement)
+        return invocation
+
+    def passes(self, *arguments, **options):
+        invocation = self.dbt(*arguments, **options)
+        assert invocation.success, invocation.output
+        return invocation
+
+    def fails(self, *arguments, saying, **options):
+        invocation = self.dbt(*arguments, **options)
+        assert not invocation.success, invocation.output
+        assert_says(invocation.output, saying)
+        return invocation
+
+    def evaluate(self, expressions, given=""):
+        """The value of each Jinja expression, by its text. `given` sets variables, and `dm` is the package."""
+        values = ", ".join(f"{expression!r}: {expression}" for expression in expressions)
+        body = "{% set dm = dedup_merge %}" + given + "{% do log(tojson({" + values + "}), info=true) %}"
+        self.write("macros/evaluate.sql", "{% macro evaluate() %}" + body + "{% endmacro %}")
+        return json.loads(self.passes("run-operation", "evaluate").notes[-1])
+
+    def relations_of(self, calls):
+        """The SQL of each call of a public macro, given as its name, a model and its further arguments."""
+        calls = [[macro, model.name, *more] for macro, model, *more in calls]
+        return json.loads(
+            self.passes("run-operation", "relations_of", "--args", json.dumps({"calls": calls})).notes[-1]
+        )
+
+    def operate_each(self, operation, calls):
+        """Calls an operation with each mapping of arguments, in one invocation."""
+        arguments = json.dumps({"operation": operation, "calls": calls})
+        return self.passes("run-operation", "operate_each", "--args", arguments).output
+
+    def histories(self, models):
+        return self.relations_of(("history", model) for model in models)
+
+    def fork(self, work):
+        """Starts a process of its own that has the project already parsed."""
+        self.manifest()
+        self.engine.close()
+        process = multiprocessing.get_context("fork").Process(target=work)
+        process.start()
+        return process
+
+    def is_killed(self, *arguments, when):
+        """Runs dbt under the watcher that `when` makes from a `kill -9`. False if dbt got to its end first."""
+        watch = when(lambda: os.kill(os.getpid(), signal.SIGKILL))
+        process = self.fork(lambda: self.passes(*arguments, watch=watch))
+        process.join()
+        assert process.exitcode in (0, -signal.SIGKILL)
+        return process.exitcode != 0
+
+    def race(self, *variable_sets):
+        """Starts a run for each set of vars at one moment, and returns which succeeded."""
+        start = multiprocessing.get_context("fork").Barrier(len(variable_sets))
+
+        def run(variables):
+            start.wait()
+            sys.exit(not self.dbt("run", variables=variables).success)
+
+        processes = [self.fork(partial(run, variables)) for variables in variable_sets]
+        for process in processes:
+            process.join()
+        return [process.exitcode == 0 for process in processes]
+
+
+def at(number, action, counts):
+    """A watcher that acts just before the statement with this number, among those that count."""
+    numbers = itertools.count(1)
+    return lambda statement: action() if counts(statement) and next(numbers) == number else None
+
+
+def is_lasting(statement):
+    """Whether it changes something that outlives the run."""
+    return statement.purpose in ("write", "insert", "create", "fill", "alter", "update runs", "erase") or re.match(
+        "add to |forget |drop (?!scratch|a leftover)", statement.purpose
+    )
+
+
+def is_of_chunk_2(statement):
+    return statement.step == "chunk 2"
+
+
+def assert_says(output, texts):
+    for text in [texts] if isinstance(texts, str) else texts:
+        assert " ".join(text.split()) in " ".join(output.split())
+
+
+def advised_vars(output):
+    [advised] = set(re.findall(r"once with --vars '(.*?)'", output))
+    return advised
+
+
+class Model:
+    """A dedup_merge model over a view that holds the batch. Options are named without `dedup_`."""
+
+    def __init__(self, project, name, columns, batch, options):
+        self.project, self.name, self.columns = project, name, columns
+        self.batch = f"{project.schema}.{batch}"
+        self.table = f"{project.schema}.{quote(name)}"
+        self.options = {"key": "id", "config": {}, "path": "small", "select": "select * from $batch", "thresholds": {}}
+        self.configure(**options)
+
+    def configure(self, **changes):
+        self.options.update(changes)
+        options = dict(self.options)
+        config = {"materialized": "dedup_merge", "unique_key": options.pop("key"), **options.pop("config")}
+        select = options.pop("select").replace("$batch", self.batch).replace("$schema", self.project.schema)
+        thresholds = {**NO_PROGRESS_LINES, **PATHS[options.pop("path")], **options.pop("thresholds")}
+        prefixed = {f"dedup_{name}": value for name, value in options.items()}
+        meta = {"thresholds": thresholds, **prefixed, **config.pop("meta", {})}
+        settings = ", ".join(f"{name}={value!r}" for name, value in {**config, "meta": meta}.items())
+        settings = settings.replace("$schema", self.project.schema)
+        self.project.write(f"models/{self.name}.sql", f"{{{{ config({settings}) }}}}\n{select}\n")
+
+    def describe(self, **properties):
+        self.project.write(f"models/{self.name}.yml", {"models": [{"name": self.name, **properties}]})
+
+    def send(self, rows, columns=None):
+        """`rows` are tuples, or a SELECT."""
+        self.columns = columns or self.columns
+        if self.project.engine.name == "postgres" and (columns or isinstance(rows, str)):
+            self.project.sql(f"drop view if exists {self.batch} cascade")  # Its columns may change.
+        select = rows if isinstance(rows, str) else rows_sql(self.columns, rows)
+        self.project.sql(f"create or replace view {self.batch} as {select}")
+
+    def run(self, *flags, **variables):
+        self.last = self.project.passes("run", "-s", self.name, *flags, variables=variables)
+        return self.last.counts(self.name)
+
+    def load(self, rows, *flags, columns=None, **variables):
+        """Returns the counts that are not zero."""
+        self.send(rows, columns)
+        return self.run(*flags, **variables)
+
+    def refuses(self, rows, *flags, saying, columns=None, **variables):
+        """The load must fail with these words, and leave the table and what it remembers as they were."""
+        self.send(rows, columns)
+        before = self.everything()
+        self.last = self.project.fails("run", "-s", self.name, *flags, variables=variables, saying=saying)
+        assert self.everything() == before
+
+    def force_as_advised(self, *flags):
+        """Runs with the very --vars that the last refusal has printed."""
+        self.last = self.project.passes("run", "-s", self.name, *flags, "--vars", advised_vars(self.last.output))
+        return self.last.counts(self.name)
+
+    def loosen_key_index(self):
+        """Lets another writer repeat a key."""
+        listing = "select indexrelid::regclass, pg_get_indexdef(indexrelid) from pg_index where indrelid = {}::regclass"
+        is_indexed = self.project.engine.name == "postgres"
+        for name, definition in self.project.sql(listing.format(literal(self.table))) if is_indexed else []:
+            self.project.sql(f"drop index {name}; {definition.replace('UNIQUE', '')}")
+
+    def route(self):
+        """Of the last run, as dbt.log names it."""
+        return self.last.routes[self.name].partition(",")[0]
+
+    def rows(self, columns="*", where="true"):
+        return in_order(self.project.sql(f"select {columns} from {self.table} where {where}"))
+
+    def ids(self, where="true"):
+        return [id_ for (id_,) in self.rows("id", where)]
+
+    def live_ids(self):
+        return self.ids("_deleted_at is null")
+
+    def types(self):
+        return dict(
+            self.project.sql(
+                "select column_name, lower(data_type) from information_schema.columns"
+                f" where table_schema = '$schema' and table_name = {literal(self.name)} order by ordinal_position"
+            )
+        )
+
+    def state(self, suffix, columns="*"):
+        return in_order(self.project.sql(f"select {columns} from $schema.{quote(f'{self.name}__dedup_{suffix}')}"))
+
+    def log(self, columns="status"):
+        return [row[1:] for row in self.state("runs", f"run_number, {columns}")]
+
+    def everything(self, less=None):
+        """The table and its state, less the run log. An empty state table is as good as none."""
+        existing = self.project.relations()
+        suffixes = [suffix for suffix in STATE if suffix != less and f"{self.name}__dedup_{suffix}" in existing]
+        state = {suffix: self.state(suffix) for suffix in suffixes}
+        return repr((self.rows() if self.name in existing else None, {name: r for name, r in state.items() if r}))
+
+    def intervals(self, columns="id, s", where="true"):
+        """Rows of `history()`, each with its start, its end and what ended it, by id and then in order of time."""
+        [relation] = self.project.histories([self])
+        times = "_valid_from, _valid_to, _ended_by"
+        order = "id, _valid_from, _valid_to nulls last"
+        return self.project.sql(f"select {columns}, {times} from {relation} where {where} order by {order}")
+
+    def held(self, columns="id, v, s, _dedup_rules"):
+        [relation] = self.project.relations_of([("quarantine", self)])
+        return in_order(self.project.sql(f"select {columns} from {relation}"))
+
+    def operate(self, operation, saying=None, **arguments):
+        """Returns the operation's output; with `saying` it must fail."""
+        command = ("run-operation", f"dedup_merge.{operation}", "--args", json.dumps({"model": self.name, **arguments}))
+        return (self.project.fails(*command, saying=saying) if saying else self.project.passes(*command)).output
+
+
+def target_run(project):
+    return (project.folder / "target/run/tests/models/orders.sql").read_text()
+
+
+def state_in(project, schema):
+    names = project.sql(f"select table_name from information_schema.tables where table_schema = '{schema}'")
+    return sorted(name.partition("__dedup_")[2] for (name,) in names if "__dedup_" in name)
+
+
+def homes(project):
+    return state_in(project, "$schema"), state_in(project, "$schema__dedup")
+
+
+def wide(count, last=1):
+    return "select 1 as id, " + ", ".join(f"{last if n == count - 1 else n} as c{n}" for n in range(1, count))
+
+
+def play_types(project, cases, **options):
+    """Each case is its options, and two batches of one row: a type and a value for the column `x`."""
+    models = {name: project.model(name=name, **{**options, **case[0]}) for name, case in cases.items()}
+    for turn in (1, 2):
+        for name, model in models.items():
+            kind, value = cases[name][turn]
+            model.send([(turn, value)], [("id", "integer"), ("x", kind)])
+        invocation = project.dbt("run")
+    return models, invocation
+
+
+def assert_each_is_refused(project, cases):
+    """Each case is a model's options and the cause that its refusal must name. Nothing may be built."""
+    batch = "select 1 as id, 1 as v, cast('a' as varchar) as s"
+    for name, (options, _) in cases.items():
+        project.model(name=name, select=batch, **options)
+    invocation = project.dbt("run")
+    for name, (_, cause) in cases.items():
+        assert_says(invocation.nodes[name].message, [f"{name}: ", cause])
+    # Without transactions, a failed run's scratch tables wait for the next run.
+    assert [name for name in project.relations() if "__dedup_tmp_" not in name] == []
