@@ -3,13 +3,16 @@ PYTHON ?= python3
 VENV := .venv/bin
 export DO_NOT_TRACK := 1
 
-.PHONY: demo test test-trino matrix bench lint
+.PHONY: demo test test-all test-trino matrix bench lint
 
 demo: .venv/demo.installed
 	$(VENV)/python -m tools.demo
 
 test: .venv/dev.installed
 	$(VENV)/python -m tools.run_tests $(ARGS)
+
+test-all: .venv/dev.installed
+	$(VENV)/python -m tools.run_tests --all $(ARGS)
 
 test-trino: .venv/dev.installed
 	$(VENV)/python -m tools.run_tests --engines trino $(ARGS)
@@ -25,7 +28,6 @@ lint: .venv/dev.installed
 	$(VENV)/ruff format --check .
 	$(VENV)/mypy
 	$(VENV)/python -m tools.lint_macros
-	$(VENV)/python -m tools.lint_sql
 
 .PRECIOUS: .venv/%.installed
 .venv/%.installed: requirements/%.txt

@@ -1,30 +1,23 @@
 """Runs each test on every engine in DEDUP_ENGINES. tools/run_tests.py starts the servers and sets the variables."""
 
-import gc
 import os
-import zlib
-from functools import cache
 
-import parsedatetime
 import pytest
-from dbt_common.behavior_flags import BehaviorFlagRendered
-from dbt_common.tests import enable_test_caching
 
+from speed import speed_up_dbt
 from tools.engines import Engine, duckdb_engine, ducklake_engine, postgres_engine, trino_engine
 
 pytest.register_assert_rewrite("followers", "harness", "scenarios", "selects")
 from harness import Project  # noqa: E402
 
-# At the defaults, dbt spends a good part of each invocation collecting garbage.
-gc.freeze()
-gc.set_threshold(2_000_000)
-parsedatetime.Constants = cache(parsedatetime.Constants)  # dbt builds these locale tables anew for each result.
-# A quarter of each invocation goes to reading the call stack for this label, which only dbt's deprecation notes show.
-BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
-enable_test_caching()  # dbt then looks for plugins and parses each macro once in a process.
+speed_up_dbt()
 ENGINES = os.environ.get("DEDUP_ENGINES", "duckdb").split(",")
 ON_DUCKLAKE = ENGINES == ["ducklake"]
 WORKER = os.environ.get("PYTEST_XDIST_WORKER", "gw0")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run the tests that are marked `thorough` too")
 
 
 def pytest_generate_tests(metafunc):
@@ -35,7 +28,8 @@ def pytest_generate_tests(metafunc):
 
 def pytest_collection_modifyitems(config, items):
     """A test that means nothing on an engine is left out, so that a skip always means a gap."""
-    is_quick = not (config.option.keyword or config.option.markexpr or "DEDUP_HISTORY_SHARE" in os.environ)
+    is_selection = config.args_source == config.ArgsSource.ARGS or config.option.keyword or config.option.markexpr
+    is_quick = not (config.option.all or is_selection)
 
     def applies(item):
         if is_quick and item.get_closest_marker("thorough"):
@@ -46,16 +40,12 @@ def pytest_collection_modifyitems(config, items):
         return not marker or item.callspec.params["engine"] in marker.args
 
     items[:] = filter(applies, items)
-    if "DEDUP_TURN" in os.environ:
-        items[:] = filter(has_its_turn, items)
 
 
-def has_its_turn(item):
-    """A `thorough` test that suits several of the engines runs on one, and with the next DEDUP_TURN on the next."""
-    marker = item.get_closest_marker("engines")
-    suited = [name for name in ENGINES if not marker or name in marker.args]
-    turn = int(os.environ["DEDUP_TURN"]) + zlib.crc32(item.originalname.encode())
-    return not item.get_closest_marker("thorough") or item.callspec.params["engine"] == suited[turn % len(suited)]
+@pytest.fixture(autouse=True)
+def log_only_linted_sql(request, monkeypatch):
+    if not request.node.get_closest_marker("linted"):
+        monkeypatch.delenv("DEDUP_SQL_LOG", raising=False)
 
 
 @pytest.fixture(scope="session")

@@ -1,17 +1,17 @@
 """Runs sqlfluff on SQL as the database gets it: it cannot see inside a macro.
 
 The statements are those of the tests marked `linted`, which build the package's model and the examples too.
+`make test-all` gathers them while it runs.
 """
 
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from tools import REPOSITORY
-from tools.run_tests import run_pytest, servers
 
+LINTED_ENGINES = ("duckdb", "postgres")
 # dbt's own statements are not ours to lint. Ours have a label or, in a model or a test, one of our names.
 OURS = re.compile(r"/\* dedup_merge: |\bdedup_[a-z_]+ as |__dedup_")
 # sqlfluff's grammar lacks DuckDB's DESCRIBE as a subquery, and PostgreSQL's isolation levels.
@@ -30,23 +30,14 @@ def distinct_statements(log: Path, engine: str) -> list[str]:
     return list(forms.values())
 
 
-def main() -> int:
-    engines = sys.argv[1:] or ["duckdb", "postgres"]
-    with tempfile.TemporaryDirectory() as name:
-        log = Path(name)
-        with servers(engines) as environment:
-            status = run_pytest({**environment, "DEDUP_SQL_LOG": name}, ["-m", "linted"])
-        for engine in engines:
-            statements = distinct_statements(log, engine)
-            (log / engine).mkdir()
-            for number, statement in enumerate(statements):
-                (log / engine / f"{number}.sql").write_text(statement + "\n")
-            print(f"sqlfluff on {len(statements)} statements for {engine}", flush=True)
-            options = ["--dialect", engine, "--config", str(REPOSITORY / ".sqlfluff"), "--processes", "0"]
-            command = [sys.executable, "-m", "sqlfluff", "lint", *options, "--disable-progress-bar", str(log / engine)]
-            status |= subprocess.run(command, check=False).returncode | (not statements)
-    return status
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def lint_statements(log: Path, engine: str, may_be_empty: bool) -> int:
+    statements = distinct_statements(log, engine)
+    print(f"sqlfluff on {len(statements)} statements for {engine}", flush=True)
+    if not statements:
+        return int(not may_be_empty)
+    (log / engine).mkdir()
+    for number, statement in enumerate(statements):
+        (log / engine / f"{number}.sql").write_text(statement + "\n")
+    options = ["--dialect", engine, "--config", str(REPOSITORY / ".sqlfluff"), "--processes", "0"]
+    command = [sys.executable, "-m", "sqlfluff", "lint", *options, "--disable-progress-bar", str(log / engine)]
+    return subprocess.run(command, check=False).returncode

@@ -1,4 +1,4 @@
-# The checks of .ci/run, as parallel jobs. At night they run in full, on random histories that no run has seen.
+# The checks of .ci/run, as parallel jobs. At night they run in full, on random scenarios that no run has seen.
 name: CI
 
 on:
@@ -15,8 +15,6 @@ permissions:
 env:
   IS_NIGHTLY: ${{ github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' }}
   DEDUP_PROGRAMS: /tmp/dedup_merge_programs
-  DEDUP_HISTORY_SHARE: 1
-  DEDUP_PLANNED_VERSIONS: 10000000
 
 jobs:
   check:
@@ -28,8 +26,8 @@ jobs:
       matrix:
         include:
           - { name: lint, target: lint }
-          - { name: duckdb, target: test, args: --engines duckdb }
-          - { name: postgres, target: test, args: --engines postgres, apt: pgbouncer }
+          - { name: duckdb, target: test-all, args: --engines duckdb }
+          - { name: postgres, target: test-all, args: --engines postgres, apt: pgbouncer }
           - { name: trino, target: test-trino, by_day: -m smoke, conda: true }
           - { name: oldest, target: matrix, args: --rows oldest, by_day: -m smoke, conda: true }
           - { name: previous, target: matrix, args: --rows previous, by_day: -m smoke }
@@ -59,4 +57,11 @@ jobs:
       - name: Draw a fresh seed
         if: env.IS_NIGHTLY == 'true'
         run: echo "DEDUP_SEED=${{ github.run_id }}" | tee -a "$GITHUB_ENV"
-      - run: make ${{ matrix.target }} ARGS="${{ matrix.args }} ${{ env.IS_NIGHTLY != 'true' && matrix.by_day || '' }}"
+      - run: make ${{ matrix.target }} ARGS="${{ matrix.args }} ${{ env.IS_NIGHTLY != 'true' && matrix.by_day || '--all' }}"
+      - name: Play the random scenarios under three more seeds
+        if: matrix.target == 'test-all'
+        run: |
+          for number in 1 2 3; do
+            DEDUP_SEED="${DEDUP_SEED:-${GITHUB_SHA::8}}-$number" \
+              make test ARGS="${{ matrix.args }} -k 'test_random_ or test_a_route_equals'"
+          done

@@ -7,7 +7,7 @@ import pytest
 from dbt.adapters.duckdb import DuckDBAdapter
 
 from harness import assert_says, not_on_ducklake, only, thorough
-from scenarios import RUNS, Player, play, scenarios
+from scenarios import FIXED, RUNS, play, players_of, scenarios
 from tools.dbt_project import Statement
 
 pytestmark = [only("duckdb"), not_on_ducklake("a MERGE with both an update and a delete")]
@@ -45,10 +45,10 @@ def disguised(project, monkeypatch):
 
 @thorough
 def test_scenarios_equal_the_reference(disguised):
-    players = [Player(disguised, f"m{n}", scenario) for n, scenario in enumerate(scenarios(5, "another engine"))]
+    players = players_of(disguised, scenarios(1, "another engine", FIXED) + scenarios(5, "another engine"))
     for run in range(1, RUNS):
         invocation, _ = play(disguised, players, run)
-    assert any(statement.sql.startswith("merge into") for statement in invocation.labelled("write"))
+    assert any(write.model == "m0" and write.sql.startswith("merge into") for write in invocation.labelled("write"))
 
 
 def test_state_and_operations(disguised):

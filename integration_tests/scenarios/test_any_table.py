@@ -2,13 +2,13 @@
 
 import pytest
 
-from harness import Sql, assert_says, only, quote, smoke, thorough, transactional, wide
+from harness import Sql, assert_says, only, quote, thorough, transactional, wide
 
 NAMES = ["Order Id", "a,b", 'say "hi"', "it's", "größe", "select", "100%", "{0}", "action", "found", "place",
          "is_marker", "c1_id", "rowid", "stored", "dedup_row", "run_number", "key_1", "row_count"]  # fmt: skip
 
 
-@pytest.mark.parametrize("path", ["small", pytest.param("sifted", marks=[smoke, pytest.mark.long])])
+@pytest.mark.parametrize("path", ["small", "sifted"])
 @thorough
 def test_any_column_names(project, path):
     columns = [(name, "integer") for name in NAMES]

@@ -6,7 +6,6 @@ import pytest
 
 from followers import ORDERS, Follower, built, followed
 from harness import at, is_lasting, is_of_chunk_2, only, thorough, transactional
-from scenarios import STRIDE
 
 EARLY = ("read the followed log", "touched", "count touched groups", "staged", "look for untouched keys", "changes")
 
@@ -79,7 +78,7 @@ def test_a_follower_that_stops_between_its_chunks(project):
 def test_the_position_moves_exactly_if_a_killed_follower_wrote(project, engine):
     orders = followed(project)
     revenue = built(project)
-    for number in itertools.count(1, 1 if engine == "trino" else STRIDE):
+    for number in itertools.count(1):
         orders.load([(1, "a", number), *ORDERS[1:]])
         counts = is_lasting if engine == "trino" else lambda statement: statement.model
         if not project.is_killed("run", "-s", "revenue", when=lambda kill, n=number, c=counts: at(n, kill, c)):

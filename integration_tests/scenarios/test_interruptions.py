@@ -5,7 +5,6 @@ import itertools
 import pytest
 
 from harness import at, is_lasting, is_of_chunk_2, not_on_ducklake, only, thorough, transactional
-from scenarios import STRIDE
 
 FULL_REFRESH = ("--full-refresh", "--vars", "{dedup_force: orders}")
 HISTORY = {
@@ -44,7 +43,7 @@ def two_batches(project):
 def test_a_kill_at_any_statement_leaves_the_table_as_it_was(project, flags):
     orders = two_batches(project)
     before = (orders.everything(), orders.log(), project.relations())
-    for number in itertools.count(1, STRIDE):
+    for number in itertools.count(1):
         if not project.is_killed("run", *flags, when=lambda kill, number=number: at(number, kill, is_of_the_run)):
             break
         assert (orders.everything(), orders.log(), project.relations()) == before

@@ -7,7 +7,7 @@ import pytest
 
 from followers import Follower, reason_of
 from harness import PATHS, at, is_lasting, is_of_chunk_2, thorough
-from scenarios import SEED, SHARE_PLAYED
+from scenarios import FIXED, SEED
 
 COLUMNS = "id, shop varchar, day, v, amount, op varchar"
 SHOPS = ["a", "b", "", None]
@@ -151,10 +151,10 @@ class Scenario:
 RARE = ["full_refresh", "undo", "undo_a_follower", "purge", "erase", "repair", "kill", "stop_between_chunks"]
 
 
-@pytest.mark.parametrize("salt", range(max(1, round(2 * SHARE_PLAYED))))
+@pytest.mark.parametrize("seed", [FIXED, SEED], ids=["fixed", "drawn"])
 @thorough
-def test_followers_equal_a_rebuild_after_every_run(project, salt):
-    random = Random(f"{SEED} followers {salt}")
+def test_followers_equal_a_rebuild_after_every_run(project, seed):
+    random = Random(f"{seed} followers 0")
     scenario = Scenario(project, random)
     scenario.load()
     scenario.load_shops()
@@ -165,5 +165,6 @@ def test_followers_equal_a_rebuild_after_every_run(project, salt):
     for event in events:
         getattr(scenario, event)()
         reasons.update(scenario.follow())
-    assert reasons[None] > reasons.total() / 3
-    assert len(reasons) > 5
+    if seed == FIXED:
+        assert reasons[None] > reasons.total() / 3
+        assert len(reasons) > 5

@@ -5,16 +5,26 @@ import pytest
 
 from harness import PATHS, in_order, only, smoke, thorough
 from reference.rules import KEY, STORED, Options, pick
-from scenarios import RUNS, SEED, Player, draw, erase_some, many, model_for, play, scenarios, send, some_row
-
-
-def players_of(project, drawn, **more):
-    return [Player(project, f"m{n}", scenario, **more) for n, scenario in enumerate(drawn)]
+from scenarios import (
+    FIXED,
+    RUNS,
+    SEED,
+    Player,
+    draw,
+    erase_some,
+    many,
+    model_for,
+    play,
+    players_of,
+    scenarios,
+    send,
+    some_row,
+)
 
 
 @pytest.mark.parametrize("salt", [pytest.param(1, marks=smoke), pytest.param(2, marks=only("postgres", "trino")), 3])
 def test_rows_and_counts_equal_the_reference(project, engine, salt):
-    players = players_of(project, scenarios(many(engine, 18), salt))
+    players = players_of(project, scenarios(many(engine, 4), salt))
     for run in range(1, RUNS + 1):
         play(project, players, run, *["--full-refresh"] * (salt == run == 3))
         if run in (2, 3):
@@ -22,7 +32,7 @@ def test_rows_and_counts_equal_the_reference(project, engine, salt):
 
 
 def test_chunked_runs_equal_the_reference(project, engine):
-    players = players_of(project, scenarios(many(engine, 10), "chunks"), chunk_size=3)
+    players = players_of(project, scenarios(many(engine, 2), "chunks"), chunk_size=3)
     for run in (1, 2, 3):
         play(project, players, run)
 
@@ -37,7 +47,7 @@ DRIFTS = [
 EXTRAS = {"integer": (1, 2), "bigint": (1, 2**40), "double precision": (1.0, 1.5), "varchar": ("x", "y")}
 
 
-def drifting_player(project, number, scenario, random):
+def drifting_player(project, name, number, scenario, random):
     options, path, batches = scenario
     drift = DRIFTS[(number + number // len(DRIFTS)) % len(DRIFTS)]
     if options.history and path == "probed":  # There a run does not count the table, and so misses a deleted row.
@@ -46,7 +56,7 @@ def drifting_player(project, number, scenario, random):
         values = [None, *EXTRAS[extra_type]] if extra_type and random.random() < 0.8 else [None]
         batch[:] = [{**row, "extra": random.choice(values) if any(row.values()) else None} for row in batch]
     mode = random.choice(["append_new_columns", "sync_all_columns"])
-    return Player(project, f"m{number}", (replace(options, on_schema_change=mode), path, batches), drift)
+    return Player(project, name, (replace(options, on_schema_change=mode), path, batches), drift)
 
 
 def meddle(project, player, run, random):
@@ -65,29 +75,30 @@ def meddle(project, player, run, random):
         player.duplicate_by_hand(key, v=version, amount=10 + run)
 
 
-@smoke
-@pytest.mark.long
 @thorough
 def test_scenarios_with_changing_columns_and_another_writer(project, engine):
-    random = Random(SEED)
-    drawn = scenarios(many(engine, 12), "drift")
-    players = [drifting_player(project, number, scenario, random) for number, scenario in enumerate(drawn)]
-    repairs = 0
+    randoms = {}
+    for prefix, seed, count in (("fixed", FIXED, 1), ("m", SEED, many(engine, 4))):
+        random = Random(f"{seed} drift")
+        for number, scenario in enumerate(scenarios(count, "drift", seed)):
+            randoms[drifting_player(project, f"{prefix}{number}", number, scenario, random)] = random
+    players, notes = list(randoms), []
     for run in range(1, RUNS + 1):
-        for player in players:
+        for player, random in randoms.items():
             meddle(project, player, run, random)
         invocation, _ = play(project, players, run)
-        repairs += invocation.output.count("The repair keeps")
-    assert repairs
+        notes += invocation.notes + invocation.warnings
+    assert any("fixed0" in note and "The repair keeps" in note for note in notes)
 
 
 @thorough
 def test_the_same_batch_again_writes_nothing(project, engine):
     # The guarantee leaves out expiry by a value that an older version may not have, and a grace that ends meanwhile.
-    drawn = scenarios(many(engine, 14), "replay")
+    drawn = scenarios(1, "replay", FIXED) + scenarios(many(engine, 3), "replay")
     players = players_of(project, [(replace(o, expiry=False, grace=o.grace and 30), *rest) for o, *rest in drawn])
     for run in (1, 2, 3):
         _, applied = play(project, players, run)
+    assert players[0] in applied
     models = [player.model for player in applied]
     before = [model.everything(less="held") for model in models]  # That notes when a row was last seen.
     again = project.passes("run", "-s", *[model.name for model in models])
@@ -112,7 +123,7 @@ def some_feed(random):
 
 @thorough
 def test_any_split_order_and_replay_equals_one_full_refresh(project, engine):
-    feeds = draw(some_feed, many(engine, 8), "feeds")
+    feeds = draw(some_feed, 1, "feeds", FIXED) + draw(some_feed, many(engine, 2), "feeds")
     models = [model_for(project, f"m{n}", options, path) for n, (options, path, _, _) in enumerate(feeds)]
 
     def live_rows():
@@ -132,12 +143,13 @@ def test_any_split_order_and_replay_equals_one_full_refresh(project, engine):
     project.passes("run", "--full-refresh", variables={"dedup_force": {model.name: ["history"] for model in models}})
     assert models[0].log("kind")[-1] == ("full_refresh",)
     assert piecemeal == (live_rows(), intervals())
-    assert all(map(any, piecemeal))
+    assert all(of_each_model[0] for of_each_model in piecemeal)
 
 
 @thorough
 def test_a_dry_run_foretells_the_run_and_undo_takes_it_back(project, engine):
-    players = players_of(project, scenarios(many(engine, 12), "undo"), change_log_runs=3, reconcile_by="region")
+    drawn = scenarios(1, "undo", FIXED) + scenarios(many(engine, 3), "undo")
+    players = players_of(project, drawn, change_log_runs=3, reconcile_by="region")
     play(project, players, 1)
     for run in (2, 3):
         for player in players:
@@ -157,4 +169,4 @@ def test_a_dry_run_foretells_the_run_and_undo_takes_it_back(project, engine):
     for player in undone:
         player.model.operate("undo")
         assert player.model.everything() == before[player]
-    assert undone
+    assert players[0] in undone

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from harness import only, smoke
-from scenarios import RUNS, SEED, Player, draw, erase_some, many, play, some_scenario
+from scenarios import FIXED, RUNS, SEED, draw, erase_some, many, play, players_of, some_scenario
 
 
 def some_extracts(random):
@@ -45,29 +45,30 @@ def some_new_keys(random):
     return replace(options, markers=False), "sampled", batches
 
 
-@smoke
 @pytest.mark.parametrize(
     ("some", "route"),
     [
-        pytest.param(some_extracts, "sift", marks=pytest.mark.long),
-        pytest.param(some_lookbacks, "sift", marks=pytest.mark.long),
-        pytest.param(some_trickle, "probe", marks=only("postgres")),
-        pytest.param(some_versioned_trickle, "skim", marks=only("duckdb")),
-        pytest.param(some_unversioned_trickle, "gather", marks=only("duckdb")),
-        pytest.param(some_trickle, "direct", marks=[only("trino"), pytest.mark.long]),
-        pytest.param(some_new_keys, "new_keys", marks=pytest.mark.long),
+        (some_extracts, "sift"),
+        (some_lookbacks, "sift"),
+        pytest.param(some_trickle, "probe", marks=[only("postgres"), smoke]),
+        pytest.param(some_versioned_trickle, "skim", marks=[only("duckdb"), smoke]),
+        pytest.param(some_unversioned_trickle, "gather", marks=[only("duckdb"), smoke]),
+        pytest.param(some_trickle, "direct", marks=only("trino")),
+        (some_new_keys, "new_keys"),
     ],
     ids=["full_extract", "lookback", "index_probe", "skim", "gather", "bounds", "new_keys"],
 )
 def test_a_route_equals_the_reference(project, engine, some, route):
     route = "stream" if (some, engine) == (some_extracts, "trino") else route
-    count = {some_trickle: 16, some_versioned_trickle: 16, some_extracts: 18 if engine == "trino" else 6}.get(some, 5)
-    drawn = draw(some, many(engine, count), some.__name__)
-    players = [Player(project, f"m{n}", scenario) for n, scenario in enumerate(drawn)]
+    count = many(engine, 4 if some in (some_trickle, some_versioned_trickle) else 2)
+    fixed = players_of(project, draw(some, count, some.__name__, FIXED), "fixed")
+    drawn = players_of(project, draw(some, 2, some.__name__))
+    players = fixed + drawn
     play(project, players, 1)
-    erase_some(project, players, Random(SEED))
+    erase_some(project, fixed, Random(int(FIXED)))
+    erase_some(project, drawn, Random(SEED))
     taken = []
     for run in range(2, RUNS + 1 if some in (some_extracts, some_trickle) else 4):
         invocation, applied = play(project, players, run)
-        taken += [invocation.routes[player.model.name].partition(",")[0] for player in applied]
+        taken += [invocation.routes[player.model.name].partition(",")[0] for player in applied if player in fixed]
     assert taken.count(route) > len(taken) / 2, taken

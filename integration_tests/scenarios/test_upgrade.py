@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from followers import Follower
-from harness import Project, assert_says, at, in_order, smoke, thorough, transactional
+from harness import Project, assert_says, at, in_order, thorough, transactional
 from tools import REPOSITORY
 
 FORMAT_1 = "50e5d76"
@@ -43,8 +43,6 @@ def on_release(project, commit, folder):
     return released
 
 
-@smoke
-@pytest.mark.long
 @thorough
 def test_format_1_is_upgraded_through_kills_and_undone_across(project, tmp_path):
     orders = project.model(COLUMNS, **EVERY_STATE)
@@ -93,8 +91,6 @@ def on_day(day, *rows):
     return [(*row, f"2026-03-0{day}") for row in rows]
 
 
-@smoke
-@pytest.mark.long
 @thorough
 def test_format_2_opens_whole(project, tmp_path):
     orders = project.model(DAILY, **EVERY_FEATURE)

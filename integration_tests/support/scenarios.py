@@ -14,16 +14,16 @@ from reference.rules import KEY, PLACEHOLDER, RULES, SENT, Options, RefusedError
 from reference.withheld import RUN_TIME
 
 COLUMNS = "shop varchar, id, v, seq, region, amount, note varchar, op varchar, file"
-SEED = int(os.environ.get("DEDUP_SEED", "0"))
-SHARE_PLAYED = float(os.environ.get("DEDUP_HISTORY_SHARE", "0.25"))
-STRIDE = max(1, round(1 / SHARE_PLAYED))
+# What a draw need not bring about, such as a repair or a route, is asserted only of the draws from this seed.
+FIXED = "0"
+SEED = os.environ.get("DEDUP_SEED", "1")
 RUNS = 5
 DAY_0 = datetime(2020, 1, 1)
 
 
-def draw(some, count, salt):
+def draw(some, count, salt, seed=SEED):
     """Seeded examples. They are played together, as one dbt invocation costs more than many models."""
-    return [some(Random(f"{SEED} {salt} {number}")) for number in range(count)]
+    return [some(Random(f"{seed} {salt} {number}")) for number in range(count)]
 
 
 def some_options(random):
@@ -104,9 +104,9 @@ def with_history(scenario, random):
     return replace(options, winner="latest", history=True, **dating), path, batches
 
 
-def scenarios(count, salt):
+def scenarios(count, salt, seed=SEED):
     """Every other one has dedup_history."""
-    drawn = draw(lambda random: (some_scenario(random), random), count, salt)
+    drawn = draw(lambda random: (some_scenario(random), random), count, salt, seed)
     return [
         unpaged(with_history(scenario, random) if number % 2 else scenario, random)
         for number, (scenario, random) in enumerate(drawn)
@@ -288,8 +288,11 @@ def is_key(key):
 
 def many(engine, count):
     """A model takes seconds on Trino, and a tenth of one elsewhere."""
-    played = int(count * SHARE_PLAYED)
-    return max(2, played // 6 if engine == "trino" else played)
+    return 2 if engine == "trino" else count
+
+
+def players_of(project, drawn, prefix="m", **more):
+    return [Player(project, f"{prefix}{number}", scenario, **more) for number, scenario in enumerate(drawn)]
 
 
 def erase_some(project, players, random):

@@ -38,8 +38,6 @@ def tables_with_secrets(project):
     }
 
 
-@smoke
-@pytest.mark.long
 @pytest.mark.linted
 @thorough
 def test_a_key_that_went_through_every_feature_is_in_no_table_and_stays_out(project):

@@ -3,7 +3,7 @@
 import pytest
 
 from followers import Follower, built, followed
-from harness import assert_says, not_on_ducklake, only, smoke, thorough, transactional
+from harness import assert_says, not_on_ducklake, only, thorough, transactional
 
 PEOPLE = [(1, "secret@a", 10), (2, "shared", 20), (3, "shared", 30)]
 KEEPING = {"change_log_runs": 5, "history": True}
@@ -14,8 +14,6 @@ def tables_with(project, text):
     return [name for name in tables if text in repr(project.sql(f"select * from $schema.{name}"))]
 
 
-@smoke
-@pytest.mark.long
 @pytest.mark.linted
 @thorough
 def test_a_follower_by_a_group_that_identifies_the_key_forgets_it(project):

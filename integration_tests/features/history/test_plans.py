@@ -1,17 +1,17 @@
 """A history is read through its index. Plans are checked, not times."""
 
-import os
+import pytest
 
-from harness import only
+from harness import only, thorough
 from plans import nodes, postgres_plans
 
 KEY = ["shop", "id"]
 
 
 @only("postgres")
-def test_one_keys_history_is_read_through_an_index(project):
-    """CI sets DEDUP_PLANNED_VERSIONS to ten million."""
-    versions, keys = int(os.environ.get("DEDUP_PLANNED_VERSIONS", "100000")), 10000
+@pytest.mark.parametrize("versions", [100_000, pytest.param(10_000_000, marks=thorough)])
+def test_one_keys_history_is_read_through_an_index(project, versions):
+    keys = 10000
     orders = project.model(key=KEY, recency="day", history=True)
     rows = "select n % 7 as shop, n as id, date '2020-01-01' + {} as day, {} as v from generate_series(1, {}) as n"
     orders.load(rows.format(0, 0, keys))

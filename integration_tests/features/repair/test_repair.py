@@ -38,8 +38,6 @@ def test_the_brake_needs_over_10_rows_and_over_a_fifth_and_counts_no_copies(proj
     assert [results[name].status for name in tables] == ["success", "error", "success", "error"]
 
 
-@smoke
-@pytest.mark.long
 def test_rows_that_a_repair_removes_are_kept_until_a_purge(project):
     older = [(1, version, "old") for version in range(11)]
     table_of(project, "orders", [*older, (1, 20, "new"), (1, 20, "new"), (2, 1, "a")])
