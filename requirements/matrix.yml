@@ -3,6 +3,9 @@ oldest:
   engines: [duckdb, postgres]
   postgres: "14"
   packages: [dbt-core==1.10.23, dbt-duckdb==1.10.0, dbt-postgres==1.10.0, duckdb==1.4.4]
+previous:
+  engines: [duckdb]
+  packages: [dbt-core==1.11.16, dbt-duckdb==1.12.0, dbt-postgres==1.11.0, duckdb==2.0.1]
 newest:
   engines: [duckdb, postgres]
   postgres: "18"
@@ -10,7 +13,7 @@ newest:
 ducklake:
   engines: [ducklake]
   packages: [dbt-core==1.11.16, dbt-duckdb==1.12.0, duckdb==1.5.5, duckdb-extension-ducklake==1.5.5]
-  more_suites: [integration_tests/faults, integration_tests/packaging, integration_tests/units]
+  with_examples: true
 v2:
   libduckdb: 1.5.1
   packages: [dbt-core==2.0.0a4]

@@ -1,0 +1,134 @@
+"""A database that an earlier release really wrote."""
+
+import itertools
+import shutil
+import subprocess
+
+import pytest
+
+from followers import Follower
+from harness import Project, assert_says, at, in_order, thorough, transactional
+from tools import REPOSITORY
+
+FORMAT_1 = "50e5d76"
+FORMAT_2 = "5ff5336"
+COLUMNS = "id, v, s varchar, file"
+EVERY_STATE = {
+    "recency": "v",
+    "delete_when": "s = 'gone'",
+    "remove_as": "tombstone",
+    "extracted_at": "file",
+    "batch_only_columns": "file",
+    "reconcile_by": "s",
+    "change_log_runs": 3,
+}
+
+
+def writes_state(statement):
+    return statement.purpose.startswith(("alter", "add to ", "update runs"))
+
+
+def on_release(project, commit, folder):
+    """The same models and schema, with the package as it was at that commit."""
+    archive = subprocess.run(["git", "-C", REPOSITORY, "archive", commit], capture_output=True, check=False)
+    if archive.returncode:
+        pytest.skip(f"this clone does not have commit {commit}")
+    package = folder / "dbt_packages/dedup_merge"
+    package.mkdir(parents=True)
+    subprocess.run(["tar", "-x", "-C", package], input=archive.stdout, check=True)
+    shutil.copytree(project.folder / "models", folder / "models")
+    released = Project(folder, project.engine, project.schema)
+    released.configure()
+    released.write_profile("tests")
+    return released
+
+
+@thorough
+def test_format_1_is_upgraded_through_kills_and_undone_across(project, tmp_path):
+    orders = project.model(COLUMNS, **EVERY_STATE)
+    released = on_release(project, FORMAT_1, tmp_path)
+    states = []
+    for batch in ([(1, 1, "a", 1), (2, 1, "a", 1)], [(1, 2, "b", 2), (2, 5, "gone", 2)]):
+        orders.send(batch)
+        released.passes("run")
+        states.append(orders.everything())
+    old_log = orders.state("runs")
+    assert_says(orders.operate("explain", key=2), ["Run 2", "tombstoned by a delete marker", "Remembered delete"])
+
+    orders.send([(1, 3, "c", 3), (2, 4, "late", 3), (3, 1, "old file", 1)])
+    for number in itertools.count(1):
+        if number > 4 or not project.is_killed("run", when=lambda kill, number=number: at(number, kill, writes_state)):
+            break
+        assert orders.rows("id, s", "_deleted_at is null") == [(1, "b")]
+    assert number > 4
+    assert orders.run() == {"updated": 1, "stale": 2}
+    assert [row[: len(old_log[0])] for row in orders.state("runs")[:2]] == old_log
+    assert orders.log("format_version, removed_by_repair") == [(1, None), (1, None), (2, 0)]
+    assert_says(orders.operate("explain", key=1), ["Run 1", "Run 2", "Run 3", "b -> c"])
+    assert_says(project.comment_on("orders__dedup_deletes"), "the remembered deletes")
+    released.fails("run", saying="its state has format version 2")
+
+    for state in reversed(states):
+        orders.operate("undo")
+        assert orders.everything() == state
+    assert orders.load([(2, 4, "late", 2)]) == {"updated": 1}
+
+
+DAILY = "id, shop varchar, v, day date"
+EVERY_FEATURE = {
+    "recency": "day",
+    "delete_when": "shop = 'gone'",
+    "on_absence": "delete",
+    "extracted_at": "day",
+    "absence_grace_hours": 30,
+    "quarantine_when": {"bad": "v < 0"},
+    "change_log_runs": 9,
+    "history": True,
+}
+
+
+def on_day(day, *rows):
+    return [(*row, f"2026-03-0{day}") for row in rows]
+
+
+@thorough
+def test_format_2_opens_whole(project, tmp_path):
+    orders = project.model(DAILY, **EVERY_FEATURE)
+    revenue = Follower(project)
+    released = on_release(project, FORMAT_2, tmp_path)
+    orders.send(on_day(1, (1, "a", 10), (2, "a", 20), (3, "b", 30), (4, "b", 40), (5, "c", 50)))
+    released.passes("run")
+    released.passes("run-operation", "dedup_merge.erase", "--args", "{model: orders, key: 5}")
+    first = orders.everything()
+    orders.send(on_day(2, (1, "a", 11), (2, "a", -1), (3, "gone", 0), (5, "c", 50)))
+    released.passes("run")
+    second = orders.everything()
+    for macro in ("history", "quarantine"):
+        released.write(f"models/{macro}.sql", f"select * from {{{{ dedup_merge.{macro}(ref('orders')) }}}}")
+    released.passes("run", "-s", "history", "quarantine")
+    for view, relation in zip(
+        ("history", "quarantine"), project.relations_of([("history", orders), ("quarantine", orders)]), strict=True
+    ):
+        rows = in_order(project.sql(f"select * from {relation}"))
+        assert rows and rows == in_order(project.sql(f"select * from $schema.{view}"))
+
+    counts = orders.load(on_day(4, (1, "a", 12), (2, "a", -1), (5, "c", 50)), "--warn-error")
+    assert (counts, orders.last.notes) == ({"updated": 1, "deleted": 1, "stale": 1, "quarantined": 1}, [])
+    assert revenue.run(since="the model's SQL or config has changed") == {"updated": 1, "deleted": 1}
+    assert [(row[0], row[2].day) for row in orders.intervals("id", "id in (3, 4)")] == [(3, 2), (4, 2)]
+    assert orders.load(on_day(3, (3, "b", 30)))["stale"] == 1
+    for state in (second, first):
+        orders.operate("undo")
+        assert orders.everything() == state
+
+
+@transactional
+@thorough
+@pytest.mark.parametrize("commit", [FORMAT_1, FORMAT_2])
+def test_a_table_that_a_release_froze_thaws_and_its_lost_change_log_is_missed(project, tmp_path, commit):
+    orders = project.model("id, day date", extracted_at="day", on_absence="delete", change_log_runs=3)
+    orders.send([(1, "2062-03-01")])
+    on_release(project, commit, tmp_path).passes("run")
+    project.sql("drop table $schema.orders__dedup_changes")
+    orders.refuses([(2, "2026-03-02")], saying="there is no orders__dedup_changes")
+    assert orders.force_as_advised() == {"inserted": 1, "deleted": 1}
