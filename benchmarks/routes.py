@@ -28,7 +28,7 @@ def _cases(orders: Orders) -> dict[str, Case]:
         "sift": Case(LOCAL, orders.extract(), {"sift_from_rows": NEVER}, is_extract=True),
         "resent": Case(LOCAL, orders.resent(0.9), {"sift_from_rows": NEVER}),
         "probe": Case(("postgres",), trickle, {"probe_up_to_share": -1}, repeats=SHORT_REPEATS),
-        "skim": Case(("duckdb",), trickle, {"gather_up_to_share": -1}, repeats=SHORT_REPEATS),
+        "skim": Case(("duckdb",), trickle, {"skim_up_to_share": -1}, repeats=SHORT_REPEATS),
         "new_keys": Case(LOCAL, orders.newcomers(orders.rows // 2), {"new_keys_from_rows": NEVER}),
         "repeats": Case(LOCAL, orders.trickle(orders.rows // 5), {"rank_repeats_from_rows": NEVER}),
         "stream": Case(("trino",), orders.extract(), {"stream_from_rows": NEVER}, is_extract=True),

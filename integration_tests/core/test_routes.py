@@ -16,7 +16,7 @@ def test_real_sizes_take_each_route_and_log_it(project, engine):
     assert load(1, 20_000, 2) == "direct, ranking repeated keys"
     assert load(1, 100, 3) == f"{'probe' if engine == 'postgres' else 'skim'}, ranking all rows"
     assert load(20_001, 40_000, 1) == "new_keys, ranking repeated keys"
-    assert load(20_001, 40_000, 1) == f"{'direct' if engine == 'postgres' else 'gather'}, ranking repeated keys"
+    assert load(20_001, 40_000, 1) == "direct, ranking repeated keys"
     assert project.sql("select count(*), sum(v) from $schema.orders") == [(40_000, 60_100)]
 
 

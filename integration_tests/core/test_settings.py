@@ -99,4 +99,4 @@ def test_an_untested_adapter_gets_a_plain_message(project):
     project.write(
         "macros/other.sql", "{% macro duckdb___dialect() %}{{ return(dedup_merge.default___dialect()) }}{% endmacro %}"
     )
-    project.model().refuses([(1, 1, "a")], saying=["has not been tested on the duckdb adapter", "docs/engines.md"])
+    project.model().refuses([(1, 1, "a")], saying=["has not been tested on the duckdb adapter", "docs/design.md"])

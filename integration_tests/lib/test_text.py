@@ -38,7 +38,7 @@ def test_names(project):
         ],
         "dm._names(dm._mentioned(columns, 'amounts > 0'))": [],
         "dm._list(columns)": "c1_amount, c2_amount, c3_shopnorth",
-        "dm._nearest('recensy', dm._option_table())": "recency",
+        "dm._nearest('recensy', dm._option_table(dm._features())[0])": "recency",
         """dm._quote('a"b')""": '"a""b"',
         """dm._literal("it's")""": "'it''s'",
         "dm._literal(none)": "null",

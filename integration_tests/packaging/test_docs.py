@@ -17,7 +17,7 @@ from selects import numbers
 from tools import REPOSITORY
 from tools.dbt_project import DbtProject
 from tools.engines import duckdb_engine
-from tools.lint_macros import LAYERS
+from tools.lint_macros import MAY_CALL
 
 PAGES = {path.name: path for path in [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").rglob("*.md"))]}
 COLUMNS = "shop varchar, order_id, status varchar, amount, updated_at timestamp(6)"
@@ -353,7 +353,7 @@ def test_the_errors_page_quotes_real_messages():
 
 def test_every_option_is_in_the_manual():
     """An option is declared as its name, then its default and its reader."""
-    declared = re.findall(r"(?m)^ +'(\w+)': \[[^,\n]+, dedup_merge\._read_", "".join(macro_sources()))
+    declared = re.findall(r"'(\w+)': \[[^,\n]+, dedup_merge\._read_", "".join(macro_sources()))
     listed = re.findall(r"(?m)^\| `dedup_(\w+)` \|", section("options.md", "All options"))
     assert sorted(declared) == sorted(listed)
 
@@ -431,24 +431,26 @@ def test_the_table_of_options_has_the_conflicts_that_dbt_reports(project):
 def test_every_guard_is_in_the_manual_and_can_be_named():
     sources = "".join(macro_sources())
     guards = set(re.findall(r"guard=(?:none if \w+ else )?'(\w+)'", sources))
-    assert guards == set(re.findall(r"'(\w+)'", sources.partition("macro _guard_names")[2].partition("endmacro")[0]))
+    assert guards == set(re.findall(r"'(\w+)'", " ".join(re.findall(r"guards ?= ?\[(.*?)\]", sources))))
     assert guards == set(re.findall(r"(?m)^\| `(\w+)` \|", section("operating.md", "Forcing a run")))
     assert len(guards) == 10
 
 
-def test_the_design_lists_the_layers_steps_and_routes_of_the_code():
+def test_the_design_lists_the_folders_steps_routes_and_hooks_of_the_code():
     def first_cells(heading):
         section = PAGES["design.md"].read_text().partition(f"## {heading}\n")[2]
-        table = re.search(r"(?m)^\| (?:Layer|Step|Route) .*\n.*\n((?:\|.*\n)+)", section)[1]
+        table = re.search(r"(?m)^\| (?:Folder|Step|Route|Hook) .*\n.*\n((?:\|.*\n)+)", section)[1]
         return re.findall(r"(?m)^\| `?([\w ]+?)`? \|", table)
 
-    assert first_cells("Layers") == LAYERS
-    calls = re.findall(r"dedup_merge\._(\w+)\(run\b", (REPOSITORY / "macros/api/materialization.sql").read_text())
-    steps = [call.removeprefix("choose_").replace("_", " ") for call in calls]
-    parts = ("stage python", "report plan")
+    assert first_cells("Folders") == list(MAY_CALL)
+    calls = re.findall(r"dedup_merge\._(\w+)\(run\b", (REPOSITORY / "macros/core/materialization.sql").read_text())
+    steps = [call.replace("_", " ") for call in calls]
+    parts = ("python to run", "report plan")
     assert first_cells("One key through the steps") == ["begin", *(s for s in steps[:-1] if s not in parts)]
-    routes = (REPOSITORY / "macros/steps/route.sql").read_text()
+    routes = (REPOSITORY / "macros/core/plan/route.sql").read_text()
     assert first_cells("Routes") == re.findall(r"(?m)^    (\w+) {3,}", routes)
+    hooks = (REPOSITORY / "macros/core/features.sql").read_text()
+    assert first_cells("Features") == re.findall(r"(?m)^    (\w+)[(]", hooks)
 
 
 def test_every_public_macro_is_documented():

@@ -52,11 +52,11 @@ def some_new_keys(random):
         (some_lookbacks, "sift"),
         pytest.param(some_trickle, "probe", marks=[only("postgres"), smoke]),
         pytest.param(some_versioned_trickle, "skim", marks=[only("duckdb"), smoke]),
-        pytest.param(some_unversioned_trickle, "gather", marks=[only("duckdb"), smoke]),
+        pytest.param(some_unversioned_trickle, "direct", marks=[only("duckdb"), smoke]),
         pytest.param(some_trickle, "direct", marks=only("trino")),
         (some_new_keys, "new_keys"),
     ],
-    ids=["full_extract", "lookback", "index_probe", "skim", "gather", "bounds", "new_keys"],
+    ids=["full_extract", "lookback", "index_probe", "skim", "unskimmed", "bounds", "new_keys"],
 )
 def test_a_route_equals_the_reference(project, engine, some, route):
     route = "stream" if (some, engine) == (some_extracts, "trino") else route

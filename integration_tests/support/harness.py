@@ -29,9 +29,9 @@ LARGE = {**LARGE_TABLE, "sift_from_rows": 0, "new_keys_from_rows": 0, "rank_repe
 SAMPLED = {**LARGE, "probe_up_to_share": -1, "new_keys_from_share": 0}
 PATHS = {
     "small": {},
-    "sifted": {**SAMPLED, "sift_from_share": 0, "sift_up_to_unsettled_share": 1, "gather_up_to_share": -1},
+    "sifted": {**SAMPLED, "sift_from_share": 0, "sift_up_to_unsettled_share": 1, "skim_up_to_share": -1},
     "sampled": SAMPLED,
-    "probed": {**LARGE_TABLE, "probe_up_to_share": 1000, "gather_up_to_share": 1000, "search_all_from_share": 1000},
+    "probed": {**LARGE_TABLE, "probe_up_to_share": 1000, "skim_up_to_share": 1000, "search_all_from_share": 1000},
 }
 NO_PROGRESS_LINES = {"slow_seconds": 3600}  # On a busy machine they would come between the notes that a test reads.
 STATE = ("deletes", "extracts", "changes", "history", "held", "missing", "groups", "repaired", "erased")

@@ -13,9 +13,9 @@ def test_a_skim_reads_the_values_only_of_keys_at_the_stored_version(project):
     orders = project.model(recency="v", path="probed")
     orders.load([(n, 2, "a") for n in range(1, 5)])
     assert orders.load([(1, 3, "a"), (2, 1, "b"), (5, 1, "b")]) == {"updated": 1, "stale": 1, "inserted": 1}
-    assert (orders.route(), read("skimmed"), read("gathered")) == ("skim", ["c1_id, c2_v, found"], [])
+    assert (orders.route(), read("skimmed"), read("whole")) == ("skim", ["c1_id, c2_v, found"], [])
     assert orders.load([(1, 4, None), (3, 2, "a"), (4, 2, None)]) == {"updated": 2, "unchanged": 1}
-    assert read("gathered") == ["c1_id, c2_v, c3_s, found"]
+    assert read("whole") == ["c1_id, c2_v, c3_s, found"]
     assert orders.rows() == [(1, 4, None), (2, 2, "a"), (3, 2, "a"), (4, 2, None), (5, 1, "b")]
 
 
@@ -50,7 +50,7 @@ def test_a_sift_notices_a_key_that_is_stored_twice(project, twice, policy):
 
 
 @only("duckdb")
-@pytest.mark.parametrize("options", [{"recency": "v"}, {"recency": "v", "change_log_runs": 1}], ids=["skim", "gather"])
+@pytest.mark.parametrize("options", [{"recency": "v"}, {"recency": "v", "change_log_runs": 1}], ids=["skim", "direct"])
 def test_a_small_batch_notices_a_key_that_is_stored_twice(project, options):
     orders = project.model(path="probed", **options)
     orders.load([(1, 1, "a"), (2, 5, "b")])

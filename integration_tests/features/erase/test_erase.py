@@ -48,7 +48,7 @@ def test_a_key_that_went_through_every_feature_is_in_no_table_and_stays_out(proj
     for batch in batches:
         orders.load(batch, dedup_force={"orders": ["lost_state"]})
     orders.refuses([ann(7, v=100)], saying="secret key")
-    suffixes = project.evaluate(["dm._state_tables() | list"]).popitem()[1]
+    suffixes = project.evaluate(["dm._state_tables(dm._features()) | list"]).popitem()[1]
     assert set(suffixes) == {*STATE, "runs"}
     assert tables_with_secrets(project) == {"orders", *suffixes} - {"runs", "erased"}
 

@@ -24,8 +24,8 @@
 
 
 {% macro _read_guards(value) %}
-    {% set own = ['brake', 'repair', 'limits', 'settings', 'dependents', 'lost_state', 'future', 'pages'] %}
-    {% set guards, known = [], dedup_merge._features() | sum(attribute='guards', start=own) %}
+    {% set own_guards = ['brake', 'repair', 'limits', 'settings', 'dependents', 'lost_state', 'future', 'pages'] %}
+    {% set guards, known = [], dedup_merge._features() | sum(attribute='guards', start=own_guards) %}
     {% for typed in dedup_merge._names_in_var('dedup_force', value) %}
         {% set name = modules.re.sub('\\b[- ]\\b', '_', typed) %}
         {% do guards.append(dedup_merge._read_choice(model.name, 'each guard of dedup_force', name, known)) %}

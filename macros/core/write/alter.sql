@@ -37,15 +37,15 @@
 
 {#- Takes each of a table's columns from its `old_type` to its `type`: in place if all can be, else by a rewrite. -#}
 {% macro _retype_columns(run, table, columns) %}
-    {% set changes = [] %}
+    {% set clauses = [] %}
     {% for column in columns %}
-        {% do changes.append(dedup_merge._seam('_retyping_sql')(run, column)) %}
+        {% do clauses.append(dedup_merge._seam('_retyping_sql')(run, column)) %}
     {% endfor %}
-    {% if none in changes %}
+    {% if none in clauses %}
         {{ return(dedup_merge._seam('_rewrite_table')(run, table, columns)) }}
     {% endif %}
-    {% for column, change in zip(columns, changes) %}
-        {% do dedup_merge._alter(run, table, 'alter column ' ~ column.quoted ~ ' set data type ' ~ change) %}
+    {% for column, clause in zip(columns, clauses) %}
+        {% do dedup_merge._alter(run, table, 'alter column ' ~ column.quoted ~ ' set data type ' ~ clause) %}
     {% endfor %}
 {% endmacro %}
 

@@ -58,7 +58,9 @@
         {{ dedup_merge._lookup_join(dedup_merge._new_match(versioned), deletes, 'deletes', 'events') }}
         {% endif %}
     {% endset %}
-        select compared.*, {{ dbt.bool_or('is_old') }} over ({{ dedup_merge._partition_by(layout.key) }}) as has_old_events
+        select
+            compared.*,
+            {{ dbt.bool_or('is_old') }} over ({{ dedup_merge._partition_by(layout.key) }}) as has_old_events
         from {{ dedup_merge._cte('compared', comparing) }} as compared
         where is_old or is_cut
 {% endmacro %}
