@@ -7,7 +7,7 @@
         {% do dedup_merge._require_state(run, suffix) %}
     {% endfor %}
     {% set cutoff = dedup_merge._time_literal(dedup_merge._utc_now() - modules.datetime.timedelta(days), run.dialect) %}
-    {% do dedup_merge._begin_amendment(run, 'purge') %}
+    {% do dedup_merge._note_unlogged_change(run, 'purge') %}
     {% set is_old = layout.deleted_at and layout.deleted_at.quoted ~ ' < ' ~ cutoff %}
     {% set purged = [['tombstones', dedup_merge._purge_where(run, run.target, is_old) if is_old else 0]] %}
     {% for suffix, state_table in run.state_tables.items() if state_table.purge and asked[state_table.guard] %}
@@ -17,7 +17,7 @@
             {% do purged.append([state_table.purged_as, 0]) %}
         {% endif %}
     {% endfor %}
-    {% do dedup_merge._end_amendment(run, 'purge') %}
+    {% do dedup_merge._note_unlogged_change(run, 'purge', is_over=true) %}
     {% do dedup_merge._commit(run) %}
     {% set age = dedup_merge._counted(days, 'day') %}
     {% do dedup_merge._say(run.name, 'purged what was older than ' ~ age ~ '.', dedup_merge._aligned(purged)) %}

@@ -6,6 +6,7 @@
     options, sql_options   as in core/settings/options.sql; `needs` says by option which setting it applies under
     guards, counts         the names that it adds to dedup_force and to the result line
     state_tables           its entries of the registry
+    needs_old_values       whether it reads the values that an update replaces, so that no route may skip them
     The hooks, in their order. One with an arrow returns a record in place of the one that it was given.
     check_options(options)                           fails on options that contradict each other
     stage(run) -> run                                may rewrite the SELECT, or stage it itself
@@ -25,7 +26,7 @@
 {% macro _new_feature() %}
     {{ return(dict({
         'options': {}, 'sql_options': {}, 'needs': {}, 'guards': [], 'counts': [], 'state_tables': {},
-        'marks': [], 'log_column': none,
+        'marks': [], 'log_column': none, 'needs_old_values': false,
         'check_options': none, 'stage': none, 'columns': none, 'layout': none, 'batch': none, 'filter_batch': none,
         'filter_removals': none, 'plan': none, 'check': none, 'describe': none, 'log_entry': none,
         'before_write': none, 'with_write': none, 'after_write': none, 'tidy': none

@@ -12,7 +12,8 @@
     is_atomic      whether a refusal can still take the write back
     features       those that the run uses; `state_tables` is the registry
     sql            the model's SELECT as it was staged
-    needs_...      what a feature rules out: dropping a key's older rows early, or not reading the values to replace -#}
+    A feature sets the rest: whether the SELECT `skips_old_extracts`, and whether it `needs_every_row` of a key, so that
+    no route may drop the older ones. -#}
 {% macro _new_run() %}
     {{ return(dict({
         'name': none, 'settings': none, 'thresholds': none, 'dialect': none, 'target': none, 'side_table_options': '',
@@ -20,7 +21,7 @@
         'kind': none, 'is_fresh': false, 'is_dry': false, 'is_chunked': false, 'is_atomic': false,
         'judges_absence': false, 'expire_when': none, 'features': [], 'state_tables': {},
         'sql': none, 'staged': none, 'coverage': none,
-        'skips_old_extracts': false, 'needs_every_row': false, 'needs_old_values': false
+        'skips_old_extracts': false, 'needs_every_row': false
     }, **kwargs)) }}
 {% endmacro %}
 

@@ -8,7 +8,9 @@
     {% set findings = dedup_merge._lake_lacking_configs(run) if run.is_fresh else [] %}
     {% set kept_aside = layout.passing if layout.flag else layout.scope %}
     {% for column in (layout.sent + kept_aside) | unique(attribute='slot') %}
-        {% set unkept = modules.re.search(dedup_merge._lake_unkept_types(), column.type) %}
+        {#- It rejects most of these. From an interval it drops the microseconds, and from a time its zone. -#}
+        {% set unkept_types = '\\b(ENUM|UNION|BIT|BIGNUM|INTERVAL|TIME_NS|TIME WITH TIME ZONE)\\b|\\[\\d+\\]' %}
+        {% set unkept = modules.re.search(unkept_types, column.type) %}
         {% if unkept or column.collation and column in layout.sent %}
             {% set what = column.type if unkept else 'text with a collation' %}
             {% do findings.append(dedup_merge._new_finding(
@@ -21,12 +23,6 @@
         {% endif %}
     {% endfor %}
     {{ return(findings) }}
-{% endmacro %}
-
-
-{#- It rejects most of these. From an interval it drops the microseconds, and from a time its zone. -#}
-{% macro _lake_unkept_types() %}
-    {{ return('\\b(ENUM|UNION|BIT|BIGNUM|INTERVAL|TIME_NS|TIME WITH TIME ZONE)\\b|\\[\\d+\\]') }}
 {% endmacro %}
 
 

@@ -58,6 +58,14 @@
     {% set strategy = dedup_merge._strategy_of(node) %}
     {% set is_partition = census and strategy != 'append' and dedup_merge._looks_like_a_partition(census) %}
     {% set obstacles = [key_obstacle] if key_obstacle else [] %}
+    {#- Hooks are not rendered, so a macro is known only by its name. -#}
+    {% set hooks = (node.config.get('pre-hook') or []) + (node.config.get('post-hook') or []) %}
+    {% set deletes = '(?i)\\bdelete\\s+from\\b|\\bthen\\s+delete\\b|\\btruncate\\s|(delete|truncate)(?!d)\\w*\\s*\\(' %}
+    {% set own_settings = [] %}
+    {% for name, value in node.config.items()
+        if value and name.startswith('merge_') and name not in ['merge_update_columns', 'merge_exclude_columns'] %}
+        {% do own_settings.append(name) %}
+    {% endfor %}
     {% for obstacle, holds in [
         ['partition', is_partition],
         ['repeats', census and census.differing and not is_partition and strategy != 'append'],
@@ -65,29 +73,12 @@
         ['append', strategy == 'append' and dedup_merge._typed_key(node)],
         ['predicates', node.config.get('incremental_predicates') or node.config.get('predicates')],
         ['microbatch', strategy == 'microbatch'],
-        ['delete hook', dedup_merge._has_delete_hook(node)],
-        ['own merge', dedup_merge._has_own_merge(node, strategy)]
+        ['delete hook', modules.re.search(deletes, hooks | join(' ', 'sql'))],
+        ['own merge', own_settings or strategy not in ['merge', 'delete+insert', 'append', 'microbatch']]
     ] if holds %}
         {% do obstacles.append(obstacle) %}
     {% endfor %}
     {{ return(obstacles) }}
-{% endmacro %}
-
-
-{#- Hooks are not rendered, so a macro is known only by its name. -#}
-{% macro _has_delete_hook(node) %}
-    {% set hooks = (node.config.get('pre-hook') or []) + (node.config.get('post-hook') or []) %}
-    {% set deletes = '(?i)\\bdelete\\s+from\\b|\\bthen\\s+delete\\b|\\btruncate\\s|(delete|truncate)(?!d)\\w*\\s*\\(' %}
-    {{ return(modules.re.search(deletes, hooks | join(' ', 'sql')) is not none) }}
-{% endmacro %}
-
-
-{% macro _has_own_merge(node, strategy) %}
-    {% for name, value in node.config.items()
-        if value and name.startswith('merge_') and name not in ['merge_update_columns', 'merge_exclude_columns'] %}
-        {{ return(true) }}
-    {% endfor %}
-    {{ return(strategy not in ['merge', 'delete+insert', 'append', 'microbatch']) }}
 {% endmacro %}
 
 

@@ -24,7 +24,12 @@
         dedup_merge._counted_figure(counted | length, 'table')
     ) %}
     {% set lines = dedup_merge._aligned(table, right=[2, 3, 4, 5]) + dedup_merge._remedy_lines(met) %}
-    {% do dedup_merge._say(subject, headline, lines + [''] + dedup_merge._next_steps(table[1][0])) %}
+    {% set has_shim = 'is_incremental' in context.get(project_name, {}) %}
+    {% set shim = ['So that models can keep calling is_incremental(), add this macro to the project:',
+        '  ' ~ dedup_merge._shim()] %}
+    {% set next_steps = ([] if has_shim else shim)
+        + ["To choose a model's options:", '  ' ~ dedup_merge._inspect_command('model: ' ~ table[1][0])] %}
+    {% do dedup_merge._say(subject, headline, lines + [''] + next_steps) %}
 {% endmacro %}
 
 
@@ -47,13 +52,4 @@
     {% endif %}
     {% set typed = dedup_merge._typed_key(node) | join(', ') | replace('\n', ' ') | truncate(32, true, leeway=0) %}
     {{ return(([run.name, typed or '-'] + figures, census, dedup_merge._obstacles(node, key_obstacle, census))) }}
-{% endmacro %}
-
-
-{% macro _next_steps(name) %}
-    {% set has_shim = 'is_incremental' in context.get(project_name, {}) %}
-    {% set shim = ['So that models can keep calling is_incremental(), add this macro to the project:',
-        '  ' ~ dedup_merge._shim()] %}
-    {{ return(([] if has_shim else shim)
-        + ["To choose a model's options:", '  ' ~ dedup_merge._inspect_command('model: ' ~ name)]) }}
 {% endmacro %}

@@ -1,35 +1,28 @@
 {#- The part of `inspect` that suggests a recency. -#}
 
 
-{% macro _recency_candidates(columns) %}
-    {% set families = ['date', 'timestamp', 'timestamptz', 'integer', 'decimal', 'float'] %}
-    {{ return(columns | selectattr('family', 'in', families) | list) }}
-{% endmacro %}
-
-
 {#- An amount may leave no ties, yet as a recency it would make each lower amount stale. So would the time of one kind
     of change, such as password_changed_at. The name must say nothing more than that the column grows with each change
     or with each load. Among those the fewest ties decide, and then that order. -#}
 {% macro _likely_recency(candidates, census) %}
-    {% set times = candidates | selectattr('family', 'in', ['date', 'timestamp', 'timestamptz']) | list %}
-    {% set named = dedup_merge._named_for(times, 'updated?|modified|changed|edited|modstamp')
-        + dedup_merge._named_for(candidates, 'version|revision|lsn|scn') + dedup_merge._load_times(candidates) %}
-    {{ return(dedup_merge._with_fewest_ties(named, census)) }}
+    {% set named = dedup_merge._named_for(candidates, 'updated?|modified|changed|edited|modstamp')
+        + dedup_merge._named_for(candidates, 'version|revision|lsn|scn', are_times=false) %}
+    {{ return(dedup_merge._with_fewest_ties(named + dedup_merge._load_times(candidates), census)) }}
 {% endmacro %}
 
 
 {% macro _load_times(candidates) %}
-    {% set times = candidates | selectattr('family', 'in', ['date', 'timestamp', 'timestamptz']) | list %}
-    {{ return(dedup_merge._named_for(times, 'load(?:ed)?|sync(?:ed)?|extract(?:ed|ion)?|ingested|emitted|imported'
+    {{ return(dedup_merge._named_for(candidates, 'load(?:ed)?|sync(?:ed)?|extract(?:ed|ion)?|ingested|emitted|imported'
         ~ '|scraped?|crawl(?:ed)?|fetch(?:ed)?|polled|retrieved|collected|captured|observed|snapshot|file')) }}
 {% endmacro %}
 
 
-{% macro _named_for(columns, words) %}
+{% macro _named_for(columns, words, are_times=true) %}
     {% set filler = '(?:[^a-z]|at|on|date|day|time|stamp|ts|dt|utc|last|row|record|source|system|sys|number|no'
         ~ '|cdc|ab|airbyte|fivetran|sdc|etl)*' %}
     {% set named = [] %}
-    {% for column in columns if modules.re.fullmatch(filler ~ '(?:' ~ words ~ ')' ~ filler, column.folded) %}
+    {% for column in columns if (not are_times or column.family in ['date', 'timestamp', 'timestamptz'])
+        and modules.re.fullmatch(filler ~ '(?:' ~ words ~ ')' ~ filler, column.folded) %}
         {% do named.append(column) %}
     {% endfor %}
     {{ return(named) }}

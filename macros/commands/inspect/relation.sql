@@ -82,7 +82,8 @@
 
 {#- Returns the lines to print, the census, and the options to suggest. -#}
 {% macro _profile(run, table, columns, key) %}
-    {% set candidates = dedup_merge._recency_candidates(dedup_merge._without(columns, key)) %}
+    {% set families = ['date', 'timestamp', 'timestamptz', 'integer', 'decimal', 'float'] %}
+    {% set candidates = dedup_merge._without(columns, key) | selectattr('family', 'in', families) | list %}
     {% set census = dedup_merge._take_census(run, table, columns, key, candidates) %}
     {% set rows = dedup_merge._in_slots('rows', key + candidates, table) %}
     {% set counted = dedup_merge._count_values(run, 'count values', key + candidates, rows) %}

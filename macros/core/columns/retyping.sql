@@ -53,12 +53,3 @@
     {% endfor %}
     {{ return(run.past.shape.definition is not none or dedup_merge._has_rows(run, 'look for a row', run.target)) }}
 {% endmacro %}
-
-
-{% macro _becomes_text_warning(column, refused_type) %}
-    {{ return(dedup_merge._new_finding(
-        column.name ~ " becomes text, since the batch's text does not fit its " ~ refused_type ~ '.',
-        ['It now sorts and compares as text. Check the source for a changed format or a stray line.'],
-        refuses=false
-    )) }}
-{% endmacro %}

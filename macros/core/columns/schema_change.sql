@@ -13,7 +13,15 @@
 
 
 {% macro _changed_columns(run, held, offered, contract) %}
-    {% set unmatched = dedup_merge._pair_columns(held, offered) %}
+    {#- Each stored column gets its `source`, by exact name first. -#}
+    {% set unmatched = dedup_merge._without(offered, held) %}
+    {% set by_name = dict(zip(dedup_merge._names(offered), offered)) %}
+    {% for column in held %}
+        {% do column.update(source=by_name.get(column.name) or dedup_merge._column_named(column.name, unmatched)) %}
+        {% if column.source in unmatched %}
+            {% do unmatched.remove(column.source) %}
+        {% endif %}
+    {% endfor %}
     {% set layout = dedup_merge._with_added_columns(run, held) %}
     {% set lacking = dedup_merge._without(held | rejectattr('source') | rejectattr('generated'), layout.added) %}
     {% if not unmatched and not lacking %}
@@ -40,20 +48,6 @@
         {{ return(dict(layout, columns=dedup_merge._without(columns, lacking), dropped=lacking)) }}
     {% endif %}
     {{ return(dict(layout, columns=columns, retired=dedup_merge._names(retired), findings=findings)) }}
-{% endmacro %}
-
-
-{#- Gives each stored column its `source`, by exact name first, and returns the offered columns that are left. -#}
-{% macro _pair_columns(held, offered) %}
-    {% set unmatched = dedup_merge._without(offered, held) %}
-    {% set by_name = dict(zip(dedup_merge._names(offered), offered)) %}
-    {% for column in held %}
-        {% do column.update(source=by_name.get(column.name) or dedup_merge._column_named(column.name, unmatched)) %}
-        {% if column.source in unmatched %}
-            {% do unmatched.remove(column.source) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(unmatched) }}
 {% endmacro %}
 
 

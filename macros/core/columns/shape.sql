@@ -56,6 +56,8 @@
 {% macro _shape_of(run, layout) %}
     {% set extracts = [layout.extracted_at] + layout.scope | sort(attribute='name') if layout.extracted_at else [] %}
     {% set has_zone = 'with time zone' in (layout.sent + layout.passing) | join(' ', 'source.base') | lower %}
+    {% set constraints = get_table_columns_and_constraints() if run.is_fresh and run.settings.has_contract else '' %}
+    {% set definition = local_md5(constraints ~ (config.get('unlogged') or false)) %}
     {{ return(dedup_merge._new_shape(
         key=dedup_merge._names(layout.key | sort(attribute='name')),
         recency=dedup_merge._names(layout.recency),
@@ -64,7 +66,7 @@
         changed_at=layout.changed_at and layout.changed_at.name,
         retired=layout.retired,
         extracts=dedup_merge._names(extracts),
-        definition=dedup_merge._definition(run) if run.is_fresh else run.past.shape.definition,
+        definition=definition if run.is_fresh else run.past.shape.definition,
         is_stub=run.settings.is_partial and (run.is_fresh or run.past.shape.is_stub),
         zone=dedup_merge._zone_of_hashes(run) if has_zone else none
     )) }}

@@ -59,24 +59,18 @@
 
 {#- Gives the column this type unless something stands in the way, and returns whether it did. -#}
 {% macro _try_type(run, layout, column, type, obstacle) %}
-    {% set obstacle = obstacle or dedup_merge._stored_values_obstacle(run, layout, column, type) %}
     {% do column.update(obstacle=obstacle) %}
-    {% if not obstacle %}
-        {% do column.update(old_type=column.old_type or column.type, **dedup_merge._of_type(type)) %}
+    {% if obstacle %}
+        {{ return(false) }}
     {% endif %}
-    {{ return(not obstacle) }}
-{% endmacro %}
-
-
-{% macro _stored_values_obstacle(run, layout, column, type) %}
-    {% if column.held_only_null or dedup_merge._keeps_every_value(type, column.old_type or column.type) %}
-        {{ return(none) }}
-    {% endif %}
-    {% for table, held in dedup_merge._places_of(run, layout, column)
+    {% set is_safe = column.held_only_null or dedup_merge._keeps_every_value(type, column.old_type or column.type) %}
+    {% for table, held in ([] if is_safe else dedup_merge._places_of(run, layout, column))
         if not dedup_merge._values_fit(run, table, held, type) %}
-        {{ return(table.identifier ~ ' holds values that ' ~ type ~ ' does not') }}
+        {% do column.update(obstacle=table.identifier ~ ' holds values that ' ~ type ~ ' does not') %}
+        {{ return(false) }}
     {% endfor %}
-    {{ return(none) }}
+    {% do column.update(old_type=column.old_type or column.type, **dedup_merge._of_type(type)) %}
+    {{ return(true) }}
 {% endmacro %}
 
 
@@ -137,7 +131,12 @@
             {% set advice = dedup_merge._cast_advice(column, column in layout.key) %}
             {% do refusals.extend(dedup_merge._cast_findings(run, column, altered, advice)) %}
         {% elif column.source.family == 'text' and not column.held_only_null %}
-            {% do warnings.append(dedup_merge._becomes_text_warning(column, refused_type)) %}
+            {% set warning = dedup_merge._new_finding(
+                column.name ~ " becomes text, since the batch's text does not fit its " ~ refused_type ~ '.',
+                ['It now sorts and compares as text. Check the source for a changed format or a stray line.'],
+                refuses=false
+            ) %}
+            {% do warnings.append(warning) %}
         {% endif %}
     {% endfor %}
     {% do dedup_merge._refuse_on(run, refusals) %}

@@ -71,7 +71,13 @@
     {% elif run.coverage or not layout.scope %}
         {{ return(none) }}
     {% endif %}
-    {% set rows = dedup_merge._scratch(run, 'scopes', dedup_merge._scopes_sql(layout, decided)) %}
+    {#- The value combinations that the winners bring. -#}
+    {% set select %}
+        select distinct {{ dedup_merge._list(layout.scope, 'sent_{slot} as {slot}') }}
+        from {{ decided }}
+        where is_winner and action <> 'stale' and cause <> 'marker'
+    {% endset %}
+    {% set rows = dedup_merge._scratch(run, 'scopes', select) %}
     {% set counted = dedup_merge._count_values(run, 'count scopes', layout.scope, rows) %}
     {% do dedup_merge._seam('_expect_scopes')(run) %}
     {% set nullable = dedup_merge._columns_with_nulls(layout.scope, counted) %}

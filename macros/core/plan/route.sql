@@ -145,8 +145,11 @@
     {% set counted = dedup_merge._sampled(run, layout, batch, stored, may_sift) if may_sift or may_be_new else none %}
     {% if may_sift and counted.unsettled <= counted.sampled * thresholds.sift_up_to_unsettled_share %}
         {{ return('sift') }}
-    {% elif may_be_new and not counted.known and not dedup_merge._has_known_keys(run, batch, stored) %}
-        {{ return('new_keys') }}
+    {% elif may_be_new and not counted.known %}
+        {% set known = dedup_merge._rows_with_keys('known', stored.match, batch.rows, stored.rows) %}
+        {% if not dedup_merge._count(run, 'known keys', known) %}
+            {{ return('new_keys') }}
+        {% endif %}
     {% endif %}
     {% set is_level = counted and counted.level > counted.sampled * thresholds.skim_up_to_level_share %}
     {{ return('skim' if stored.is_unsearched and not is_level else 'direct') }}
@@ -159,7 +162,8 @@
     {% set is_small = batch.size <= live * run.thresholds.skim_up_to_share %}
     {{ return('skim' in run.dialect.shortcuts and is_small and dedup_merge._meets_only_its_keys(run)
         and layout.recency and not dedup_merge._without(layout.recency, layout.compared)
-        and not run.needs_old_values and not dedup_merge._may_be_keyless(run, layout, batch.nullable)) }}
+        and not run.features | selectattr('needs_old_values') | list
+        and not dedup_merge._may_be_keyless(run, layout, batch.nullable)) }}
 {% endmacro %}
 
 

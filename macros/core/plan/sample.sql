@@ -19,9 +19,3 @@
     {% endset %}
     {{ return(dedup_merge._figures(run, 'sample', sampling)) }}
 {% endmacro %}
-
-
-{% macro _has_known_keys(run, batch, stored) %}
-    {% set known = dedup_merge._rows_with_keys('known', stored.match, batch.rows, stored.rows) %}
-    {{ return(dedup_merge._count(run, 'known keys', known) > 0) }}
-{% endmacro %}

@@ -45,8 +45,3 @@
 {% macro _rows_to(numbers, writes=['insert', 'update', 'delete']) %}
     {{ return(dedup_merge._rows_of(dedup_merge._actions('write', writes), numbers)) }}
 {% endmacro %}
-
-
-{% macro _removal(policy) %}
-    {{ return('tombstoned' if policy == 'tombstone' else 'deleted') }}
-{% endmacro %}

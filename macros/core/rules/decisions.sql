@@ -64,7 +64,7 @@
     {% else %}
         {% set is_stale = dedup_merge._is_stale(run, layout, suspects, 'winner') %}
         {% set filled = dedup_merge._filled_values(layout) if layout.filled else {} %}
-        {% set removal = dedup_merge._removal(layout.deleted_at and run.settings.remove_as) %}
+        {% set removal = 'tombstoned' if layout.deleted_at and run.settings.remove_as == 'tombstone' else 'deleted' %}
                 {% if is_stale %}
                 when {{ is_stale }} then 'stale'
                 {% endif %}
@@ -74,7 +74,7 @@
                 {% if layout.deleted_at %}
                 when not ({{ dedup_merge._is_live(layout, 'stored') }}) then 'restored'
                 {% endif %}
-                when {{ dedup_merge._has_changed(layout, 'winner', filled) }} then 'updated'
+                when {{ dedup_merge._differs(layout.compared, 'winner', 'stored', filled) }} then 'updated'
                 {% if dedup_merge._without(layout.recency, layout.compared) %}
                 when not ({{ dedup_merge._is_level(layout, 'winner') }}) then 'advanced'
                 {% endif %}
@@ -104,7 +104,8 @@
     {#- A tombstone keeps all of its values, and a row that only advances keeps its ignored ones. -#}
     {% set is_tombstoned = layout.deleted_at and (run.settings.delete_when or expires) and removes %}
     {% set is_advanced = dedup_merge._without(layout.recency, layout.compared)
-        and dedup_merge._meets_live_row(layout) ~ ' and not ' ~ dedup_merge._has_changed(layout, 'winner', filled) %}
+        and dedup_merge._meets_live_row(layout) ~ ' and not '
+            ~ dedup_merge._differs(layout.compared, 'winner', 'stored', filled) %}
     {% set values = [] %}
     {% for column in layout.located %}
         {% set sent, kept = filled.get(column.slot, 'winner.' ~ column.slot), 'stored.' ~ column.slot %}

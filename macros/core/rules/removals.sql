@@ -13,14 +13,6 @@
 {% endmacro %}
 
 
-{#- The value combinations that the winners bring. -#}
-{% macro _scopes_sql(layout, decided) %}
-        select distinct {{ dedup_merge._list(layout.scope, 'sent_{slot} as {slot}') }}
-        from {{ decided }}
-        where is_winner and action <> 'stale' and cause <> 'marker'
-{% endmacro %}
-
-
 {#- Expiry is judged on winners and on stored rows, so it sees only columns on which the two agree. -#}
 {% macro _expiry_columns(layout) %}
     {{ return(layout.key + dedup_merge._without(layout.compared, layout.filled)) }}
@@ -31,18 +23,6 @@
     {% set named = dedup_merge._as_dedup_row(dedup_merge._expiry_columns(layout), winning, 'not is_marker') %}
     {% set predicate = dedup_merge._user_sql('dedup_expire_when', run.expire_when) %}
     {{ return(dedup_merge._rows_where('expired_keys', layout.key, named, predicate)) }}
-{% endmacro %}
-
-
-{#- A name in a subquery must mean what it meant for the winners, so the other columns are hidden. -#}
-{% macro _expired_rows(run, layout, rows) %}
-    {% set columns = dedup_merge._expiry_columns(layout) %}
-    {% for column in dedup_merge._without(layout.located, columns) %}
-        {% do columns.append(dict(column, quoted='dedup_hidden_' ~ column.slot)) %}
-    {% endfor %}
-    {% set named = dedup_merge._as_dedup_row(columns, rows, dedup_merge._is_live(layout)) %}
-    {% set predicate = dedup_merge._user_sql('dedup_expire_when', run.expire_when) %}
-    {{ return(dedup_merge._rows_where('expired', columns, named, predicate)) }}
 {% endmacro %}
 
 
@@ -57,7 +37,14 @@
 
 {#- The expired live rows that the change set so far leaves alone. -#}
 {% macro _expiries_sql(run, layout, suspects, decided) %}
-    {% set rows = dedup_merge._expired_rows(run, layout, suspects.stored_rows) %}
+    {#- A name in a subquery must mean what it meant for the winners, so the other columns are hidden. -#}
+    {% set columns = dedup_merge._expiry_columns(layout) %}
+    {% for column in dedup_merge._without(layout.located, columns) %}
+        {% do columns.append(dict(column, quoted='dedup_hidden_' ~ column.slot)) %}
+    {% endfor %}
+    {% set named = dedup_merge._as_dedup_row(columns, suspects.stored_rows, dedup_merge._is_live(layout)) %}
+    {% set predicate = dedup_merge._user_sql('dedup_expire_when', run.expire_when) %}
+    {% set rows = dedup_merge._rows_where('expired', columns, named, predicate) %}
     {% set keys = dedup_merge._keys_of('decided_keys', layout.key, decided, "action <> 'stale'", distinct=false) %}
     {% set left = dedup_merge._rows_without_keys('left', dedup_merge._new_match(layout.key), rows, keys) %}
     {{ return(dedup_merge._removals_sql(run, layout, left, run.settings.remove_as, 'expiry')) }}
@@ -72,7 +59,7 @@
         {% do values.append((dedup_merge._now_sql(run, column.type) ~ ' as ' if is_stamped else '') ~ column.slot) %}
     {% endfor %}
         select
-            '{{ dedup_merge._removal(policy) }}' as action,
+            '{{ 'tombstoned' if policy == 'tombstone' else 'deleted' }}' as action,
             '{{ cause }}' as cause,
             false as is_tied,
             false as thaws,

@@ -2,12 +2,6 @@
     Each route that sets rows aside early asks for the same and for an equal version, so it can only be stricter. -#}
 
 
-{#- Never NULL. `values` replaces the sent side of some columns, by slot. -#}
-{% macro _has_changed(layout, sent, values={}) %}
-    {{ return(dedup_merge._differs(layout.compared, sent, 'stored', values)) }}
-{% endmacro %}
-
-
 {#- The columns in which a row must equal the live stored one to be `settled`: unchanged, whatever else is sent. -#}
 {% macro _settling_columns(layout) %}
     {{ return(layout.recency + dedup_merge._without(layout.compared, layout.recency)) }}

@@ -65,34 +65,5 @@
     {% if not run.is_dry %}
         {% do dedup_merge._seam('_prepare_state')(run) %}
     {% endif %}
-    {{ return(run if run.dialect.commits_as_one else dedup_merge._after_any_crash(run)) }}
-{% endmacro %}
-
-
-{% macro _after_any_crash(run) %}
-    {% set run = dedup_merge._mend(run, run.past.open_row) if run.past.open_row else run %}
-    {% if not run.is_dry %}
-        {% do dedup_merge._drop_retired_state(run) %}
-    {% endif %}
-    {% if run.found.kind == 'table' %}
-        {% do dedup_merge._note_table_version(run) %}
-    {% endif %}
-    {{ return(run) }}
-{% endmacro %}
-
-
-{% macro _mend(run, open_row) %}
-    {% set earlier = 'run ' ~ open_row.run_number %}
-    {% if run.is_dry %}
-        {% do dedup_merge._fail(run.name, earlier ~ ' is still writing, or was cut off.',
-            ['Wait for it, or run the model: a real run settles what was left.']) %}
-    {% endif %}
-    {% set was_made = dedup_merge._was_made(run, open_row.open_write) %}
-    {% if open_row.status == 'pending' and not was_made and not run.settings.full_refresh
-        and dedup_merge._left_table_empty(run, open_row) %}
-        {% do dedup_merge._give_up(run, earlier ~ ', a full refresh, was cut off after it had emptied the table.',
-            ["Run with --full-refresh to finish it. The old rows are only in the table's earlier snapshots."]) %}
-    {% endif %}
-    {% do dedup_merge._settle(run, open_row, was_made) %}
-    {{ return(dict(run, past=dedup_merge._read_log(run))) }}
+    {{ return(run if run.dialect.commits_as_one else dedup_merge._recover(run)) }}
 {% endmacro %}

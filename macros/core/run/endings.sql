@@ -38,9 +38,11 @@
 {% macro _log_and_fail(run, findings, plan) %}
     {% do dedup_merge._enter(run, 'refuse') %}
     {% do dedup_merge._seam('_roll_back')(run) %}
-    {% if not run.is_dry %}
-        {#- The rollback let go of the lock, so the log is read again. -#}
-        {% do dedup_merge._log_refusal(dedup_merge._read_state(run), findings, plan) %}
+    {#- The rollback let go of the lock, so the log is read again. A new log would be in the way of a lost one. -#}
+    {% set again = none if run.is_dry else dedup_merge._read_state(run) %}
+    {% if again and 'runs' not in dedup_merge._lost_state(again, model) %}
+        {% set entry = dedup_merge._planned_entry(plan) if plan else {} %}
+        {% do dedup_merge._append_log(again, 'refused', dict(entry, reason=findings | join(' ', 'problem'))) %}
     {% endif %}
     {% do dedup_merge._commit(run) %}
 
@@ -53,15 +55,6 @@
         {% do messages.append(dedup_merge._message(run.name, problem, details)) %}
     {% endfor %}
     {% do exceptions.raise_compiler_error(messages | join('\n')) %}
-{% endmacro %}
-
-
-{#- A new log would be in the way of one that was lost and is to be restored. -#}
-{% macro _log_refusal(run, findings, plan) %}
-    {% if 'runs' not in dedup_merge._lost_state(run, model) %}
-        {% set entry = dedup_merge._planned_entry(plan) if plan else {} %}
-        {% do dedup_merge._append_log(run, 'refused', dict(entry, reason=findings | join(' ', 'problem'))) %}
-    {% endif %}
 {% endmacro %}
 
 

@@ -54,7 +54,9 @@
     {% set chosen = [] %}
     {% for hook in hooks %}
         {% set is_inside = hook.transaction and run.dialect.rolls_back_hooks %}
-        {% set may_render = not dedup_merge._may_commit(hook.sql) if is_inside else dedup_merge._is_inert(hook.sql) %}
+        {% set tags = modules.re.findall('(?s)[{][{%].*?[%}][}]', hook.sql) | join %}
+        {% set calls_only_vars = '(' not in modules.re.sub('\\b(env_)?var\\s*[(]', '', tags) %}
+        {% set may_render = not dedup_merge._may_commit(hook.sql) if is_inside else calls_only_vars %}
         {% set text = render(hook.sql) if may_render else none %}
         {% set is_setting = may_render and modules.re.fullmatch('(?i)\\s*set\\s[^;]*;?\\s*', text) %}
         {% if is_setting or may_render and is_inside and not dedup_merge._may_commit(text) %}
@@ -71,11 +73,4 @@
 {% macro _may_commit(text) %}
     {% set sources = text ~ dedup_merge._macros_of_hook(model, text) | join(' ', 'macro_sql') %}
     {{ return(modules.re.search('(?i)\\bcommit\\b', sources) is not none) }}
-{% endmacro %}
-
-
-{#- Whether the text's Jinja calls nothing but var() and env_var(). -#}
-{% macro _is_inert(text) %}
-    {% set tags = modules.re.findall('(?s)[{][{%].*?[%}][}]', text) | join %}
-    {{ return('(' not in modules.re.sub('\\b(env_)?var\\s*[(]', '', tags)) }}
 {% endmacro %}

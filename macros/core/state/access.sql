@@ -1,14 +1,15 @@
 {#- Default privileges reach a state table too. A role keeps there only what it has on the model and in its `grants`,
     and a secret table only if it may write to the model. Returns whether anything was revoked. -#}
 {% macro _restrict_state(run, suffixes) %}
-    {% set state_tables, grants = run.state_tables, run.settings.grants %}
+    {% set grants = run.settings.grants %}
     {% set private = dedup_merge._state_that(run, 'is_private') | select('in', suffixes) %}
     {% set owned = private | reject('in', run.found.not_owned) | list %}
     {% set privileges = dedup_merge._seam('_privileges_on_state')(run, owned) if owned else [] %}
     {% set revoking = [] %}
     {% for suffix, of_table in privileges | groupby(0) %}
         {% set table = dedup_merge._state(run, suffix) %}
-        {% set is_secret = state_tables[suffix].is_secret and state_tables[suffix].is_secret(run) %}
+        {% set secrecy = run.state_tables[suffix].is_secret %}
+        {% set is_secret = secrecy(run) if secrecy is callable else secrecy %}
         {% for _, grantee, privilege, has_it_on_model, may_write in of_table if not has_it_on_model
             or is_secret and not may_write or grants and not dedup_merge._is_granted(grants, grantee, privilege) %}
             {% do revoking.append(dedup_merge._seam('_revoke_sql')(table, grantee, privilege)) %}

@@ -19,7 +19,7 @@
     These are macros:
     copies(layout)                         lists the columns as the table holds them, if their types must follow
     is_outdated(run, layout)               says whether the layout makes its rows meaningless
-    is_secret(run)                         says whether it holds more than the model shows to its readers
+    is_secret(run)                         says whether it holds more than the model shows to its readers, or is true
     without_keys(run, layout, rows)        returns the rows less the keys that it keeps from equalling the source
     purge(run, suffix, cutoff)             drops its old rows, and counts them
     explain(run, layout, is_key, values)   returns lines on what it has of one key -#}

@@ -8,7 +8,9 @@
     {% set seen = {'shape': dedup_merge._new_shape(), 'last': dedup_merge._new_last()} %}
     {% for row in (dedup_merge._telling_log_rows(run) if 'runs' in run.session.state else []) %}
         {% if row.format_version > dedup_merge._format_version() %}
-            {% do dedup_merge._reject_newer_format(run, row.format_version) %}
+            {% set known = 'this release of dedup_merge reads up to ' ~ dedup_merge._format_version() ~ '.' %}
+            {% set problem = 'its state has format version ' ~ row.format_version ~ ', and ' ~ known %}
+            {% do dedup_merge._fail(run.name, problem, ['Upgrade the package.']) %}
         {% endif %}
         {% set number = row.run_number | int %}
         {% do seen.update(number=number + 1) %}
@@ -30,13 +32,6 @@
 {% endmacro %}
 
 
-{% macro _reject_newer_format(run, version) %}
-    {% set known = 'this release of dedup_merge reads up to ' ~ dedup_merge._format_version() ~ '.' %}
-    {% set problem = 'its state has format version ' ~ version ~ ', and ' ~ known %}
-    {% do dedup_merge._fail(run.name, problem, ['Upgrade the package.']) %}
-{% endmacro %}
-
-
 {#- The newest row if it stands, and else the newest of each status, oldest first. -#}
 {% macro _telling_log_rows(run) %}
     {% set log = dedup_merge._state(run, 'runs') %}
@@ -44,18 +39,12 @@
     {% set newest = dedup_merge._fetch(run, 'read the log', reading) %}
     {% do run.session.update(log_columns=newest.column_names | list) %}
     {% set stands = newest.rows and newest.rows[0].status == 'applied' and not newest.rows[0].is_reverted %}
-    {{ return(newest.rows if stands else dedup_merge._newest_of_each_status(run, log)) }}
-{% endmacro %}
-
-
-{% macro _newest_of_each_status(run, log) %}
-    {% set select %}
-        select *
-        from {{ log }}
-        where run_number in (select max(run_number) from {{ log }} group by status, is_reverted)
-        order by run_number
-    {% endset %}
-    {{ return(dedup_merge._query(run, 'read the log', select)) }}
+    {% if stands %}
+        {{ return(newest.rows) }}
+    {% endif %}
+    {% set numbers = 'select max(run_number) from ' ~ log ~ ' group by status, is_reverted' %}
+    {% set reading = 'select * from ' ~ log ~ ' where run_number in (' ~ numbers ~ ') order by run_number' %}
+    {{ return(dedup_merge._fetch(run, 'read the log', reading).rows) }}
 {% endmacro %}
 
 
@@ -149,5 +138,17 @@
     {% if name in run.session.log_columns %}
         {% set is_earlier = name ~ ' is not null and run_number < ' ~ run.past.number %}
         {% do dedup_merge._update_log(run, name ~ ' = null', is_earlier) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Notes a change to a table or its state that is in no change set, as by an operation, a repair or a schema change.
+    The note is in `amended_by` of the newest log row, where the log's readers find it. It is made ahead of the first
+    write, so that a change which is cut off is not missed, and ends in a token once the change `is_over`.
+    A run's own log row ends its change. No reader relies on a log that lacks the column. -#}
+{% macro _note_unlogged_change(run, name, is_over=false) %}
+    {% if 'amended_by' in run.session.log_columns and run.past.newest_number %}
+        {% set note = dedup_merge._literal(name ~ (' #' ~ run.token if is_over)) %}
+        {% do dedup_merge._update_log(run, 'amended_by = ' ~ note, 'run_number = ' ~ run.past.newest_number) %}
     {% endif %}
 {% endmacro %}

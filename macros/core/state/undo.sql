@@ -20,7 +20,7 @@
 
 {#- Writes the edit that reverses a run, in the order of any write, and takes back its state. -#}
 {% macro _undo_run(run, number, edit) %}
-    {% do dedup_merge._begin_amendment(run, 'undo') %}
+    {% do dedup_merge._note_unlogged_change(run, 'undo') %}
     {% if not run.dialect.commits_as_one %}
         {% set open_write = dedup_merge._literal(dedup_merge._describe_write(run, edit.actions)) %}
         {% set assignments = "status = 'undoing', open_write = " ~ open_write %}
@@ -28,7 +28,7 @@
     {% endif %}
     {% do dedup_merge._refuse_on(run, dedup_merge._write(run, edit)) %}
     {% do dedup_merge._undo_state(run, number) %}
-    {% do dedup_merge._end_amendment(run, 'undo') %}
+    {% do dedup_merge._note_unlogged_change(run, 'undo', is_over=true) %}
 {% endmacro %}
 
 

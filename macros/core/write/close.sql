@@ -62,12 +62,15 @@
 
 
 {% macro _applied_entry(run, plan) %}
+    {#- The row tells of the model's hooks even after they are gone from the model. -#}
+    {% set hooks_write = (pre_hooks or post_hooks)
+        and dedup_merge._may_write_rows(model, dedup_merge._hooks_of(model)) %}
     {% set entry = dict(
         dedup_merge._planned_entry(plan),
         live_after=plan.changes.live_after,
         changed=plan.is_change,
         shape=tojson(plan.layout.shape),
-        amended_by=dedup_merge._amendment_by_hooks() if pre_hooks or post_hooks else none,
+        amended_by='hook that may write rows #' ~ invocation_id if hooks_write else none,
         removed_by_repair=plan.stored.repair.removed if plan.stored.repair else 0
     ) %}
     {% for feature in run.features if feature.log_entry %}

@@ -51,13 +51,6 @@
 {% endmacro %}
 
 
-{#- What the table is created with, beyond its columns. -#}
-{% macro _definition(run) %}
-    {% set constraints = get_table_columns_and_constraints() if run.settings.has_contract else '' %}
-    {{ return(local_md5(constraints ~ (config.get('unlogged') or false))) }}
-{% endmacro %}
-
-
 {#- Fails if the engine could create a table of these columns, but not change it later. -#}
 {% macro default___check_width(run, columns) %}
 {% endmacro %}

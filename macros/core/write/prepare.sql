@@ -13,7 +13,7 @@
 
 {% macro _repair_and_alter(run, plan, alters) %}
     {% set layout, repair = plan.layout, plan.stored.repair %}
-    {% do dedup_merge._begin_amendment(run, 'repair' if repair else 'schema change') %}
+    {% do dedup_merge._note_unlogged_change(run, 'repair' if repair else 'schema change') %}
     {% if repair and repair.differing %}
         {% do dedup_merge._keep_repaired_rows(run, layout, repair) %}
     {% endif %}

@@ -5,6 +5,11 @@
     {% set own = ['_dedup_run_number', time, '_dedup_action', '_dedup_cause', '_dedup_image'] %}
     {% set source = dedup_merge._kept_images(run, layout) ~ ' as images where ' ~ is_key %}
     {% set shown = own + dedup_merge._shown_sql(columns, 'images') %}
+    {% set causes = {
+        'marker': ' by a delete marker',
+        'absence': ', since it was absent from the batch',
+        'expiry': ', since it expired'
+    } %}
     {% set lines = [] %}
     {% for number, images in dedup_merge._sample(run, shown, source, ['_dedup_run_number desc'], 40) | groupby(0) %}
         {% set sides = dict.fromkeys(['before', 'after'], [none] * columns | length) %}
@@ -13,20 +18,11 @@
         {% endfor %}
         {% set time, action, cause = images[0][1:4] %}
         {% set story = dedup_merge._explain_update(layout, columns, sides.before, sides.after) if action == 'updated'
-            else {'advanced': 'only its version moved on'}.get(action, action) ~ dedup_merge._explain_cause(cause) %}
+            else {'advanced': 'only its version moved on'}.get(action, action) ~ causes.get(cause, '') %}
         {% do lines.append('Run ' ~ number ~ ' at ' ~ time ~ ': ' ~ story) %}
         {% do lines.extend(dedup_merge._show_differences(columns, sides.before, sides.after)) %}
     {% endfor %}
     {{ return(lines) }}
-{% endmacro %}
-
-
-{% macro _explain_cause(cause) %}
-    {{ return({
-        'marker': ' by a delete marker',
-        'absence': ', since it was absent from the batch',
-        'expiry': ', since it expired'
-    }.get(cause, '')) }}
 {% endmacro %}
 
 

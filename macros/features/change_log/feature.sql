@@ -12,7 +12,7 @@
                 'No changes are kept: set dedup_change_log_runs to see what each run did to a row.'
             ]
         )},
-        stage=dedup_merge._needing_old_values,
+        needs_old_values=true,
         columns=dedup_merge._check_change_log_names,
         log_entry=dedup_merge._change_log_entry,
         before_write=dedup_merge._keep_rows_before,

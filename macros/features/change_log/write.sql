@@ -1,11 +1,6 @@
 {#- What a run adds to the change log, and what it drops. -#}
 
 
-{% macro _needing_old_values(run) %}
-    {{ return(dict(run, needs_old_values=true)) }}
-{% endmacro %}
-
-
 {% macro _check_change_log_names(run, layout) %}
     {% set names = dedup_merge._change_log_columns(run.dialect) if run.settings.change_log_runs else [] %}
     {% do dedup_merge._reject_reserved_names(run, 'the change log', layout.columns, names,

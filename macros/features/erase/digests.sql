@@ -13,13 +13,6 @@
 {% endmacro %}
 
 
-{#- The parts of an array or a struct are taken as the engine prints them, which for these depends on their type. -#}
-{% macro _has_lasting_text(column) %}
-    {% set varies = modules.re.search('(?i)\\b(date|time\\w*|numeric|decimal|real|float|double)\\b', column.base) %}
-    {{ return(dedup_merge._type_family(column.base) != 'nested' or not varies) }}
-{% endmacro %}
-
-
 {#- Whether values of the type family `digested` have the same text in a column of the family `now`.
     As text they may not: the source may spell 7 as '007'. -#}
 {% macro _keeps_its_text(digested, now) %}
@@ -82,7 +75,9 @@
 {#- A value that its cast would round or cut is another key. -#}
 {% macro _assert_erasable(run, texts, column) %}
     {% set naming = "the key's " ~ column.name ~ ' is ' ~ column.type %}
-    {% if not dedup_merge._has_lasting_text(column) %}
+    {#- The parts of a nested value are taken as the engine prints them, which for these depends on their type. -#}
+    {% set varies = modules.re.search('(?i)\\b(date|time\\w*|numeric|decimal|real|float|double)\\b', column.base) %}
+    {% if varies and dedup_merge._type_family(column.base) == 'nested' %}
         {% do dedup_merge._give_up(run, naming ~ ', of which no lasting digest can be made. Nothing was written.',
             ['Key the model on the parts of that column.']) %}
     {% endif %}

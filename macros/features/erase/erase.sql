@@ -52,7 +52,7 @@
     {% if not erasure.is_follower %}
         {% do dedup_merge._remember_digests(run, layout, digests) %}
     {% endif %}
-    {% do dedup_merge._begin_amendment(run, 'erase') %}
+    {% do dedup_merge._note_unlogged_change(run, 'erase') %}
     {% for relation, condition, count in doomed if count %}
         {% do dedup_merge._delete_rows(run, 'erase', relation, condition) %}
     {% endfor %}
@@ -62,7 +62,7 @@
             ['A trigger or a rule held them back, or another writer added them. Run it again.']) %}
     {% endfor %}
     {% do dedup_merge._execute(run, 'lower the figures', lowerings) %}
-    {% do dedup_merge._end_amendment(run, 'erase') %}
+    {% do dedup_merge._note_unlogged_change(run, 'erase', is_over=true) %}
     {{ return(('erased ' ~ keys ~ ', and removed these rows:', dedup_merge._aligned(table) + notes)) }}
 {% endmacro %}
 
@@ -128,7 +128,13 @@
     {% set erased = dedup_merge._count(run, 'erased keys', digests, is_erased) if is_erased else 0 %}
     {% if erased and not run.is_dry %}
         {% do dedup_merge._clear_in_log(run, 'followed') %}
-        {% do dedup_merge._forget_digests(run, digests) %}
+        {#- The table goes with its last digest, so that runs no longer look for erased keys. -#}
+        {% set table = dedup_merge._state(run, 'erased') %}
+        {% do dedup_merge._delete_rows(run, 'forget erased', table, dedup_merge._is_among_sql('digest', digests)) %}
+        {% if 'erased' not in run.found.not_owned and not dedup_merge._has_rows(run, 'look for a digest', table) %}
+            {% do dedup_merge._log_state_table(run, 'erased', exists=false) %}
+            {% do dedup_merge._drop_state(run, 'erased') %}
+        {% endif %}
     {% endif %}
     {% set news = ('It would allow ' if run.is_dry else 'allowed ') ~ dedup_merge._counted(erased, 'erased key') %}
     {% set others = ['Not erased, and so left as they are: ' ~ (keys - erased)] if erased < keys else [] %}

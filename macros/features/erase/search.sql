@@ -72,7 +72,11 @@
 {#- SELECTs of the `digest` of these columns in each row that has them, and of whether its key `is_erased`.
     The digests' own table has the columns of the key. -#}
 {% macro _uses_of_values(run, layout, digests, names) %}
-    {% set places = dedup_merge._places_of_rows(run, layout) + [(digests, dedup_merge._under_slots(layout.key))] %}
+    {% set key_by_slot = [] %}
+    {% for column in layout.key %}
+        {% do key_by_slot.append(dict(column, quoted=column.slot)) %}
+    {% endfor %}
+    {% set places = dedup_merge._places_of_rows(run, layout) + [(digests, key_by_slot)] %}
     {% set uses = [] %}
     {% for table, held in places %}
         {% set is_erased = dedup_merge._has_key_sql(run, layout, dedup_merge._digested_key(layout), held, digests) %}
@@ -94,15 +98,6 @@
         {% do places.append((dedup_merge._state(run, suffix), dedup_merge._state_columns(run, suffix))) %}
     {% endfor %}
     {{ return(places) }}
-{% endmacro %}
-
-
-{% macro _under_slots(columns) %}
-    {% set renamed = [] %}
-    {% for column in columns %}
-        {% do renamed.append(dict(column, quoted=column.slot)) %}
-    {% endfor %}
-    {{ return(renamed) }}
 {% endmacro %}
 
 

@@ -10,12 +10,6 @@
 {% endmacro %}
 
 
-{#- Whoever can read a digest can test a guess against it. -#}
-{% macro _digests_are_secret(run) %}
-    {{ return(true) }}
-{% endmacro %}
-
-
 {% macro _is_among_sql(digest, digests) %}
     {{ return(digest ~ ' in (select digest from ' ~ digests ~ ')') }}
 {% endmacro %}
@@ -43,17 +37,6 @@
     {% do dedup_merge._append_state(run, 'erased', columns, new, {'key_columns': families}) %}
     {% if 'erased' not in run.past.state %}
         {% do dedup_merge._log_state_table(run, 'erased', exists=true) %}
-    {% endif %}
-{% endmacro %}
-
-
-{#- The table goes with its last digest, so that runs no longer look for erased keys. -#}
-{% macro _forget_digests(run, digests) %}
-    {% set table = dedup_merge._state(run, 'erased') %}
-    {% do dedup_merge._delete_rows(run, 'forget erased', table, dedup_merge._is_among_sql('digest', digests)) %}
-    {% if 'erased' not in run.found.not_owned and not dedup_merge._has_rows(run, 'look for a digest', table) %}
-        {% do dedup_merge._log_state_table(run, 'erased', exists=false) %}
-        {% do dedup_merge._drop_state(run, 'erased') %}
     {% endif %}
 {% endmacro %}
 

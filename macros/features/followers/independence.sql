@@ -7,16 +7,11 @@
 
 {#- Returns what is wrong with the SELECT in words that can follow "since", or none. -#}
 {% macro _find_flaw(run, grouping, upstreams) %}
-    {% if run.settings.is_partial %}
-        {{ return(none) }}
-    {% endif %}
     {% set code = dedup_merge._without_comments(run.sql) %}
-    {{ return(dedup_merge._unlogged_input(run, code, upstreams)
-        or dedup_merge._flaw_in_plan(run, code, grouping, upstreams)) }}
-{% endmacro %}
-
-
-{% macro _flaw_in_plan(run, code, grouping, upstreams) %}
+    {% set unlogged = dedup_merge._unlogged_input(run, code, upstreams) %}
+    {% if unlogged %}
+        {{ return(unlogged) }}
+    {% endif %}
     {% set group = dedup_merge._stand_in_group(run, upstreams) %}
     {% set select = dedup_merge._with_stand_ins(code, group, upstreams) %}
     {% set marks = [] %}

@@ -1,15 +1,6 @@
 {#- What can change a rebuild although no log tells of it, in words that can follow "since". -#}
 
 
-{% macro _parent_doubt(upstreams) %}
-    {% for id in dedup_merge._parents_read() if id not in upstreams | map(attribute='node.unique_id') %}
-        {% set kind, _, name = id.split('.', 2) %}
-        {{ return('the SELECT reads the ' ~ kind ~ ' ' ~ name ~ ', which it does not follow') }}
-    {% endfor %}
-    {{ return(none) }}
-{% endmacro %}
-
-
 {#- A hook of its own would meet the untouched rows a second time. -#}
 {% macro _hook_doubt(run, upstreams) %}
     {% for upstream in upstreams %}
@@ -31,7 +22,15 @@
 
 {#- What a plan may not show, in the SELECT's `code`. A late row can change a history, and no row of the table. -#}
 {% macro _unlogged_input(run, code, upstreams) %}
-    {% set clock = modules.re.search('(?i)' ~ dedup_merge._clock_patterns() | join('|'), code) %}
+    {#- With one argument, age() counts up to today. -#}
+    {% set clock_patterns = [
+        '\\b(current_(date|time|timestamp|local\\w+|setting|user|role)|session_user|localtime|localtimestamp)\\b',
+        '\\b(now|today|ago|timeofday|(clock|statement|transaction)_timestamp|get_current_\\w+)(?="?\\s*[(])',
+        '\\b(getvariable|getenv)(?="?\\s*[(])',
+        '\\bage(?=\\s*[(](?!(?:[^(),]|[(][^()]*[)])*,))',
+        "'\\s*(now|today|tomorrow|yesterday)[\\s\\d:]*'"
+    ] %}
+    {% set clock = modules.re.search('(?i)' ~ clock_patterns | join('|'), code) %}
     {% if clock %}
         {{ return('the SELECT reads the clock or the session, with ' ~ clock.group()) }}
     {% endif %}
@@ -49,13 +48,16 @@
 {% endmacro %}
 
 
-{#- With one argument, age() counts up to today. -#}
-{% macro _clock_patterns() %}
-    {{ return([
-        '\\b(current_(date|time|timestamp|local\\w+|setting|user|role)|session_user|localtime|localtimestamp)\\b',
-        '\\b(now|today|ago|timeofday|(clock|statement|transaction)_timestamp|get_current_\\w+)(?="?\\s*[(])',
-        '\\b(getvariable|getenv)(?="?\\s*[(])',
-        '\\bage(?=\\s*[(](?!(?:[^(),]|[(][^()]*[)])*,))',
-        "'\\s*(now|today|tomorrow|yesterday)[\\s\\d:]*'"
-    ]) }}
+{#- An ephemeral model stands for its own parents. -#}
+{% macro _parent_doubt(upstreams) %}
+    {% set ids = model.depends_on.nodes | list %}
+    {% for id in ids if id not in upstreams | map(attribute='node.unique_id') %}
+        {% if id in graph.nodes and graph.nodes[id].config.materialized == 'ephemeral' %}
+            {% do ids.extend(graph.nodes[id].depends_on.nodes | reject('in', ids) | list) %}
+        {% else %}
+            {% set kind, _, name = id.split('.', 2) %}
+            {{ return('the SELECT reads the ' ~ kind ~ ' ' ~ name ~ ', which it does not follow') }}
+        {% endif %}
+    {% endfor %}
+    {{ return(none) }}
 {% endmacro %}

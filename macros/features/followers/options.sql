@@ -42,15 +42,6 @@
 {% endmacro %}
 
 
-{#- The table that the model's own ref() gives for a followed model, which under --defer may be production's. -#}
-{% macro _upstream_table(node) %}
-    {% set package = [node.package_name] if node.package_name != model.package_name else [] %}
-    {% set version = {'v': node.version} if node.version else {} %}
-    {% set relation = ref(*(package + [node.name]), **version) %}
-    {{ return(dedup_merge._table_beside(relation, relation.identifier)) }}
-{% endmacro %}
-
-
 {% macro _upstream_node(typed, columns) %}
     {% set called = [] %}
     {% for id in model.depends_on.nodes | unique(case_sensitive=true)
@@ -73,18 +64,4 @@
             ['Set its dedup_change_log_runs to the number of runs by which this model may fall behind it.']) %}
     {% endif %}
     {{ return(called[0]) }}
-{% endmacro %}
-
-
-{#- The ids of all that the model's SELECT reads. An ephemeral model stands for its own parents. -#}
-{% macro _parents_read() %}
-    {% set ids, read = model.depends_on.nodes | list, [] %}
-    {% for id in ids %}
-        {% if id in graph.nodes and graph.nodes[id].config.materialized == 'ephemeral' %}
-            {% do ids.extend(graph.nodes[id].depends_on.nodes | reject('in', ids) | list) %}
-        {% else %}
-            {% do read.append(id) %}
-        {% endif %}
-    {% endfor %}
-    {{ return(read) }}
 {% endmacro %}

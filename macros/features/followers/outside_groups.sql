@@ -9,13 +9,6 @@
 {% endmacro %}
 
 
-{% macro _stray_keys_doubt(run, staged, grouping) %}
-    {% set has_strays = dedup_merge._keys_can_move(grouping)
-        and dedup_merge._has_untouched_keys(run, staged, grouping) %}
-    {{ return('a key is in more than one group' if has_strays else none) }}
-{% endmacro %}
-
-
 {#- A key that moves touches both of its groups. One that is stored in an untouched group has a rival there. -#}
 {% macro _has_untouched_keys(run, staged, grouping) %}
     {% set key = dedup_merge._as_stored(grouping, grouping.key) %}

@@ -14,7 +14,8 @@
         {{ return(dict(upstream, doubt=name ~ ' has a run log of another release')) }}
     {% endif %}
     {% set newest, news = rows | last, rows[1:] | selectattr('changed') | list %}
-    {% set is_at_rest = newest.status in ['applied', 'undone'] and not dedup_merge._is_being_amended(newest) %}
+    {% set is_being_changed = newest.amended_by is not none and ' #' not in newest.amended_by %}
+    {% set is_at_rest = newest.status in ['applied', 'undone'] and not is_being_changed %}
     {% set gap = dedup_merge._gap_in_log(rows, before, is_whole=not upstream.group) %}
     {{ return(dict(
         upstream,
@@ -59,7 +60,7 @@
             else 'has a run that is writing, or was cut off') }}
     {% endfor %}
     {% for row in news if row.amended_by %}
-        {% set name = dedup_merge._amendment_name(row.amended_by) %}
+        {% set name = row.amended_by.partition(' #')[0] %}
         {{ return('has had ' ~ ('an ' if name in ['undo', 'erase'] else 'a ') ~ name) }}
     {% endfor %}
     {% if not has_position %}
@@ -81,39 +82,4 @@
 
 {% macro _lost_changes_doubt() %}
     {{ return('has had changes that are no longer kept') }}
-{% endmacro %}
-
-
-{#- The followed columns of each row that an upstream's runs have changed, before and after. Those runs have given
-    the change log every column of the table. -#}
-{% macro _changed_groups_sql(upstream) %}
-        select distinct
-            {% for column, named in zip(upstream.group, dedup_merge._covered_columns(upstream.group)) %}
-            cast({{ column.quoted }} as {{ named.type }}){{ named.collate }} as {{ named.quoted }}
-                {{- ',' if not loop.last }}
-            {% endfor %}
-        from {{ dedup_merge._state(upstream.run, 'changes') }}
-        where _dedup_run_number {{ dedup_merge._among_news(upstream) }}
-{% endmacro %}
-
-
-{#- How many of those runs still have their changes. A log says that they are gone before they go. -#}
-{% macro _kept_runs_sql(upstream) %}
-    {% set is_kept = 'changes_kept and run_number ' ~ dedup_merge._among_news(upstream) %}
-    {{ return('(select count(*) from ' ~ dedup_merge._state(upstream.run, 'runs') ~ ' where ' ~ is_kept ~ ')') }}
-{% endmacro %}
-
-
-{% macro _among_news(upstream) %}
-    {{ return('between %d and %d' % (upstream.numbers | first, upstream.numbers | last)) }}
-{% endmacro %}
-
-
-{% macro _amendment_name(note) %}
-    {{ return(note.partition(' #')[0]) }}
-{% endmacro %}
-
-
-{% macro _is_being_amended(log_row) %}
-    {{ return(log_row.amended_by is not none and ' #' not in log_row.amended_by) }}
 {% endmacro %}

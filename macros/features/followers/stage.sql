@@ -16,7 +16,8 @@
 
     {% set doubt = dedup_merge._doubt(run, grouping, upstreams, followed, measured.live) %}
     {% if doubt %}
-        {% set flaw = followed.flaw or dedup_merge._find_flaw(run, grouping, upstreams) %}
+        {% set flaw = followed.flaw
+            or (none if run.settings.is_partial else dedup_merge._find_flaw(run, grouping, upstreams)) %}
         {{ return(dedup_merge._touch_everything(run, dict(followed, flaw=flaw), doubt)) }}
     {% endif %}
     {{ return(dedup_merge._touch_groups(run, staged, grouping, upstreams, followed)
@@ -29,7 +30,12 @@
     {% for name, columns in run.settings.follow.items() %}
         {% set node = dedup_merge._upstream_node(name, columns) %}
         {% set session = dedup_merge._new_session('follow', run.session.statements) %}
-        {% set over_upstream = dict(run, target=dedup_merge._upstream_table(node), session=session) %}
+        {#- The model's own ref() says which table it reads, which under --defer may be production's. -#}
+        {% set package = [node.package_name] if node.package_name != model.package_name else [] %}
+        {% set version = {'v': node.version} if node.version else {} %}
+        {% set relation = ref(*(package + [node.name]), **version) %}
+        {% set upstream_table = dedup_merge._table_beside(relation, relation.identifier) %}
+        {% set over_upstream = dict(run, target=upstream_table, session=session) %}
         {% do upstreams.append(dedup_merge._new_upstream(name=name, node=node, run=over_upstream)) %}
     {% endfor %}
     {{ return(upstreams) }}
@@ -71,7 +77,9 @@
     {% do dedup_merge._stage_touched(run, staged, upstreams) %}
     {% do dedup_merge._seam('_begin_planning')(run) %}
     {% set flaw = dedup_merge._stray_rows_flaw(run, staged, grouping) %}
-    {% set doubt = flaw or dedup_merge._stray_keys_doubt(run, staged, grouping) %}
+    {% set has_rivals = not flaw and dedup_merge._keys_can_move(grouping)
+        and dedup_merge._has_untouched_keys(run, staged, grouping) %}
+    {% set doubt = 'a key is in more than one group' if has_rivals else flaw %}
     {% if not doubt %}
         {{ return(dict(run, followed=followed, staged=staged)) }}
     {% endif %}
@@ -85,8 +93,22 @@
 {% macro _find_touched(run, upstreams) %}
     {% set selects, counts = [], [] %}
     {% for upstream in upstreams %}
-        {% do selects.append(dedup_merge._changed_groups_sql(upstream)) %}
-        {% do counts.append(dedup_merge._kept_runs_sql(upstream) ~ ' as kept_' ~ loop.index) %}
+        {% set news = 'between %d and %d' % (upstream.numbers | first, upstream.numbers | last) %}
+        {#- The followed columns of each row that an upstream's runs have changed, before and after. Those runs have
+            given the change log every column of the table. -#}
+        {% set select %}
+        select distinct
+            {% for column, named in zip(upstream.group, dedup_merge._covered_columns(upstream.group)) %}
+            cast({{ column.quoted }} as {{ named.type }}){{ named.collate }} as {{ named.quoted }}
+                {{- ',' if not loop.last }}
+            {% endfor %}
+        from {{ dedup_merge._state(upstream.run, 'changes') }}
+        where _dedup_run_number {{ news }}
+        {% endset %}
+        {% do selects.append(select) %}
+        {#- A log says that a run's changes are gone before they go. -#}
+        {% set kept = dedup_merge._state(upstream.run, 'runs') ~ ' where changes_kept and run_number ' %}
+        {% do counts.append('(select count(*) from %s%s) as kept_%d' % (kept, news, loop.index)) %}
     {% endfor %}
     {% set groups = dedup_merge._scratch(run, 'touched', selects | join('\n        union\n')) %}
     {% set columns = dedup_merge._covered_columns(upstreams[0].group) %}
@@ -109,7 +131,13 @@
     {% do dedup_merge._enter(run, 'stage') %}
     {% set selects = [] %}
     {% for upstream in upstreams if upstream.group %}
-        {% do selects.append((upstream.run.target, dedup_merge._touched_rows_sql(run.coverage, upstream))) %}
+        {% set columns = [] %}
+        {% for column, listed in zip(upstream.group, dedup_merge._covered_columns(upstream.group)) %}
+            {% do columns.append(dict(listed, quoted=column.quoted, slot=listed.quoted)) %}
+        {% endfor %}
+        {% set match = dedup_merge._covered_match(run.coverage, columns) %}
+        {% set touched_rows = dedup_merge._seam('_listed_rows_sql')(match, upstream.run.target, run.coverage.groups) %}
+        {% do selects.append((upstream.run.target, touched_rows)) %}
     {% endfor %}
     {% set rows = dedup_merge._model_sql(dedup_merge._with_tables_replaced(run.sql, selects)) %}
     {% set insert = 'insert into ' ~ staged.rows ~ '\nselect * from ' ~ rows ~ ' as staged' %}

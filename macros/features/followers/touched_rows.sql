@@ -1,16 +1,6 @@
 {#- A followed table, cut down to the touched groups. -#}
 
 
-{% macro _touched_rows_sql(coverage, upstream) %}
-    {% set columns = [] %}
-    {% for column, listed in zip(upstream.group, dedup_merge._covered_columns(upstream.group)) %}
-        {% do columns.append(dict(listed, quoted=column.quoted, slot=listed.quoted)) %}
-    {% endfor %}
-    {% set match = dedup_merge._covered_match(coverage, columns) %}
-    {{ return(dedup_merge._seam('_listed_rows_sql')(match, upstream.run.target, coverage.groups)) }}
-{% endmacro %}
-
-
 {#- Whether equal values of two columns mean the same group. A day and a moment do not. -#}
 {% macro _hold_the_same_groups(one, other) %}
     {% set families = [dedup_merge._type_family(one.base), dedup_merge._type_family(other.base)] %}

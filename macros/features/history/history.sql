@@ -62,7 +62,12 @@
     {% if not dedup_merge._has_history(run) %}
         {{ return((none, none, none)) }}
     {% endif %}
-    {% set layout = dedup_merge._logged_history_layout(run) %}
+    {#- A layout from the history's own table, so that it can be read even if the model's is gone. -#}
+    {% set shape = run.past.shape %}
+    {% set held = dedup_merge._state_columns(run, 'history') %}
+    {% set columns = held | rejectattr('folded', 'in', dedup_merge._history_names()) | list %}
+    {% set roles = dedup_merge._logged_roles(run, shape, columns) %}
+    {% set layout = dedup_merge._new_layout(columns=columns, shape=shape, **roles) %}
     {{ return((run, layout, dedup_merge._open_history(run, layout))) }}
 {% endmacro %}
 
@@ -75,14 +80,4 @@
 
 {% macro _has_history(run) %}
     {{ return('history' in run.session.state and run.past and run.past.shape.timeline) }}
-{% endmacro %}
-
-
-{#- A layout from the history's own table, so that it can be read even if the model's is gone. -#}
-{% macro _logged_history_layout(run) %}
-    {% set shape = run.past.shape %}
-    {% set held = dedup_merge._state_columns(run, 'history') %}
-    {% set columns = held | rejectattr('folded', 'in', dedup_merge._history_names()) | list %}
-    {% set roles = dedup_merge._logged_roles(run, shape, columns) %}
-    {{ return(dedup_merge._new_layout(columns=columns, shape=shape, **roles)) }}
 {% endmacro %}

@@ -29,23 +29,8 @@
     {% if until is none %}
         {% do dedup_merge._give_up(run, 'the snapshot ' ~ node.name ~ ' is empty. Nothing was written.') %}
     {% endif %}
-    {% set ended = dedup_merge._ended_at_handover(layout, history, intervals, until) %}
-    {% set select = dedup_merge._events_of_intervals_sql(run, layout, history, ended, is_imported=true) %}
-    {% set events = dedup_merge._scratch(run, 'events', select) %}
-    {% set count = dedup_merge._count(run, 'intervals', intervals) %}
-    {% do dedup_merge._purge_where(run, dedup_merge._state(run, 'history'), '_dedup_life < 0') %}
-    {% do dedup_merge._keep_events(run, layout, history, events) %}
-    {% set timeline = dict(layout.shape.timeline, imported={'snapshot': node.name, 'until': until}) %}
-    {% do dedup_merge._replace_logged_shape(run, dict(layout.shape, timeline=timeline)) %}
-    {% do dedup_merge._commit(run) %}
-    {% set news = 'imported ' ~ dedup_merge._counted(count, 'interval') ~ ' from ' ~ node.name ~ '.' %}
-    {% set handover = 'The snapshot answers up to ' ~ until ~ ', and the model from then on.' %}
-    {% do dedup_merge._say(run.name, news, [handover] + notes + ['Build the models that read the history again.']) %}
-{% endmacro %}
-
-
-{#- An open interval lasts until the model's first word on its key. Of a key that the model lacks, it ends at once. -#}
-{% macro _ended_at_handover(layout, history, intervals, until) %}
+    {#- An open interval lasts until the model's first word on its key. Of a key that the model lacks, it ends at
+        once. -#}
     {% set own_keys = dedup_merge._keys_of('own_keys', layout.key, dedup_merge._own_events(history)) %}
     {% set select %}
         select
@@ -61,7 +46,18 @@
         from {{ intervals }} as intervals
         {{ dedup_merge._lookup_join(dedup_merge._new_match(layout.key), own_keys, 'own', 'intervals') }}
     {% endset %}
-    {{ return(dedup_merge._cte('ended', select)) }}
+    {% set ended = dedup_merge._cte('ended', select) %}
+    {% set select = dedup_merge._events_of_intervals_sql(run, layout, history, ended, is_imported=true) %}
+    {% set events = dedup_merge._scratch(run, 'events', select) %}
+    {% set count = dedup_merge._count(run, 'intervals', intervals) %}
+    {% do dedup_merge._purge_where(run, dedup_merge._state(run, 'history'), '_dedup_life < 0') %}
+    {% do dedup_merge._keep_events(run, layout, history, events) %}
+    {% set timeline = dict(layout.shape.timeline, imported={'snapshot': node.name, 'until': until}) %}
+    {% do dedup_merge._replace_logged_shape(run, dict(layout.shape, timeline=timeline)) %}
+    {% do dedup_merge._commit(run) %}
+    {% set news = 'imported ' ~ dedup_merge._counted(count, 'interval') ~ ' from ' ~ node.name ~ '.' %}
+    {% set handover = 'The snapshot answers up to ' ~ until ~ ', and the model from then on.' %}
+    {% do dedup_merge._say(run.name, news, [handover] + notes + ['Build the models that read the history again.']) %}
 {% endmacro %}
 
 

@@ -4,7 +4,13 @@
     {% if run.is_fresh %}
         {{ return(dedup_merge._blank_history(run, layout)) }}
     {% elif 'history' not in run.session.state or not dedup_merge._key_keeps_history(run, layout) %}
-        {{ return(dedup_merge._mended(run, layout, stored, dedup_merge._started_history(run, layout, stored))) }}
+        {% set history = dedup_merge._blank_history(run, layout) %}
+        {% set has_deletes = dedup_merge._meets_remembered_deletes(run, layout) %}
+        {% set deletes = dedup_merge._all_remembered_deletes(run, layout) if has_deletes else none %}
+        {% set extracts = dedup_merge._last_applied_extracts(run, layout) %}
+        {% set select = dedup_merge._first_events_sql(run, layout, history, stored.rows, extracts, deletes) %}
+        {% set started_history = dict(history, mends=dedup_merge._scratch(run, 'mends', select)) %}
+        {{ return(dedup_merge._mended(run, layout, stored, started_history)) }}
     {% endif %}
     {% set returning = dedup_merge._returning_columns(run, layout) %}
     {% set history = dedup_merge._open_history(run, layout) %}
@@ -22,16 +28,6 @@
         columns=dedup_merge._model_columns(layout),
         time_type=run.dialect.timestamptz if has_zone else run.dialect.timestamp
     )) }}
-{% endmacro %}
-
-
-{% macro _started_history(run, layout, stored) %}
-    {% set history = dedup_merge._blank_history(run, layout) %}
-    {% set has_deletes = dedup_merge._meets_remembered_deletes(run, layout) %}
-    {% set deletes = dedup_merge._all_remembered_deletes(run, layout) if has_deletes else none %}
-    {% set extracts = dedup_merge._last_applied_extracts(run, layout) %}
-    {% set select = dedup_merge._first_events_sql(run, layout, history, stored.rows, extracts, deletes) %}
-    {{ return(dict(history, mends=dedup_merge._scratch(run, 'mends', select))) }}
 {% endmacro %}
 
 

@@ -16,14 +16,35 @@
 
 
 {% macro _pending_extracts(run, layout, rows) %}
-    {{ return(dedup_merge._scratch(run, 'pending', dedup_merge._pending_extracts_sql(run, layout, rows))) }}
+    {#- The newest, and all that are newer than the last applied one; each with the next of its scope. -#}
+    {% set window = dedup_merge._partition_by(layout.scope) ~ ' order by age desc' %}
+    {% set select %}
+        select
+            {{ dedup_merge._extract_slots(layout) }},
+            lead({{ layout.extracted_at.slot }}) over ({{ window }}) as next_extract,
+            row_number() over ({{ window }}) = 1 as is_first
+        from {{ dedup_merge._aged_extracts(run, layout, rows) }}
+        where (age = 1 or not is_behind) and row_count > 0
+    {% endset %}
+    {{ return(dedup_merge._scratch(run, 'pending', select)) }}
 {% endmacro %}
 
 
 {% macro _with_stack(run, layout, batch, stored, changes, history, pending) %}
     {% set match = dedup_merge._same_extract(layout) %}
     {% set stacked = dedup_merge._rows_with_keys('stacked', match, batch.passed_over, pending) %}
-    {% set winners = dedup_merge._scratch(run, 'stacked_winners', dedup_merge._stacked_winners_sql(layout, stacked)) %}
+    {#- The winner of each key that has several of the `stacked` rows on one date, with `is_tied`. -#}
+    {% set match = dedup_merge._same_key_and_date(layout) %}
+    {% set repeated = dedup_merge._repeated_keys(match.columns, stacked) %}
+    {% set copies = dedup_merge._rows_with_keys('copies', match, stacked, repeated) %}
+    {% set others = dedup_merge._uncompared(dedup_merge._ranked_columns(layout), layout.key, layout.compared) %}
+    {% set ranking = dedup_merge._ranked_sql(match.columns, [], layout.compared, others, copies) %}
+    {% set listing %}
+        select ranked.*, true as found
+        from {{ dedup_merge._cte('ranked', ranking) }} as ranked
+        where place = 1
+    {% endset %}
+    {% set winners = dedup_merge._scratch(run, 'stacked_winners', listing) %}
     {% set repeats = dedup_merge._count(run, 'repeated keys', winners) %}
     {% set findings = dedup_merge._check_stacked_ties(run, layout, winners) if repeats and not changes.ties else [] %}
     {% set winning = dedup_merge._without_stacked_losers(layout, stacked, winners) if repeats else batch.passed_over %}

@@ -23,7 +23,12 @@
         {% do dedup_merge._give_up(run, 'the snapshot ' ~ node.name ~ ' has no table.', ['Check --target.']) %}
     {% endif %}
     {% set described = dedup_merge._describe(run, table) %}
-    {% set meta = dedup_merge._snapshot_meta_columns(node, described) %}
+    {#- By dbt's default names; none for one that the table lacks. -#}
+    {% set renamed = node.config.get('snapshot_meta_column_names') or {} %}
+    {% set meta = {} %}
+    {% for name in ['dbt_valid_from', 'dbt_valid_to', 'dbt_is_deleted', 'dbt_scd_id', 'dbt_updated_at'] %}
+        {% do meta.update({name: dedup_merge._column_named(renamed.get(name) or name, described)}) %}
+    {% endfor %}
     {% set offered = dedup_merge._without(described, meta.values() | select) %}
     {% set columns = [] %}
     {% for column in dedup_merge._without_domains(history.columns) %}
@@ -40,17 +45,6 @@
         + (['Left out, since the model lacks them: ' ~ left_out | join(', ', 'name')] if left_out else []) %}
     {% set select = dedup_merge._snapshot_rows_sql(run, layout, history, node, table, columns, meta) %}
     {{ return((dedup_merge._scratch(run, 'snapshot', select), notes)) }}
-{% endmacro %}
-
-
-{#- By dbt's default names; none for one that the table lacks. -#}
-{% macro _snapshot_meta_columns(node, described) %}
-    {% set renamed = node.config.get('snapshot_meta_column_names') or {} %}
-    {% set meta = {} %}
-    {% for name in ['dbt_valid_from', 'dbt_valid_to', 'dbt_is_deleted', 'dbt_scd_id', 'dbt_updated_at'] %}
-        {% do meta.update({name: dedup_merge._column_named(renamed.get(name) or name, described)}) %}
-    {% endfor %}
-    {{ return(meta) }}
 {% endmacro %}
 
 

@@ -57,12 +57,6 @@
 {% endmacro %}
 
 
-{#- The intervals of the history as it is held. -#}
-{% macro _held_intervals(layout, history) %}
-    {{ return(dedup_merge._intervals(layout, history, dedup_merge._counting_events(layout, history))) }}
-{% endmacro %}
-
-
 {#- An import counts once the log has it, so one that was cut off leaves nothing to be seen. -#}
 {% macro _counting_events(layout, history) %}
     {{ return(history.held if layout.shape.timeline.imported else dedup_merge._own_events(history)) }}

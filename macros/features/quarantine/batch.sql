@@ -13,19 +13,14 @@
     {% set rows = dedup_merge._judgement(run, 'judged', judging) if must_store
         else dedup_merge._cte('judged', judging) %}
     {% set held = layout.quarantine.rows %}
-    {% if held and dedup_merge._judges_again(run, layout) %}
+    {#- A row can come back only where its version says whether it still counts, and no extract has replaced it.
+        Filled columns are met only once the rules are gone, and a held row cannot say which values it did not send. -#}
+    {% set is_feed = layout.recency and not run.settings.removes_absent and not layout.extracted_at %}
+    {% if held and is_feed and not layout.filled and not run.settings.is_partial %}
         {{ return(dedup_merge._with_released(run, layout, dict(batch, rows=rows))) }}
     {% endif %}
     {% set as_before = held and dedup_merge._cte('held_before', 'select *, rules as broken_rules from ' ~ held) %}
     {{ return(dict(batch, rows=rows, held_before=as_before)) }}
-{% endmacro %}
-
-
-{#- A row can come back only where its version says whether it still counts, and no extract has replaced it.
-    Filled columns are met only once the rules are gone, and a held row cannot say which values it did not send. -#}
-{% macro _judges_again(run, layout) %}
-    {% set is_feed = layout.recency and run.settings.on_absence == 'ignore' and not layout.extracted_at %}
-    {{ return(is_feed and not layout.filled and not run.settings.is_partial) }}
 {% endmacro %}
 
 

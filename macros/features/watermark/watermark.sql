@@ -8,12 +8,6 @@
 {% endmacro %}
 
 
-{% macro _watermark_item_sql(run, column, value, reach) %}
-    {% set name = dedup_merge._quote('watermark of ' ~ column.base) %}
-    {{ return(dedup_merge._newest_sql(run, column, value, *reach) ~ ' as ' ~ name) }}
-{% endmacro %}
-
-
 {#- Reads each watermark into the model's SQL, so that the engine can skip the old part of the source. -#}
 {% macro _with_watermarks_read(run) %}
     {% set column = '(?:"[^"]*"|`[^`]*`|[\\w.])+' %}
@@ -108,23 +102,25 @@
 {%- endmacro %}
 
 
-{% macro _newest_sql(run, column, value, lookback, datepart) %}
+{#- The select item of a watermark: the newest value, less the lookback. -#}
+{% macro _watermark_item_sql(run, column, value, reach) %}
+    {% set (lookback, datepart), family = reach, dedup_merge._type_family(column.base) %}
     {% do dedup_merge._reject_unfit_watermark(run, column, lookback is not none) %}
-    {% set newest = 'max(' ~ value ~ ')' %}
-    {% set family = dedup_merge._type_family(column.base) %}
+    {% set mark = 'max(' ~ value ~ ')' %}
     {% if dedup_merge._is_time(column.base) %}
-        {% set lookback, datepart = (3, 'day') if lookback is none else (lookback, datepart) %}
+        {% set lookback, datepart = (3, 'day') if lookback is none else reach %}
         {% set steps = dedup_merge._read_number(run.name, "new_since's lookback on a time", lookback, 0, none, true) %}
         {% set interval = "interval '%d' %s" % ((steps * 7, 'day') if datepart == 'week' else (steps, datepart)) %}
-        {% set moment = dedup_merge._cast(newest, run.dialect.timestamp) if family == 'date' else newest %}
-        {{ return(moment ~ ' - ' ~ interval if steps else newest) }}
-    {% elif not lookback %}
-        {{ return(newest) }}
-    {% elif family not in ['integer', 'decimal', 'float'] %}
+        {% set moment = dedup_merge._cast(mark, run.dialect.timestamp) if family == 'date' else mark %}
+        {% set mark = moment ~ ' - ' ~ interval if steps else mark %}
+    {% elif lookback and family in ['integer', 'decimal', 'float'] %}
+        {% set is_signed = dedup_merge._capacity(column.base).is_signed %}
+        {% set pattern = '{0} - {1}' if is_signed else 'case when {0} >= {1} then {0} - {1} end' %}
+        {% set mark = pattern.format(mark, lookback) %}
+    {% elif lookback %}
         {% set problem = "new_since cannot look back on '" ~ column.name ~ "', which is " ~ column.type ~ '.' %}
         {% do dedup_merge._fail(run.name, problem,
             ['Cast it to a number or a time in the model, or leave out the lookback.']) %}
     {% endif %}
-    {% set is_signed = dedup_merge._capacity(column.base).is_signed %}
-    {{ return(('{0} - {1}' if is_signed else 'case when {0} >= {1} then {0} - {1} end').format(newest, lookback)) }}
+    {{ return(mark ~ ' as ' ~ dedup_merge._quote('watermark of ' ~ column.base)) }}
 {% endmacro %}

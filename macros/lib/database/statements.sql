@@ -26,18 +26,13 @@
         {% set ends_in_comment = '--' in message.rpartition('\n')[2] %}
         {% do noted.append(message ~ ('\n;\n' if ends_in_comment else ';\n' if statement else '')) %}
         {% if noted | length > 200 %}
-            {% do dedup_merge._leave_out_the_middle(noted) %}
+            {% do noted.pop(100) %}
+            {% do noted.pop(100) %}
+            {% do noted.insert(100, '-- Some statements are left out here. dbt.log has them all.\n') %}
         {% endif %}
         {% do write(noted | join('\n')) %}
     {% endif %}
     {{ return(message) }}
-{% endmacro %}
-
-
-{% macro _leave_out_the_middle(noted) %}
-    {% do noted.pop(100) %}
-    {% do noted.pop(100) %}
-    {% do noted.insert(100, '-- Some statements are left out here. dbt.log has them all.\n') %}
 {% endmacro %}
 
 

@@ -16,8 +16,11 @@
     {% set family, matches = dedup_merge._type_family(type), modules.re.fullmatch %}
     {% if text is none %}
         {{ return(none) }}
-    {% elif family in ['integer', 'decimal'] %}
-        {{ return(dedup_merge._number_literal(run, text) if matches('-?\\d*[.]?\\d+', text) else none) }}
+    {% elif family in ['integer', 'decimal'] and matches('-?\\d*[.]?\\d+', text)
+        and text.lstrip('-').replace('.', '') | length <= 38 %}
+        {#- Trino reads a bare whole number as a bigint, and no decimal has room for more than 38 digits. -#}
+        {% set is_beyond_bigint = '.' not in text and text | int | abs >= 2 ** 63 %}
+        {{ return(dedup_merge._typed_literal(text, run.dialect.decimal ~ '(38,0)') if is_beyond_bigint else text) }}
     {% elif family == 'text' %}
         {{ return(dedup_merge._literal(text) if matches('[ -~]{0,64}', text) else none) }}
     {% elif dedup_merge._is_time(type) and matches('\\d{4}-\\d\\d-\\d\\d( [\\d:.]+)?', text) %}
@@ -25,14 +28,4 @@
         {{ return(dedup_merge._typed_literal(text ~ ('+00:00' if family == 'timestamptz' else ''), kept)) }}
     {% endif %}
     {{ return(none) }}
-{% endmacro %}
-
-
-{#- Trino reads a bare whole number as a bigint, and no decimal has room for more than 38 digits. -#}
-{% macro _number_literal(run, text) %}
-    {% if text.lstrip('-').replace('.', '') | length > 38 %}
-        {{ return(none) }}
-    {% endif %}
-    {% set is_beyond_bigint = '.' not in text and text | int | abs >= 2 ** 63 %}
-    {{ return(dedup_merge._typed_literal(text, run.dialect.decimal ~ '(38,0)') if is_beyond_bigint else text) }}
 {% endmacro %}

@@ -3,7 +3,8 @@
 
 
 {#- The history's columns, `valid_from`, `valid_to` and `ended_by`. `position_in_key` orders a key's intervals. -#}
-{% macro _intervals(layout, history, events) %}
+{% macro _held_intervals(layout, history) %}
+    {% set events = dedup_merge._counting_events(layout, history) %}
     {% set window = dedup_merge._timeline_window(layout) %}
     {% set handover = dedup_merge._handover_sql(layout, history) %}
     {% set merging %}

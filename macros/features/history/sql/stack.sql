@@ -31,19 +31,6 @@
 {% endmacro %}
 
 
-{#- The winner of each key that has several of the `stacked` rows on one date, with `is_tied`. -#}
-{% macro _stacked_winners_sql(layout, stacked) %}
-    {% set match = dedup_merge._same_key_and_date(layout) %}
-    {% set repeated = dedup_merge._repeated_keys(match.columns, stacked) %}
-    {% set copies = dedup_merge._rows_with_keys('copies', match, stacked, repeated) %}
-    {% set others = dedup_merge._uncompared(dedup_merge._ranked_columns(layout), layout.key, layout.compared) %}
-    {% set ranking = dedup_merge._ranked_sql(match.columns, [], layout.compared, others, copies) %}
-        select ranked.*, true as found
-        from {{ dedup_merge._cte('ranked', ranking) }} as ranked
-        where place = 1
-{% endmacro %}
-
-
 {#- The `stacked` rows, less those that lose to these `winners`. -#}
 {% macro _without_stacked_losers(layout, stacked, winners) %}
     {% set slots = dedup_merge._list(dedup_merge._ranked_columns(layout)) %}
@@ -118,16 +105,4 @@
             false as is_written,
             is_return
         from {{ dedup_merge._cte('news', listing) }} as news
-{% endmacro %}
-
-
-{#- The newest, and all that are newer than the last applied one; each with the next of its scope. -#}
-{% macro _pending_extracts_sql(run, layout, rows) %}
-    {% set window = dedup_merge._partition_by(layout.scope) ~ ' order by age desc' %}
-        select
-            {{ dedup_merge._extract_slots(layout) }},
-            lead({{ layout.extracted_at.slot }}) over ({{ window }}) as next_extract,
-            row_number() over ({{ window }}) = 1 as is_first
-        from {{ dedup_merge._aged_extracts(run, layout, rows) }}
-        where (age = 1 or not is_behind) and row_count > 0
 {% endmacro %}
