@@ -1,4 +1,4 @@
-"""What each route of steps/route.sql gains."""
+"""What each route of core/plan/route.sql gains."""
 
 from dataclasses import dataclass
 

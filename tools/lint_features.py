@@ -12,6 +12,7 @@ ROUTES = {"direct", "probe", "skim", "sift", "stream", "new_keys"}
 ROUTE_FIELDS = {"route", "shortcuts", "probes", "copied", "bounds", "is_staged", "is_unsearched", "unchanged"}
 ENGINE_FIELDS = {"commits_as_one", "has_temporary_tables", "is_chunked", "locator"}
 ENGINE_NAMES = {("dialect", "name"), ("adapter", "type"), ("target", "type")}
+ASKING = re.compile("state|^get$|^_option_of$")
 
 
 def options_of(entry: Macro) -> set[str]:
@@ -22,10 +23,10 @@ def is_entry(macro: Macro) -> bool:
     return macro.name == f"_{macro.owner}_feature"
 
 
-def state_named(macro: Macro) -> Iterator[tuple[str, int]]:
-    """The suffixes in each `'history' in run.session.state` and `_state(run, 'history')`."""
+def asked_for(macro: Macro) -> Iterator[tuple[str, int]]:
+    """The names in each `'held' in run.session.state`, `_state(run, 'held')` and `settings.get('follow')`."""
     compared = [test.expr for test in macro.node.find_all(nodes.Compare) if test.ops[0].op in ("in", "notin")]
-    calls = [call for call in macro.node.find_all(nodes.Call) if "state" in (name_of(call.node) or "")]
+    calls = [call for call in macro.node.find_all(nodes.Call) if ASKING.search(name_of(call.node) or "")]
     for node in compared + [argument for call in calls for argument in call.args]:
         if isinstance(node, nodes.Const):
             yield node.value, node.lineno
@@ -35,14 +36,14 @@ def features_in_the_core(macros: Macros) -> Iterator[Fault]:
     """Their macros and their fields are checked with all others."""
     for entry in filter(is_entry, macros.values()):
         words = "|".join([str(entry.owner), *(f"dedup_{option}" for option in options_of(entry))])
-        suffixes = keys_of(entry.arguments("state_tables"))
+        names = keys_of(entry.arguments("state_tables")) | options_of(entry)
         for macro in macros.values():
             if macro.layer == "features":
                 continue
             # A command may have a feature's name in its arguments and in its advice.
             texts = [] if macro.layer == "commands" else [(macro.name, macro.node.lineno), *macro.texts()]
             named = [(word, line) for text, line in texts for word in re.findall(rf"(?:\b|_)({words})(?:\b|_)", text)]
-            for name, line in named + [(suffix, line) for suffix, line in state_named(macro) if suffix in suffixes]:
+            for name, line in named + [(name, line) for name, line in asked_for(macro) if name in names]:
                 yield macro.path, line, f"{name} belongs to the feature {entry.owner}; reach it through a hook"
 
 

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from jinja2 import nodes
+
 from tools import REPOSITORY
 from tools.lint_features import features_in_the_core, routes_and_engines_in_features
 from tools.lint_records import wrong_records
@@ -20,6 +22,15 @@ MAY_CALL = {
 FEATURE_LIST = "_features"
 SENDERS = {"_execute", "_fetch"}
 MAX_LINE_LENGTH = 120
+# What Jinja and dbt give a macro.
+GIVEN = """
+    adapter api apply_grants builtins compiled_code config context create_indexes dbt dbt_version dedup_merge dict
+    exceptions execute flags fromjson fromyaml get_assert_columns_equivalent get_empty_schema_sql get_revoke_sql
+    get_show_grant_sql get_table_columns_and_constraints graph invocation_args_dict invocation_id kwargs
+    load_cached_relation local_md5 log loop model modules namespace persist_docs post_hooks pre_hooks project_name
+    properties range ref render return run_hooks run_started_at selected_resources should_full_refresh source sql
+    statement store_raw_result target this tojson toyaml try_or_compiler_error var varargs write zip
+"""
 
 
 def long_lines(root: Path) -> Iterator[Fault]:
@@ -64,6 +75,16 @@ def unused_macros(macros: Macros) -> Iterator[Fault]:
             yield macro.path, macro.node.lineno, f"nothing calls {name}"
 
 
+def unknown_variables(macros: Macros) -> Iterator[Fault]:
+    """Jinja would take one for a false value, or for an empty text."""
+    for macro in macros.values():
+        names = list(macro.node.find_all(nodes.Name))
+        known = {*GIVEN.split(), *(name.name for name in names if name.ctx != "load")}
+        for name in names:
+            if name.name not in known:
+                yield macro.path, name.lineno, f"nothing sets {name.name}"
+
+
 def wrong_seams(macros: Macros) -> Iterator[Fault]:
     for name, macro in macros.items():
         prefix, is_seam, seam = name.partition("___")
@@ -81,6 +102,7 @@ def faults(root: Path) -> list[str]:
         *long_lines(root),
         *wrong_calls(macros),
         *unused_macros(macros),
+        *unknown_variables(macros),
         *wrong_seams(macros),
         *wrong_records(macros),
         *features_in_the_core(macros),

@@ -1,4 +1,4 @@
-"""The choices of steps/route.sql at the thresholds that users get, as tables."""
+"""The choices of core/plan/route.sql at the thresholds that users get, as tables."""
 
 from harness import only
 
@@ -55,9 +55,9 @@ def test_the_other_choices(project):
         "dm._counts_with_changes(run, dm._new_batch(size=1))": False,
         "dm._counts_with_changes(run, dm._new_batch(size=19999, table_counts=dict(live=1)))": True,
         "dm._counts_with_changes(run, dm._new_batch(size=20000, table_counts=dict(live=1)))": False,
-        "dm._choose_ranking(run, dm._new_batch(), dm._new_suspects(size=19999))": "all rows",
-        "dm._choose_ranking(run, dm._new_batch(), dm._new_suspects(size=20000))": "repeated keys",
-        "dm._choose_ranking(run, dm._new_batch(is_unique=true), dm._new_suspects(size=20000))": "no rows",
+        "dm._choose_ranking(run, dm._new_batch(), dm._new_candidates(size=19999))": "all rows",
+        "dm._choose_ranking(run, dm._new_batch(), dm._new_candidates(size=20000))": "repeated keys",
+        "dm._choose_ranking(run, dm._new_batch(is_unique=true), dm._new_candidates(size=20000))": "no rows",
         f"dm._rebuilds_indexes({rebuilding}, stored, dm._new_changes(actions=dict(inserted=200000, stale=9)))": False,
         f"dm._rebuilds_indexes({rebuilding}, stored, dm._new_changes(actions=dict(inserted=200001)))": True,
     }

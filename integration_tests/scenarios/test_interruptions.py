@@ -77,7 +77,7 @@ def test_a_dropped_connection_at_any_statement_leaves_the_table_as_it_was(projec
 
 @only("trino")
 @pytest.mark.parametrize("flags", [(), FULL_REFRESH], ids=["incremental", "full_refresh"])
-def test_the_next_run_mends_a_kill_between_any_two_writes(project, flags):
+def test_the_next_run_recovers_from_a_kill_between_any_two_writes(project, flags):
     """A delete is remembered exactly if it was applied: a late row then shows which."""
     orders = project.model(recency="v", delete_when="s = 'gone'", change_log_runs=1, **HISTORY)
     orders.load([(1, 1, "a"), (2, 1, "gone")])
@@ -99,7 +99,7 @@ def test_the_next_run_mends_a_kill_between_any_two_writes(project, flags):
 
 
 @only("trino")
-def test_the_next_run_mends_a_killed_undo(project):
+def test_the_next_run_recovers_from_a_killed_undo(project):
     orders = project.model(recency="v", delete_when="s = 'gone'", change_log_runs=1)
     undo = ("run-operation", "dedup_merge.undo", "--args", "{model: orders}")
     outcomes = set()

@@ -29,7 +29,7 @@ LARGE = {**LARGE_TABLE, "sift_from_rows": 0, "new_keys_from_rows": 0, "rank_repe
 SAMPLED = {**LARGE, "probe_up_to_share": -1, "new_keys_from_share": 0}
 PATHS = {
     "small": {},
-    "sifted": {**SAMPLED, "sift_from_share": 0, "sift_up_to_unsettled_share": 1, "skim_up_to_share": -1},
+    "sifted": {**SAMPLED, "sift_from_share": 0, "sift_up_to_changed_share": 1, "skim_up_to_share": -1},
     "sampled": SAMPLED,
     "probed": {**LARGE_TABLE, "probe_up_to_share": 1000, "skim_up_to_share": 1000, "search_all_from_share": 1000},
 }

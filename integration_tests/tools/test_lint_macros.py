@@ -7,35 +7,49 @@ import pytest
 from tools import REPOSITORY
 from tools.lint_macros import faults
 
-FIELDS = ", ".join(f"'f{number}': 0" for number in range(26))
+FIELDS = ", ".join(f"'f{number}': 0" for number in range(31))
+GRACE = "features/grace"
+ROUTE_OR_ENGINE = "a feature may not know a route or an engine, as by"
 BROKEN = [
-    ("base", "up()", "{{ dedup_merge._quote('a') }}", "base may not call _quote, which is in engine"),
-    ("base", "seam()", "{{ dedup_merge._seam('_sift') }}", "base may not call default___sift, which is in table"),
-    ("steps", "past()", "{{ dedup_merge._trino_writes() }}", "_trino_writes belongs to trino; reach it through a seam"),
-    ("rules", "sends()", "{{ dedup_merge._count() }}", "rules only build SQL, but _count sends a statement"),
-    ("steps", "typo()", "{{ dedup_merge._qoute('a') }}", "there is no macro _qoute"),
-    ("steps", "_idle()", "", "nothing calls _idle"),
-    ("steps", "trino___quoted_name()", "", "trino___quoted_name is not in its dialect's folder"),
-    ("dialects/trino", "trino___novelty()", "", "trino___novelty has no default"),
-    ("engine", "default___silent()", "", "default___silent needs a comment"),
-    ("steps", "reads()", "{{ run.past.last.nubmer }}", "last has no field nubmer"),
-    ("steps", "option()", "{{ run.settings.recensy }}", "settings has no field recensy"),
-    ("steps", "makes()", "{{ dedup_merge._new_batch(sise=1) }}", "batch has no field sise"),
-    ("steps", "copies()", "{{ dict(layout, kee=[]) }}", "layout has no field kee"),
-    ("steps", "changes_run()", "{% do run.update(is_fresh=true) %}", "run may not be changed here"),
-    ("steps", "_new_stray()", "{{ {'a': 1} }}", "declare the record stray in records.sql"),
-    ("steps", "_new_large()", "{{ {" + FIELDS + "} }}", "large has 26 fields; the limit is 25"),
-    ("steps", "long()", "x" * 121, "the line has 121 characters; the limit is 120"),
+    ("lib", "up()", "{{ dedup_merge._commit() }}", "lib may not call _commit, which is in core"),
+    ("lib", "seam()", "{{ dedup_merge._seam('_thresholds') }}", "lib may not call default___thresholds"),
+    ("core", "past()", "{{ dedup_merge._trino_writes() }}", "core may not call _trino_writes, which is in trino"),
+    ("core/rules", "sends()", "{{ dedup_merge._count() }}", "rules only build SQL, but _count sends a statement"),
+    ("core", "typo()", "{{ dedup_merge._qoute('a') }}", "there is no macro _qoute"),
+    ("core", "unset(rows)", "{{ rosw }}", "nothing sets rosw"),
+    ("core", "_idle()", "", "nothing calls _idle"),
+    ("core", "trino___quoted_name()", "", "trino___quoted_name belongs in the folder of its adapter"),
+    ("adapters/trino", "trino___novelty()", "", "trino___novelty has no default"),
+    ("lib", "default___silent()", "", "default___silent needs a comment"),
+    ("core", "reads(run)", "{{ run.past.last.nubmer }}", "last has no field nubmer"),
+    ("core", "option(run)", "{{ run.settings.recensy }}", "settings has no field recensy"),
+    ("core", "makes()", "{{ dedup_merge._new_batch(sise=1) }}", "batch has no field sise"),
+    (GRACE, "copies(layout)", "{{ dict(layout, kee=[]) }}", "layout has no field kee"),
+    ("core", "changes_run(run)", "{% do run.update(is_fresh=true) %}", "run may not be changed here"),
+    ("core", "_new_large()", "{{ {" + FIELDS + "} }}", "large has 31 fields; the limit is 30"),
+    ("core", "long()", "x" * 121, "the line has 121 characters; the limit is 120"),
+    ("core", "calls()", "{{ dedup_merge._waiting_keys() }}", "core may not call _waiting_keys, which is in grace"),
+    ("core", "asks(run)", "{{ run.settings.follow }}", "settings.follow belongs to followers"),
+    ("core", "peeks(layout)", "{{ layout.valid_from }}", "layout.valid_from belongs to history"),
+    ("core", "looks(run)", "{{ 'held' in run.session.state }}", "held belongs to the feature quarantine"),
+    ("core", "gets(run)", "{{ run.settings.get('follow') }}", "follow belongs to the feature followers"),
+    ("adapters/trino", "advises()", "{{ 'Set dedup_row_checks.' }}", "dedup_row_checks belongs to the feature checks"),
+    (GRACE, "borrows()", "{{ dedup_merge._held_rows() }}", "grace may not call _held_rows, which is in quarantine"),
+    (GRACE, "routes(candidates)", "{{ candidates.route }}", f"{ROUTE_OR_ENGINE} route"),
+    (GRACE, "sifts(way)", "{{ way == 'sift' }}", f"{ROUTE_OR_ENGINE} sift"),
+    (GRACE, "engine(run)", "{{ run.dialect.name }}", f"{ROUTE_OR_ENGINE} name"),
+    (GRACE, "names(kind)", "{{ kind == 'postgres' }}", f"{ROUTE_OR_ENGINE} postgres"),
+    (GRACE, "commits(run)", "{{ run.is_chunked }}", f"{ROUTE_OR_ENGINE} is_chunked"),
 ]
 
 
 @pytest.fixture(scope="module")
 def found(tmp_path_factory):
     root = tmp_path_factory.mktemp("package")
-    for folder in ("macros", "tests", "models"):
+    for folder in ("macros", "models"):
         shutil.copytree(REPOSITORY / folder, root / folder)
-    for number, (layer, signature, body, _) in enumerate(BROKEN):
-        (root / f"macros/{layer}/broken_{number}.sql").write_text(
+    for number, (folder, signature, body, _) in enumerate(BROKEN):
+        (root / f"macros/{folder}/broken_{number}.sql").write_text(
             f"{{% macro {signature} %}}\n{body}\n{{% endmacro %}}"
         )
     return faults(root)

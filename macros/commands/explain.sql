@@ -52,8 +52,8 @@
 {#- Rows that were kept under another key cannot be found by this one. -#}
 {% macro _explain_repairs(run, layout, is_key) %}
     {% set columns = dedup_merge._state_columns(run, 'repaired') if 'repaired' in run.session.state else [] %}
-    {% set held = dedup_merge._each(columns, '{name} {family}') %}
-    {% if dedup_merge._each(layout.key, '{name} {family}') | reject('in', held) | list %}
+    {% set existing = dedup_merge._each(columns, '{name} {family}') %}
+    {% if dedup_merge._each(layout.key, '{name} {family}') | reject('in', existing) | list %}
         {{ return([]) }}
     {% endif %}
     {% set rows = dedup_merge._in_slots('repaired', layout.key, dedup_merge._state(run, 'repaired')) %}

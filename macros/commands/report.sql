@@ -55,12 +55,12 @@
     {% set run = dedup_merge._run_over(relation, dedup_merge._new_settings(name=name), 'report') %}
     {% set run = dedup_merge._read_whole_state(run) %}
     {% if 'runs' in run.session.state %}
-        {% set held = dedup_merge._names(dedup_merge._state_columns(run, 'runs')) %}
+        {% set existing = dedup_merge._names(dedup_merge._state_columns(run, 'runs')) %}
         union all
         select
             {{ dedup_merge._literal(name) }},
             {% for column in shown %}
-            {{ column if column in held else 'null' }}{{ ',' if not loop.last }}
+            {{ column if column in existing else 'null' }}{{ ',' if not loop.last }}
             {% endfor %}
         from {{ dedup_merge._state(run, 'runs') }}
     {% endif %}

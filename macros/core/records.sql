@@ -114,23 +114,24 @@
 {#- The table's columns after this run, and the part that each plays.
     located      the columns and the dialect's locator
     sent         those that the batch brings
-    passing      the batch's columns that are not stored
+    unstored     the batch's columns that are not stored
     added        the changed-at and tombstone columns
     filled       those where a value may be "not sent"; the `unsent` ones say so with a placeholder
     updatable    those that an update writes; a change in a `compared` one is a reason to
     carried      those of the batch that a feature needs in the change set, as `sent_` and their slot
     flag         the slot of a text that a feature gives each batch row; unless it is NULL, the row is never taken for
                  unchanged, and keeps all of its columns
-    resettled    the parts of the shape that changed under dedup_force
     outdated     the suffixes of the state that no longer describes the table
     is_staged    whether the staged table holds the batch's rows
-    refusals     the findings that are raised before the batch is read -#}
+    refusals     the findings that are raised before the batch is read
+    `changed_settings` are the parts of the shape that changed under dedup_force. -#}
 {% macro _new_layout() %}
     {{ return(dict({
-        'columns': [], 'located': [], 'sent': [], 'passing': [], 'dropped': [], 'retired': [],
+        'columns': [], 'located': [], 'sent': [], 'unstored': [], 'dropped': [], 'retired': [],
         'added': [], 'changed_at': none, 'deleted_at': none, 'key': [], 'recency': [], 'filled': [], 'unsent': [],
         'scope': [], 'extracted_at': none, 'updatable': [], 'compared': [], 'carried': [], 'flag': none,
-        'shape': none, 'resettled': [], 'outdated': [], 'is_staged': true, 'refusals': [], 'findings': []
+        'shape': none, 'changed_settings': [], 'outdated': [], 'is_staged': true,
+        'refusals': [], 'findings': []
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -205,7 +206,7 @@
     bounds        those of their key's columns, as far as they were measured
     remembered    the newest remembered delete of each of their keys, or none
     withheld      how many rows a feature keeps from competing; `with_withheld` has those too, or is none -#}
-{% macro _new_suspects() %}
+{% macro _new_candidates() %}
     {{ return(dict({
         'route': none, 'rows': none, 'size': none, 'batch_size': none, 'unchanged': 0, 'match': none,
         'stored_rows': none, 'copied': none, 'met_repeats': false, 'bounds': [], 'remembered': none,
@@ -214,7 +215,7 @@
 {% endmacro %}
 
 
-{#- One row per suspect key. Where only repeated keys were ranked, `ranked` has their winners,
+{#- One row per candidate key. Where only repeated keys were ranked, `ranked` has their winners,
     and `unranked` counts the others. -#}
 {% macro _new_winners() %}
     {{ return(dict({'rows': none, 'ranked': none, 'unranked': none, 'findings': []}, **kwargs)) }}
@@ -251,7 +252,7 @@
     writes_state   whether a feature adds to its state even if nothing changes -#}
 {% macro _new_plan() %}
     {{ return(dict({
-        'layout': none, 'batch': none, 'stored': none, 'suspects': none, 'changes': none, 'rosters': [],
+        'layout': none, 'batch': none, 'stored': none, 'candidates': none, 'changes': none, 'rosters': [],
         'replacement': none, 'findings': [], 'refusals': [], 'figures': {}, 'is_change': false, 'writes_state': false
     }, **kwargs)) }}
 {% endmacro %}

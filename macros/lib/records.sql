@@ -22,7 +22,7 @@
 
 
 {#- Plain facts about an engine. The defaults are standard SQL.
-    commits_as_one     rows, state and DDL share one transaction; otherwise the next run mends what a kill left
+    commits_as_one     rows, state and DDL share one transaction; otherwise the next run catch_up what a kill left
     rolls_back_hooks   a dry run can take back what a hook did
     accepts_commit     the COMMIT that dbt sends ahead of an outside hook is no error
     shortcuts          those that pay on it; core/plan/route.sql says what each is
@@ -56,8 +56,8 @@
     {{ return(dict({
         'name': none, 'folded': none, 'quoted': none, 'slot': none, 'type': none, 'base': none, 'family': none,
         'collation': none, 'collate': '', 'generated': none, 'source': none, 'in_contract': false,
-        'is_new': false, 'old_type': none, 'old_quoted': none, 'obstacle': none, 'follows_data': false,
-        'held_only_null': false, 'brings_only_null': false, 'placeholder': none, 'unsent_flag': none
+        'is_new': false, 'old_type': none, 'old_quoted': none, 'obstacle': none, 'takes_new_type': false,
+        'had_only_null': false, 'brings_only_null': false, 'placeholder': none, 'unsent_flag': none
     }, **kwargs)) }}
 {% endmacro %}
 

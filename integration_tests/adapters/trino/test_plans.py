@@ -98,4 +98,4 @@ def test_bounds_lose_no_row_of_any_key(project):
     orders.load([(*row, 1) for row in rows])
     assert orders.load([(*row, 2) for row in rows]) == {"updated": 2}
     assert orders.rows("v") == [(2,), (2,)]
-    assert re.findall(r'held."(\w+)" between', orders.last.labelled("write")[0]) == ["t", "at", "d", "huge"]
+    assert re.findall(r'existing."(\w+)" between', orders.last.labelled("write")[0]) == ["t", "at", "d", "huge"]

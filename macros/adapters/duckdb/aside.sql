@@ -36,7 +36,7 @@
             to_json(constraint_column_names) as child_columns,
             to_json(referenced_column_names) as parent_columns
         from duckdb_constraints()
-        where {{ dedup_merge._duckdb_is_in_schema(run.target) }}
+        where {{ dedup_merge._duckdb_is_in_schema_sql(run.target) }}
             and constraint_type = 'FOREIGN KEY'
             and lower(table_name) <> lower({{ dedup_merge._literal(run.target.identifier) }})
     {% endset %}
@@ -119,11 +119,11 @@
     {% set select %}
         select null, comment
         from duckdb_tables()
-        where {{ dedup_merge._duckdb_is_table(table) }} and comment is not null
+        where {{ dedup_merge._duckdb_is_table_sql(table) }} and comment is not null
         union all
         select column_name, comment
         from duckdb_columns()
-        where {{ dedup_merge._duckdb_is_table(table) }} and comment is not null
+        where {{ dedup_merge._duckdb_is_table_sql(table) }} and comment is not null
     {% endset %}
     {% set statements = [] %}
     {% for name, comment in dedup_merge._query(run, 'look up comments', select) %}

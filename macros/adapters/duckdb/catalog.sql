@@ -1,11 +1,11 @@
-{% macro _duckdb_is_in_schema(relation) -%}
+{% macro _duckdb_is_in_schema_sql(relation) -%}
     lower(database_name) = lower({{ dedup_merge._literal(relation.database) }})
             and lower(schema_name) = lower({{ dedup_merge._literal(relation.schema) }})
 {%- endmacro %}
 
 
-{% macro _duckdb_is_table(relation) -%}
-    {{ dedup_merge._duckdb_is_in_schema(relation) }}
+{% macro _duckdb_is_table_sql(relation) -%}
+    {{ dedup_merge._duckdb_is_in_schema_sql(relation) }}
             and lower(table_name) = lower({{ dedup_merge._literal(relation.identifier) }})
 {%- endmacro %}
 
@@ -15,7 +15,7 @@
     {% set select %}
         select {{ items }}
         from duckdb_{{ function }}()
-        {{ dedup_merge._where(dedup_merge._duckdb_is_table(table), condition) }}
+        {{ dedup_merge._where(dedup_merge._duckdb_is_table_sql(table), condition) }}
     {% endset %}
     {{ return(dedup_merge._query(run, 'look up ' ~ function, select)) }}
 {% endmacro %}

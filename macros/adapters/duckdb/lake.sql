@@ -15,7 +15,7 @@
     {% if adapter.is_ducklake(run.target) %}
         {% do dedup_merge._update_log(run, 'seconds = seconds', 'run_number = ' ~ run.past.number) %}
         {% set is_later = "status <> 'refused' and run_number > " ~ run.past.number %}
-        {% if dedup_merge._has_rows(run, 'look for another run', dedup_merge._state(run, 'runs'), is_later) %}
+        {% if dedup_merge._finds_rows(run, 'look for another run', dedup_merge._state(run, 'runs'), is_later) %}
             {% do dedup_merge._fail(run.name, 'another run of this model has taken over between two chunks.',
                 ['The chunks so far stay written. Run again when the other has finished.']) %}
         {% endif %}

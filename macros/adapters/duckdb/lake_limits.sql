@@ -6,7 +6,7 @@
 
 {% macro _lake_findings(run, staged, layout) %}
     {% set findings = dedup_merge._lake_lacking_configs(run) if run.is_fresh else [] %}
-    {% set kept_aside = layout.passing if layout.flag else layout.scope %}
+    {% set kept_aside = layout.unstored if layout.flag else layout.scope %}
     {% for column in (layout.sent + kept_aside) | unique(attribute='slot') %}
         {#- It rejects most of these. From an interval it drops the microseconds, and from a time its zone. -#}
         {% set unkept_types = '\\b(ENUM|UNION|BIT|BIGNUM|INTERVAL|TIME_NS|TIME WITH TIME ZONE)\\b|\\[\\d+\\]' %}

@@ -5,10 +5,10 @@
     {% for key in dedup_merge._duckdb_foreign_keys(run) if key.parent | lower == run.target.identifier | lower %}
         {% do incoming.append(key) %}
     {% endfor %}
-    {% set held = dedup_merge._describe(run, run.target) if incoming else [] %}
+    {% set existing = dedup_merge._describe(run, run.target) if incoming else [] %}
     {% set rebuilt_as = ['table'] + (['incremental', 'dedup_merge'] if flags.FULL_REFRESH else []) %}
     {% for key in incoming %}
-        {% set obstacle = dedup_merge._duckdb_key_obstacle(run, layout, changes, key, held) %}
+        {% set obstacle = dedup_merge._duckdb_key_obstacle(run, layout, changes, key, existing) %}
         {% if obstacle %}
             {% do lost.append(key) %}
         {% endif %}
@@ -25,11 +25,11 @@
 {% endmacro %}
 
 
-{% macro _duckdb_key_obstacle(run, layout, changes, key, held) %}
+{% macro _duckdb_key_obstacle(run, layout, changes, key, existing) %}
     {% set parent, child = [], [] %}
     {% for name, own_name in zip(fromjson(key.parent_columns), fromjson(key.child_columns)) %}
         {% set column = dedup_merge._column_named(name, layout.columns) %}
-        {% if not column or column.type != dedup_merge._column_named(name, held).type %}
+        {% if not column or column.type != dedup_merge._column_named(name, existing).type %}
             {{ return(name ~ ' changes its type or goes') }}
         {% endif %}
         {% do parent.append(column) %}

@@ -13,7 +13,8 @@
 {% macro _duckdb_commit_schema(run, table) %}
     {% set schema = table.without_identifier() %}
     {% set creator = graph.setdefault('dedup_merge ' ~ invocation_id ~ schema | lower, run.token) %}
-    {% set looking = 'commit; begin; select 1 from duckdb_schemas() where ' ~ dedup_merge._duckdb_is_in_schema(table) %}
+    {% set looking = 'commit; begin; select 1 from duckdb_schemas() where '
+        ~ dedup_merge._duckdb_is_in_schema_sql(table) %}
     {% set attempts = 1 if creator == run.token else 1000 %}
     {% for attempt in range(attempts) %}
         {% if dedup_merge._query(run, 'look for the schema', looking) %}

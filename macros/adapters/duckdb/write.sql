@@ -21,21 +21,21 @@
 
 {% macro _duckdb_write_sql(run, edit, verb, actions) %}
     {% if verb == 'insert' %}
-        {% set select = dedup_merge._inserted_rows_sql(edit, dedup_merge._is_action(actions)) %}
+        {% set select = dedup_merge._inserted_rows_sql(edit, dedup_merge._is_action_sql(actions)) %}
         {{ return(dedup_merge._insert_into(run.target, edit.inserted) ~ select) }}
     {% endif %}
     {% set statement %}
         {% if verb == 'delete' %}
-        delete from {{ run.target }} as held
+        delete from {{ run.target }} as existing
         using {{ edit.rows }} as changes
         {% else %}
-        update {{ run.target }} as held
+        update {{ run.target }} as existing
         set
             {{ dedup_merge._assignments(edit) }}
         from {{ edit.rows }} as changes
         {% endif %}
-        where {{ dedup_merge._is_action(actions, 'changes') }}
-            and {{ dedup_merge._is_changed_row(edit) }}
+        where {{ dedup_merge._is_action_sql(actions, 'changes') }}
+            and {{ dedup_merge._is_changed_row_sql(edit) }}
     {% endset %}
     {{ return(dedup_merge._readable(statement)) }}
 {% endmacro %}

@@ -12,8 +12,8 @@
 {% macro postgres___failing_values(run, values, alters, shown) %}
     {% set failing = dedup_merge._scratch(run, 'altered', 'select cast(null as text) as sent where false') %}
     {% set bad_cast = 'data_exception or integrity_constraint_violation or cannot_coerce or feature_not_supported' %}
-    {% set all_at_once = 'select ' ~ shown ~ ' from ' ~ values ~ ' as candidate where ' ~ alters %}
-    {% set each = 'select candidate.sent, ' ~ shown ~ ' as shown from ' ~ values ~ ' as candidate' %}
+    {% set all_at_once = 'select ' ~ shown ~ ' from ' ~ values ~ ' as checked where ' ~ alters %}
+    {% set each = 'select checked.sent, ' ~ shown ~ ' as shown from ' ~ values ~ ' as checked' %}
     {% set trying %}
         declare
             tried record;
@@ -26,7 +26,7 @@
             loop
                 begin
                     insert into {{ failing }}
-                    select tried.shown from (select tried.sent) as candidate where {{ alters }};
+                    select tried.shown from (select tried.sent) as checked where {{ alters }};
                 exception when {{ bad_cast }} then
                     insert into {{ failing }} values (tried.shown);
                 end;

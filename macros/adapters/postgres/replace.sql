@@ -32,8 +32,8 @@
     {% if not (built_as == layout.shape.definition if built_as else is_plain) %}
         {{ return(false) }}
     {% endif %}
-    {% set held = dedup_merge._each(dedup_merge._describe(run, run.target), '{name} {type}{collate}') %}
-    {{ return(held | sort == dedup_merge._each(layout.columns, '{name} {type}{collate}') | sort) }}
+    {% set existing = dedup_merge._each(dedup_merge._describe(run, run.target), '{name} {type}{collate}') %}
+    {{ return(existing | sort == dedup_merge._each(layout.columns, '{name} {type}{collate}') | sort) }}
 {% endmacro %}
 
 
@@ -126,6 +126,6 @@
             {{ dedup_merge._lines(items) }}
         from {{ dedup_merge._subset('fresh', changes.rows, "action = 'inserted'") }} as fresh
         full join {{ dedup_merge._cte('numbered', numbering) }} as stored
-            on {{ dedup_merge._same_key(changes.match, 'fresh', 'stored') }} and stored.copy_number = 1
-        where fresh.action is null or stored.found is null or {{ dedup_merge._differs(values, 'fresh', 'stored') }}
+            on {{ dedup_merge._same_key_sql(changes.match, 'fresh', 'stored') }} and stored.copy_number = 1
+        where fresh.action is null or stored.found is null or {{ dedup_merge._differs_sql(values, 'fresh', 'stored') }}
 {% endmacro %}

@@ -70,18 +70,18 @@
     {% set planned %}
         select {{ identity }} as dedup_identity, {{ dedup_merge._list(edit.columns, '{slot} as {quoted}') }}
         from {{ edit.rows }} as changes
-        where {{ dedup_merge._leads_to(['insert', 'update']) }}
+        where {{ dedup_merge._leads_to_sql(['insert', 'update']) }}
     {% endset %}
-    {% set held %}
-        select {{ identity }} as dedup_identity, {{ dedup_merge._list(edit.columns, 'held.{slot} as {quoted}') }}
+    {% set existing %}
+        select {{ identity }} as dedup_identity, {{ dedup_merge._list(edit.columns, 'existing.{slot} as {quoted}') }}
         from {{ edit.rows }} as changes
-        {{ dedup_merge._lookup_join(edit.match, dedup_merge._table_rows(run, edit.columns), 'held', 'changes') }}
-        where {{ dedup_merge._leads_to(['update']) }}
+        {{ dedup_merge._lookup_join(edit.match, dedup_merge._table_rows(run, edit.columns), 'existing', 'changes') }}
+        where {{ dedup_merge._leads_to_sql(['update']) }}
     {% endset %}
     {% set equal = 'array[takers.{0}] = array[holders.{0}]' if unique.nulls_collide else 'takers.{0} = holders.{0}' %}
         select takers.dedup_identity as taker, holders.dedup_identity as holder
         from {{ dedup_merge._postgres_entries('takers', unique, dedup_merge._cte('planned', planned)) }} as takers
-        inner join {{ dedup_merge._postgres_entries('holders', unique, dedup_merge._cte('held', held)) }} as holders
+        inner join {{ dedup_merge._postgres_entries('holders', unique, dedup_merge._cte('now', existing)) }} as holders
             on takers.dedup_identity <> holders.dedup_identity
             {% for part in unique.parts %}
             and {{ equal.format('part_' ~ loop.index) }}

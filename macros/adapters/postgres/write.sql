@@ -3,7 +3,7 @@
 {% macro postgres___write_changes(run, edit) %}
     {% set planned = dedup_merge._rows_to(edit.actions, ['update', 'delete']) %}
     {% if not planned %}
-        {% set select = dedup_merge._inserted_rows_sql(edit, dedup_merge._leads_to(['insert'])) %}
+        {% set select = dedup_merge._inserted_rows_sql(edit, dedup_merge._leads_to_sql(['insert'])) %}
         {% do dedup_merge._execute(run, 'write', dedup_merge._postgres_insert_into(run, edit) ~ '\n' ~ select) %}
         {{ return([]) }}
     {% endif %}
@@ -41,15 +41,15 @@
     {% for phase, name in names.items() if dedup_merge._rows_of(dedup_merge._actions('phase', [phase]), edit.actions) %}
         {{ 'with ' if loop.first }}{{ name }} as (
             {% if phase == 1 %}
-            delete from {{ run.target }} as held
+            delete from {{ run.target }} as existing
             using {{ edit.rows }} as changes
             {% else %}
-            update {{ run.target }} as held
+            update {{ run.target }} as existing
             set {{ dedup_merge._list(edit.updated, '{quoted} = changes.{slot}') }}
             from {{ edit.rows }} as changes
             {% endif %}
-            where {{ dedup_merge._is_action(dedup_merge._actions('phase', [phase]), 'changes') }}
-                and {{ dedup_merge._postgres_is_changed_row(edit) }}
+            where {{ dedup_merge._is_action_sql(dedup_merge._actions('phase', [phase]), 'changes') }}
+                and {{ dedup_merge._postgres_is_changed_row_sql(edit) }}
                 {{ 'and ' ~ counts[-1] ~ ' >= 0' if counts }}
             returning 1
         ){{ ',' if not loop.last or edit.actions.get('inserted') }}
@@ -60,7 +60,7 @@
             {{ dedup_merge._postgres_insert_into(run, edit) }}
             select {{ dedup_merge._list(edit.inserted) }}
             from {{ edit.rows }}
-            where {{ dedup_merge._leads_to(['insert']) }} and {{ counts[-1] }} >= 0
+            where {{ dedup_merge._leads_to_sql(['insert']) }} and {{ counts[-1] }} >= 0
         )
     {% endif %}
         select {{ counts | join(' + ') }}
@@ -69,13 +69,13 @@
 
 {#- Beside an address the key is checked too, since a vacuum can give an address to another row.
     By a plain `=` on it, only one partition is asked for each address. -#}
-{% macro _postgres_is_changed_row(edit) %}
+{% macro _postgres_is_changed_row_sql(edit) %}
     {% if not edit.by_address %}
-        {{ return(dedup_merge._is_changed_row(edit)) }}
+        {{ return(dedup_merge._is_changed_row_sql(edit)) }}
     {% endif %}
-    {% set at_address = ['held.ctid = changes.row_address', 'held.tableoid = changes.row_partition'] %}
+    {% set at_address = ['existing.ctid = changes.row_address', 'existing.tableoid = changes.row_partition'] %}
     {% set nullable, complete = edit.match.nullable, dedup_merge._without(edit.match.columns, edit.match.nullable) %}
-    {% set has_key = dedup_merge._each(complete, 'held.{quoted} = changes.{slot}')
-        + dedup_merge._each(nullable, 'held.{quoted} is not distinct from changes.{slot}') %}
+    {% set has_key = dedup_merge._each(complete, 'existing.{quoted} = changes.{slot}')
+        + dedup_merge._each(nullable, 'existing.{quoted} is not distinct from changes.{slot}') %}
     {{ return((at_address + has_key) | join('\n                and ')) }}
 {% endmacro %}

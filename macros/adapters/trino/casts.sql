@@ -57,7 +57,7 @@
 {#- Iceberg rounds a time to the digits that its format has, without a word. -#}
 {% macro trino___storage_losses(run, staged, layout) %}
     {% set timed = [] %}
-    {% for column in (layout.sent + layout.passing) | map(attribute='source')
+    {% for column in (layout.sent + layout.unstored) | map(attribute='source')
         if modules.re.search('\\btime(stamp)?\\(', column.type) %}
         {% do timed.append(column) %}
     {% endfor %}

@@ -25,7 +25,7 @@
 {% macro trino___create_schema(run, schema) %}
     {% set schemas = dedup_merge._quote(schema.database) ~ '.information_schema.schemata' %}
     {% set is_named = 'schema_name = ' ~ dedup_merge._literal(schema.schema | lower) %}
-    {% if not dedup_merge._has_rows(run, 'look for the schema', schemas, is_named) %}
+    {% if not dedup_merge._finds_rows(run, 'look for the schema', schemas, is_named) %}
         {% do dedup_merge.default___create_schema(run, schema) %}
     {% endif %}
 {% endmacro %}
@@ -63,5 +63,5 @@
 
 {% macro trino___was_written(run, after, rows) %}
     {% set is_ours = 'version > ' ~ (after or 0) ~ ' and added = ' ~ rows %}
-    {{ return(dedup_merge._has_rows(run, 'look for the write', dedup_merge._trino_writes(run), is_ours)) }}
+    {{ return(dedup_merge._finds_rows(run, 'look for the write', dedup_merge._trino_writes(run), is_ours)) }}
 {% endmacro %}

@@ -9,7 +9,7 @@
     {% set has_views = dedup_merge._read_boolean(run.name, 'views_enabled', views_enabled) %}
     {% set kind, purpose = ('view', 'claim') if has_views else ('table', 'claim_table') %}
     {% set claim = dedup_merge._scratch_name(run, purpose) %}
-    {% do dedup_merge._execute(run, 'claim', 'create ' ~ kind ~ ' ' ~ claim ~ ' as select true as is_held') %}
+    {% do dedup_merge._execute(run, 'claim', 'create ' ~ kind ~ ' ' ~ claim ~ ' as select true as is_claimed') %}
     {% do run.session.release.append('drop ' ~ kind ~ ' if exists ' ~ claim) %}
 
     {% set names = dedup_merge._trino_neighbours(run) %}
@@ -19,7 +19,7 @@
     {% else %}
         {% do run.session.update(neighbours=names) %}
     {% endfor %}
-    {{ return('(select is_held from ' ~ claim ~ ')') }}
+    {{ return('(select is_claimed from ' ~ claim ~ ')') }}
 {% endmacro %}
 
 

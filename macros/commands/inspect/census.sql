@@ -1,4 +1,4 @@
-{#- What a relation holds under a key, and how each `candidate` column would serve as its recency. -#}
+{#- What a relation holds under a key, and how each `orderable` column would serve as its recency. -#}
 
 
 {% macro _has_null_sql(key) %}
@@ -36,14 +36,14 @@
 
 
 {#- A column leaves a tie if the rows with its highest value differ. NULL is the lowest value. -#}
-{% macro _repeat_census_sql(key, candidates, columns, rows) %}
+{% macro _repeat_census_sql(key, orderable, columns, rows) %}
     {% set by_key = dedup_merge._partition_by(key, 'copies.{slot}') %}
     {% set by_value = dedup_merge._seam('_value_order_sql')(dedup_merge._without(columns, key), 'copies') %}
     {% set repeated = dedup_merge._repeated_keys(key, rows) %}
     {% set numbering %}
         select
             {{ dedup_merge._list(key) }},
-            {% for column in candidates %}
+            {% for column in orderable %}
             ({{ column.slot }} is not distinct from max({{ column.slot }}) over ({{ by_key }})) as {{ column.slot }},
             {% endfor %}
             dense_rank() over ({{ by_key }} {{ dedup_merge._order_by(by_value) }}) as variant
@@ -51,7 +51,7 @@
     {% endset %}
     {% set grouping %}
         select
-            {% for column in candidates %}
+            {% for column in orderable %}
             {% set variant = 'case when ' ~ column.slot ~ ' then variant end' %}
             min({{ variant }}) < max({{ variant }}) as {{ column.slot }},
             {% endfor %}
@@ -61,7 +61,7 @@
         group by {{ dedup_merge._list(key) }}
     {% endset %}
         select
-            {% for column in candidates %}
+            {% for column in orderable %}
             count(case when {{ column.slot }} then 1 end) as {{ column.slot }},
             {% endfor %}
             count(case when variants > 1 then 1 end) as differing,

@@ -25,11 +25,11 @@
 
 
 {#- `table` is SQL that can follow FROM, and has these `columns`. -#}
-{% macro _take_census(run, table, columns, key, candidates=[]) %}
+{% macro _take_census(run, table, columns, key, orderable=[]) %}
     {% set rows = dedup_merge._in_slots('rows', columns, table) %}
     {% do dedup_merge._seam('_begin_planning')(run) %}
     {% set keys = dedup_merge._figures(run, 'count keys', dedup_merge._key_census_sql(key, rows)) %}
-    {% set counting = dedup_merge._repeat_census_sql(key, candidates, columns, rows) %}
+    {% set counting = dedup_merge._repeat_census_sql(key, orderable, columns, rows) %}
     {% set repeats = dedup_merge._figures(run, 'count repeats', counting) if keys.repeated else {} %}
     {% do dedup_merge._seam('_end_planning')(run) %}
     {{ return(dedup_merge._new_census(

@@ -4,15 +4,15 @@
 {#- An amount may leave no ties, yet as a recency it would make each lower amount stale. So would the time of one kind
     of change, such as password_changed_at. The name must say nothing more than that the column grows with each change
     or with each load. Among those the fewest ties decide, and then that order. -#}
-{% macro _likely_recency(candidates, census) %}
-    {% set named = dedup_merge._named_for(candidates, 'updated?|modified|changed|edited|modstamp')
-        + dedup_merge._named_for(candidates, 'version|revision|lsn|scn', are_times=false) %}
-    {{ return(dedup_merge._with_fewest_ties(named + dedup_merge._load_times(candidates), census)) }}
+{% macro _likely_recency(orderable, census) %}
+    {% set named = dedup_merge._named_for(orderable, 'updated?|modified|changed|edited|modstamp')
+        + dedup_merge._named_for(orderable, 'version|revision|lsn|scn', are_times=false) %}
+    {{ return(dedup_merge._with_fewest_ties(named + dedup_merge._load_times(orderable), census)) }}
 {% endmacro %}
 
 
-{% macro _load_times(candidates) %}
-    {{ return(dedup_merge._named_for(candidates, 'load(?:ed)?|sync(?:ed)?|extract(?:ed|ion)?|ingested|emitted|imported'
+{% macro _load_times(orderable) %}
+    {{ return(dedup_merge._named_for(orderable, 'load(?:ed)?|sync(?:ed)?|extract(?:ed|ion)?|ingested|emitted|imported'
         ~ '|scraped?|crawl(?:ed)?|fetch(?:ed)?|polled|retrieved|collected|captured|observed|snapshot|file')) }}
 {% endmacro %}
 
@@ -39,8 +39,8 @@
 
 
 {#- Only the user knows whether a load is the whole source. If it is not, reading the newest alone would lose rows. -#}
-{% macro _extract_advice(census, candidates) %}
-    {% set dated = census.repeated and dedup_merge._with_fewest_ties(dedup_merge._load_times(candidates), census) %}
+{% macro _extract_advice(census, orderable) %}
+    {% set dated = census.repeated and dedup_merge._with_fewest_ties(dedup_merge._load_times(orderable), census) %}
     {{ return([
         'If each ' ~ dated.name ~ ' is a whole copy of the source, take these options in place of a recency:',
         '  meta=' ~ {'dedup_extracted_at': dated.name, 'dedup_on_absence': 'delete'}

@@ -83,10 +83,10 @@
 {#- Returns the lines to print, the census, and the options to suggest. -#}
 {% macro _profile(run, table, columns, key) %}
     {% set families = ['date', 'timestamp', 'timestamptz', 'integer', 'decimal', 'float'] %}
-    {% set candidates = dedup_merge._without(columns, key) | selectattr('family', 'in', families) | list %}
-    {% set census = dedup_merge._take_census(run, table, columns, key, candidates) %}
-    {% set rows = dedup_merge._in_slots('rows', key + candidates, table) %}
-    {% set counted = dedup_merge._count_values(run, 'count values', key + candidates, rows) %}
+    {% set orderable = dedup_merge._without(columns, key) | selectattr('family', 'in', families) | list %}
+    {% set census = dedup_merge._take_census(run, table, columns, key, orderable) %}
+    {% set rows = dedup_merge._in_slots('rows', key + orderable, table) %}
+    {% set counted = dedup_merge._count_values(run, 'count values', key + orderable, rows) %}
     {% set figure = dedup_merge._figure %}
     {% set figures = [['repeated keys', figure(census.repeated)], ['  whose rows differ', figure(census.differing)]] %}
     {% for column in key %}
@@ -101,14 +101,14 @@
         {% do lines.append(dedup_merge._example_keys(run, key, repeated, opening='Some repeated keys')) %}
     {% endif %}
     {% set choices = [['as recency', 'type', 'ties', 'NULLs']] %}
-    {% for column in candidates %}
+    {% for column in orderable %}
         {% set ties, nulls = census.ties.get(column.slot, 0), counted.row_count - counted[column.slot] %}
         {% do choices.append([column.name, column.type | lower, figure(ties), figure(nulls)]) %}
     {% endfor %}
-    {% do lines.extend([''] + dedup_merge._aligned(choices, right=[2, 3]) if candidates else []) %}
-    {% set recency = dedup_merge._likely_recency(candidates, census) %}
+    {% do lines.extend([''] + dedup_merge._aligned(choices, right=[2, 3]) if orderable else []) %}
+    {% set recency = dedup_merge._likely_recency(orderable, census) %}
     {% do lines.extend([''] + dedup_merge._recency_advice(census, recency)) %}
-    {% do lines.extend(dedup_merge._extract_advice(census, candidates)) %}
+    {% do lines.extend(dedup_merge._extract_advice(census, orderable)) %}
     {{ return((lines, census, {'dedup_recency': recency.name} if recency else {})) }}
 {% endmacro %}
 

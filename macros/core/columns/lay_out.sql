@@ -27,7 +27,7 @@
     {% set layout = dedup_merge._with_outdated_state(run, layout) %}
 
     {% set sent_types = layout.sent | map(attribute='source.type') | list %}
-    {% if contract or layout.passing or sent_types != layout.sent | map(attribute='type') | list %}
+    {% if contract or layout.unstored or sent_types != layout.sent | map(attribute='type') | list %}
         {% set layout = dedup_merge._with_fitted_types(run, staged, layout, contract) %}
     {% endif %}
     {% set losses = dedup_merge._seam('_storage_losses')(run, staged, layout) %}

@@ -13,7 +13,7 @@
         {{ return(none) }}
     {% endif %}
     {% set columns, hint = {
-        'batch': (layout.sent + layout.passing, "It sees the batch's columns, and the row as dedup_row."),
+        'batch': (layout.sent + layout.unstored, "It sees the batch's columns, and the row as dedup_row."),
         'table': (layout.columns, "It sees the table's columns, and the row as dedup_row."),
         'compared': (dedup_merge._expiry_columns(layout),
             'It may use only key columns and compared columns that are not filled, and sees the row as dedup_row.')

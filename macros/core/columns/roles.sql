@@ -1,16 +1,16 @@
 {#- Returns the layout with the part that each column plays. `sources` are all of the batch's columns. -#}
 {% macro _with_roles(run, layout, sources) %}
     {% set sent = layout.columns | selectattr('source') | list %}
-    {% set passing = [] %}
+    {% set unstored = [] %}
     {% for source in dedup_merge._without(sources, sent | map(attribute='source')) %}
-        {% do passing.append(dict(source, slot='b' ~ source.slot, source=source)) %}
+        {% do unstored.append(dict(source, slot='b' ~ source.slot, source=source)) %}
     {% endfor %}
-    {% set named = dedup_merge._named_columns(run, layout.columns, sent, passing) %}
+    {% set named = dedup_merge._named_columns(run, layout.columns, sent, unstored) %}
     {% if named.unsent_values %}
         {% do dedup_merge._assign_placeholders(run, named.unsent_values, named.fill_nulls) %}
     {% endif %}
     {% set located = layout.columns + run.dialect.locator %}
-    {% set layout = dedup_merge._with_named_roles(dict(layout, located=located, sent=sent, passing=passing), named) %}
+    {% set layout = dedup_merge._with_named_roles(dict(layout, located=located, sent=sent, unstored=unstored), named) %}
     {% do dedup_merge._reject_unfit_roles(run, layout) %}
     {{ return(layout) }}
 {% endmacro %}
@@ -40,8 +40,8 @@
 
 
 {#- The columns that each option names. -#}
-{% macro _named_columns(run, columns, sent, passing) %}
-    {% set of_batch = sent + passing %}
+{% macro _named_columns(run, columns, sent, unstored) %}
+    {% set of_batch = sent + unstored %}
     {% set of_both = of_batch + columns | rejectattr('source') | list %}
     {% set named = {} %}
     {% for option, choices, must_be_stored in [
@@ -58,7 +58,7 @@
         {% set role = option.removeprefix('dedup_') %}
         {% set typed = run.settings[role] %}
         {% set resolved = dedup_merge._resolve_columns(run.name, option, typed, choices) if typed else [] %}
-        {% for column in resolved if must_be_stored and column in passing %}
+        {% for column in resolved if must_be_stored and column in unstored %}
             {% set problem = option ~ " names '" ~ column.name ~ "', which is not stored in the table." %}
             {% do dedup_merge._fail(run.name, problem, ['Take it out of dedup_batch_only_columns or, if it is new, '
                 ~ 'set on_schema_change to append_new_columns.']) %}

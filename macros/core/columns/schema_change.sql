@@ -1,4 +1,5 @@
-{#- The table's columns after this run. `offered` are the batch's, less the batch-only ones. `held` are the table's. -#}
+{#- The table's columns after this run. `offered` are the batch's, less the batch-only ones. `existing` are the
+    table's. -#}
 
 
 {% macro _fresh_columns(run, offered, contract) %}
@@ -12,18 +13,18 @@
 {% endmacro %}
 
 
-{% macro _changed_columns(run, held, offered, contract) %}
+{% macro _changed_columns(run, existing, offered, contract) %}
     {#- Each stored column gets its `source`, by exact name first. -#}
-    {% set unmatched = dedup_merge._without(offered, held) %}
+    {% set unmatched = dedup_merge._without(offered, existing) %}
     {% set by_name = dict(zip(dedup_merge._names(offered), offered)) %}
-    {% for column in held %}
+    {% for column in existing %}
         {% do column.update(source=by_name.get(column.name) or dedup_merge._column_named(column.name, unmatched)) %}
         {% if column.source in unmatched %}
             {% do unmatched.remove(column.source) %}
         {% endif %}
     {% endfor %}
-    {% set layout = dedup_merge._with_added_columns(run, held) %}
-    {% set lacking = dedup_merge._without(held | rejectattr('source') | rejectattr('generated'), layout.added) %}
+    {% set layout = dedup_merge._with_added_columns(run, existing) %}
+    {% set lacking = dedup_merge._without(existing | rejectattr('source') | rejectattr('generated'), layout.added) %}
     {% if not unmatched and not lacking %}
         {{ return(layout) }}
     {% endif %}

@@ -2,7 +2,7 @@
 {% macro _with_outdated_state(run, layout) %}
     {% set is_reshaped = run.past.shape.key and not run.is_fresh and layout.shape != run.past.shape %}
     {% set changed = dedup_merge._changed_settings(run, layout) if is_reshaped else {} %}
-    {% set layout = dict(layout, resettled=changed | list) %}
+    {% set layout = dict(layout, changed_settings=changed | list) %}
     {% set findings = dedup_merge._check_settings(run, layout, changed) if is_reshaped else [] %}
     {% do dedup_merge._refuse_on(run, findings + layout.refusals) %}
     {% set has_more_than_log = run.session.state != ['runs'] %}
@@ -55,7 +55,7 @@
 
 {% macro _shape_of(run, layout) %}
     {% set extracts = [layout.extracted_at] + layout.scope | sort(attribute='name') if layout.extracted_at else [] %}
-    {% set has_zone = 'with time zone' in (layout.sent + layout.passing) | join(' ', 'source.base') | lower %}
+    {% set has_zone = 'with time zone' in (layout.sent + layout.unstored) | join(' ', 'source.base') | lower %}
     {% set constraints = get_table_columns_and_constraints() if run.is_fresh and run.settings.has_contract else '' %}
     {% set definition = local_md5(constraints ~ (config.get('unlogged') or false)) %}
     {{ return(dedup_merge._new_shape(

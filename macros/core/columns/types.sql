@@ -36,22 +36,23 @@
 {% macro _retype_ordering_text(run, layout, column, type) %}
     {% set obstacles = ['it is part of the key'] if column in layout.key else [] %}
     {% set places = dedup_merge._places_of(run, layout, column) %}
-    {% for table, held in (places[1:] if column in layout.passing else places) if dedup_merge._is_text(held.base) %}
-        {% set text = 'staged.' ~ held.quoted %}
+    {% for table, existing in (places[1:] if column in layout.unstored else places)
+        if dedup_merge._is_text(existing.base) %}
+        {% set text = 'staged.' ~ existing.quoted %}
         {% set is_padded = dedup_merge._seam('_matches_sql')(text, '^0[0-9]+$') %}
         {% set unpadded = "case when {1} then coalesce(nullif(ltrim({0}, '0'), ''), '0') else {0} end" %}
         {% set value = unpadded.format(text, is_padded) %}
-        {% set altered = dedup_merge._altered_values(run, table, value, held, dedup_merge._of_type(type)) %}
+        {% set altered = dedup_merge._altered_values(run, table, value, existing, dedup_merge._of_type(type)) %}
         {% for (example,) in dedup_merge._sample(run, ['sent'], altered, ['sent'], 1) %}
             {% do obstacles.append('correct ' ~ dedup_merge._show_text(example) ~ ' in ' ~ table.identifier) %}
         {% endfor %}
     {% endfor %}
-    {% set is_stored = column not in layout.passing %}
+    {% set is_stored = column not in layout.unstored %}
     {% set obstacle = obstacles | first or is_stored and dedup_merge._seam('_retyping_obstacle')(run, column, type) %}
     {% if obstacle %}
         {% do column.update(obstacle=obstacle) %}
     {% else %}
-        {% do column.update(old_type=column.type, follows_data=true, collation=none, collate='') %}
+        {% do column.update(old_type=column.type, takes_new_type=true, collation=none, collate='') %}
         {% do column.update(dedup_merge._of_type(type)) %}
     {% endif %}
 {% endmacro %}
@@ -63,9 +64,9 @@
     {% if obstacle %}
         {{ return(false) }}
     {% endif %}
-    {% set is_safe = column.held_only_null or dedup_merge._keeps_every_value(type, column.old_type or column.type) %}
-    {% for table, held in ([] if is_safe else dedup_merge._places_of(run, layout, column))
-        if not dedup_merge._values_fit(run, table, held, type) %}
+    {% set is_safe = column.had_only_null or dedup_merge._keeps_every_value(type, column.old_type or column.type) %}
+    {% for table, existing in ([] if is_safe else dedup_merge._places_of(run, layout, column))
+        if not dedup_merge._values_fit(run, table, existing, type) %}
         {% do column.update(obstacle=table.identifier ~ ' holds values that ' ~ type ~ ' does not') %}
         {{ return(false) }}
     {% endfor %}
@@ -78,8 +79,8 @@
 {% macro _places_of(run, layout, column) %}
     {% set places = [(run.target, dict(column, **dedup_merge._of_type(column.old_type or column.type)))] %}
     {% for suffix, copies in dedup_merge._copies_in_state(run, layout, [column]).items() %}
-        {% for held in dedup_merge._state_columns(run, suffix) if held.name in dedup_merge._names(copies) %}
-            {% do places.append((dedup_merge._state(run, suffix), held)) %}
+        {% for existing in dedup_merge._state_columns(run, suffix) if existing.name in dedup_merge._names(copies) %}
+            {% do places.append((dedup_merge._state(run, suffix), existing)) %}
         {% endfor %}
     {% endfor %}
     {{ return(places) }}
@@ -88,11 +89,11 @@
 
 {#- A date or scope that is in the batch only has no column in the table, so the remembered extracts set its type. -#}
 {% macro _adopt_extract_types(run, layout) %}
-    {% for column in layout.passing if 'extracts' in dedup_merge._copies_in_state(run, layout, [column]) %}
-        {% set _, held = dedup_merge._places_of(run, layout, column)[1] %}
-        {% set type = dedup_merge._wider_type(held.type, column.type, run.dialect) %}
-        {% do column.update(dedup_merge._of_type(type), base=held.base if type == held.type else type) %}
-        {% if column == layout.extracted_at and dedup_merge._leaves_text(held.base, column.source.type) %}
+    {% for column in layout.unstored if 'extracts' in dedup_merge._copies_in_state(run, layout, [column]) %}
+        {% set _, existing = dedup_merge._places_of(run, layout, column)[1] %}
+        {% set type = dedup_merge._wider_type(existing.type, column.type, run.dialect) %}
+        {% do column.update(dedup_merge._of_type(type), base=existing.base if type == existing.type else type) %}
+        {% if column == layout.extracted_at and dedup_merge._leaves_text(existing.base, column.source.type) %}
             {% do dedup_merge._retype_ordering_text(run, layout, column, column.source.type) %}
         {% endif %}
     {% endfor %}
@@ -101,7 +102,7 @@
 
 {% macro _risky_casts(run, layout) %}
     {% set risky = [] %}
-    {% for column in layout.sent + layout.passing if column.source.type not in [column.type, run.dialect.null_type]
+    {% for column in layout.sent + layout.unstored if column.source.type not in [column.type, run.dialect.null_type]
         and not dedup_merge._keeps_every_value(column.type, column.source.type) %}
         {% do risky.append(column) %}
     {% endfor %}
@@ -127,10 +128,10 @@
         {% set altered = counted[column.slot] and dedup_merge._altered_in_batch(run, staged, layout, column, column) %}
         {% if not altered or not dedup_merge._count(run, 'altered values', altered) %}
             {#- The cast keeps every value. -#}
-        {% elif not dedup_merge._follow_data(run, staged, layout, column) %}
+        {% elif not dedup_merge._retype_to_fit(run, staged, layout, column) %}
             {% set advice = dedup_merge._cast_advice(column, column in layout.key) %}
             {% do refusals.extend(dedup_merge._cast_findings(run, column, altered, advice)) %}
-        {% elif column.source.family == 'text' and not column.held_only_null %}
+        {% elif column.source.family == 'text' and not column.had_only_null %}
             {% set warning = dedup_merge._new_finding(
                 column.name ~ " becomes text, since the batch's text does not fit its " ~ refused_type ~ '.',
                 ['It now sorts and compares as text. Check the source for a changed format or a stray line.'],

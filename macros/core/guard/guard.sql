@@ -3,7 +3,7 @@
     {% do dedup_merge._enter(run, 'guard') %}
     {% set settings, layout, changes, findings = run.settings, plan.layout, plan.changes, plan.findings | list %}
     {% if (layout.recency + [layout.extracted_at]) | select | selectattr('family', 'in', ['text', 'other']) | list %}
-        {% do findings.extend(dedup_merge._check_text_order(run, layout, plan.batch, plan.stored, plan.suspects)) %}
+        {% do findings.extend(dedup_merge._check_text_order(run, layout, plan.batch, plan.stored, plan.candidates)) %}
     {% endif %}
     {% if changes.ties %}
         {% do findings.append(dedup_merge._tie_finding(run, layout, changes.ties, changes.rows, 'the batch')) %}
@@ -15,7 +15,7 @@
         {% do findings.extend(dedup_merge._check_removals(run, plan)) %}
     {% endif %}
     {% if changes.actions.stale and plan.batch.shows_absence %}
-        {% do findings.extend(dedup_merge._check_old_file(run, layout, plan.stored, plan.suspects, changes)) %}
+        {% do findings.extend(dedup_merge._check_old_file(run, layout, plan.stored, plan.candidates, changes)) %}
     {% endif %}
     {% if run.kind == 'full_refresh' and not settings.is_partial %}
         {% do findings.extend(dedup_merge._check_refresh(run, plan)) %}

@@ -20,7 +20,7 @@
         {% set count = changes.counts.get(name, 0) %}
         {% set breach = dedup_merge._breach(count, bounds, stored.live) %}
         {% if breach %}
-            {% set is_counted = dedup_merge._is_action(dedup_merge._actions('count', [name])) %}
+            {% set is_counted = dedup_merge._is_action_sql(dedup_merge._actions('count', [name])) %}
             {% set examples = [dedup_merge._example_keys(run, layout.key, changes.rows, is_counted)]
                 if count and name in dedup_merge._actions() else [] %}
             {% do findings.append(dedup_merge._new_finding(

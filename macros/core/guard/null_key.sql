@@ -1,8 +1,8 @@
 {#- Rows whose key is NULL in every part are one key to the rules, but are often records that lost theirs. -#}
-{% macro _check_null_key(run, layout, batch, suspects) %}
-    {% set is_keyless = 'not is_marker and ' ~ dedup_merge._is_keyless(layout) %}
-    {% set keyless = dedup_merge._subset('keyless', suspects.rows, is_keyless) %}
-    {% if dedup_merge._rows_unlike(run, layout, keyless, keyless, dedup_merge._settling_columns(layout)) %}
+{% macro _check_null_key(run, layout, batch, candidates) %}
+    {% set is_keyless = 'not is_marker and ' ~ dedup_merge._is_keyless_sql(layout) %}
+    {% set keyless = dedup_merge._subset('keyless', candidates.rows, is_keyless) %}
+    {% if dedup_merge._rows_unlike(run, layout, keyless, keyless, dedup_merge._versioned_values(layout)) %}
         {% set lost = dedup_merge._count(run, 'keyless rows', keyless) - 1 %}
         {{ return(dedup_merge._null_key_findings(run, layout, lost, 'the batch')) }}
     {% endif %}
@@ -10,13 +10,13 @@
     {% set values = dedup_merge._without(layout.compared, layout.recency) %}
     {#- A full extract replaces the stored row, whoever that was, and so does a computed batch. -#}
     {% set is_whole = run.coverage or batch.shows_absence and not layout.scope and not run.settings.absence_where %}
-    {% if is_whole or not values or not suspects.stored_rows %}
+    {% if is_whole or not values or not candidates.stored_rows %}
         {{ return([]) }}
     {% endif %}
     {% set has_no_key = dedup_merge._each(layout.key, '{slot} is null') %}
-    {% set is_held = dedup_merge._all(has_no_key + [dedup_merge._is_live(layout)]) %}
-    {% set held = dedup_merge._subset('stored_keyless', suspects.stored_rows, is_held) %}
-    {% set replaces = dedup_merge._rows_unlike(run, layout, keyless, held, values, layout.filled) %}
+    {% set is_stored_keyless = dedup_merge._all(has_no_key + [dedup_merge._is_live_sql(layout)]) %}
+    {% set stored_keyless = dedup_merge._subset('stored_keyless', candidates.stored_rows, is_stored_keyless) %}
+    {% set replaces = dedup_merge._rows_unlike(run, layout, keyless, stored_keyless, values, layout.filled) %}
     {{ return(dedup_merge._null_key_findings(run, layout, 1 if replaces else 0, 'the batch and the table')) }}
 {% endmacro %}
 
@@ -33,8 +33,8 @@
         select count(*) as unlike
         from {{ rows }} as mine
         inner join {{ dedup_merge._cte('one_other', 'select * from ' ~ others ~ ' limit 1') }} as other
-            on {{ dedup_merge._same_key(dedup_merge._new_match(layout.key), 'mine', 'other') }}
-        where {{ dedup_merge._differs(columns, 'mine', 'other', sent) }}
+            on {{ dedup_merge._same_key_sql(dedup_merge._new_match(layout.key), 'mine', 'other') }}
+        where {{ dedup_merge._differs_sql(columns, 'mine', 'other', sent) }}
     {% endset %}
     {{ return(dedup_merge._figures(run, 'compare keyless rows', select).unlike) }}
 {% endmacro %}

@@ -1,10 +1,10 @@
 {#- What a full refresh puts to the brake: the live keys that the new table lacks, unless a marker deletes them. -#}
 {% macro _check_refresh(run, plan) %}
     {% set layout, changes = plan.layout, plan.changes %}
-    {% set held = dedup_merge._describe(run, run.target) %}
-    {% set pairs = dedup_merge._in_both_tables(run.past.shape.key, held, layout)
-        or dedup_merge._in_both_tables(layout.shape.key, held, layout) %}
-    {% set scopes = dedup_merge._in_both_tables(dedup_merge._names(layout.scope), held, layout) %}
+    {% set existing = dedup_merge._describe(run, run.target) %}
+    {% set pairs = dedup_merge._in_both_tables(run.past.shape.key, existing, layout)
+        or dedup_merge._in_both_tables(layout.shape.key, existing, layout) %}
+    {% set scopes = dedup_merge._in_both_tables(dedup_merge._names(layout.scope), existing, layout) %}
     {% set scope = [] if run.coverage else scopes | map('first') | list %}
     {% set key, old_values, new_values = [], [], [] %}
     {% for old, new in pairs %}
@@ -16,7 +16,7 @@
         {% do old_values.append(old_value ~ ' as key_' ~ loop.index) %}
         {% do new_values.append(new_value ~ ' as key_' ~ loop.index) %}
     {% endfor %}
-    {% set tombstone = dedup_merge._column_named(run.past.shape.deleted_at, held) %}
+    {% set tombstone = dedup_merge._column_named(run.past.shape.deleted_at, existing) %}
     {% set living %}
         select {{ 'distinct' if key }}
             {{ dedup_merge._lines(old_values + dedup_merge._each(scope, '{quoted} as {slot}') + ['true as found']) }}
@@ -46,11 +46,11 @@
 {% endmacro %}
 
 
-{#- For each name the `held` column and the layout's, or nothing unless both tables have all of them. -#}
-{% macro _in_both_tables(names, held, layout) %}
+{#- For each name the `existing` column and the layout's, or nothing unless both tables have all of them. -#}
+{% macro _in_both_tables(names, existing, layout) %}
     {% set pairs = [] %}
     {% for name in names %}
-        {% do pairs.append([dedup_merge._column_named(name, held), dedup_merge._column_named(name, layout.sent)]) %}
+        {% do pairs.append([dedup_merge._column_named(name, existing), dedup_merge._column_named(name, layout.sent)]) %}
     {% endfor %}
     {{ return([] if none in pairs | sum(start=[]) else pairs) }}
 {% endmacro %}

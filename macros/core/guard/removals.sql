@@ -12,7 +12,8 @@
     {% set missing = dedup_merge._subset('missed', changes.absences, 'is_new') if changes.absences
         else dedup_merge._subset('absent', changes.rows, "cause = 'absence'") %}
     {% set loss = dedup_merge._new_loss(size=absent, rows=missing, key=layout.key, is_total=is_total) %}
-    {% set is_expired = "cause = 'expiry' and " ~ dedup_merge._is_action(dedup_merge._actions('count', ['deleted'])) %}
+    {% set is_expired = "cause = 'expiry' and "
+        ~ dedup_merge._is_action_sql(dedup_merge._actions('count', ['deleted'])) %}
     {% set expiring = expired and dedup_merge._subset('expired', changes.rows, is_expired) %}
 
     {% if (changes.scopes or settings.absence_where) and not run.coverage %}
@@ -31,7 +32,7 @@
 
 {#- A batch that covers only some groups may well be empty. -#}
 {% macro _is_empty_batch(run, plan) %}
-    {% set has_rows = plan.suspects.batch_size or plan.suspects.withheld or plan.changes.counts.stale %}
+    {% set has_rows = plan.candidates.batch_size or plan.candidates.withheld or plan.changes.counts.stale %}
     {{ return(not has_rows and not run.coverage) }}
 {% endmacro %}
 

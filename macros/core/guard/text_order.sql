@@ -1,12 +1,12 @@
 {#- Text may order rows only where it sorts as it reads. -#}
-{% macro _check_text_order(run, layout, batch, stored, suspects) %}
+{% macro _check_text_order(run, layout, batch, stored, candidates) %}
     {% set findings = [] %}
     {% for column in layout.recency if dedup_merge._is_text(column.base) %}
-        {% set keys = dedup_merge._keys_of('suspect_keys', layout.key, suspects.rows) %}
-        {% set stored_rows = suspects.stored_rows %}
-        {% set met = stored_rows and dedup_merge._rows_looked_up('met', suspects.match, stored_rows, keys) %}
-        {% set sent = batch.rows if layout.is_staged else suspects.rows %}
-        {% set places = [sent, met, suspects.remembered, stored.repair and stored.repair.rows] %}
+        {% set keys = dedup_merge._keys_of('candidate_keys', layout.key, candidates.rows) %}
+        {% set stored_rows = candidates.stored_rows %}
+        {% set met = stored_rows and dedup_merge._rows_looked_up('met', candidates.match, stored_rows, keys) %}
+        {% set sent = batch.rows if layout.is_staged else candidates.rows %}
+        {% set places = [sent, met, candidates.remembered, stored.repair and stored.repair.rows] %}
         {% do findings.extend(dedup_merge._check_forms(run, 'dedup_recency', column, places)) %}
     {% endfor %}
     {% if layout.extracted_at and dedup_merge._is_text(layout.extracted_at.base) %}

@@ -1,8 +1,8 @@
-{#- Returns the suspects with the bounds of their keys, and with only the stored rows within those.
+{#- Returns the candidates with the bounds of their keys, and with only the stored rows within those.
     A column that holds NULL has none, since a stored NULL lies within no bounds. -#}
-{% macro _with_bounds(run, layout, suspects) %}
+{% macro _with_bounds(run, layout, candidates) %}
     {% set ordered = ['integer', 'decimal', 'text', 'date', 'timestamp', 'timestamptz'] %}
-    {% set complete = dedup_merge._without(layout.key, suspects.match.nullable) %}
+    {% set complete = dedup_merge._without(layout.key, candidates.match.nullable) %}
     {% set columns = complete | selectattr('family', 'in', ordered) | list %}
     {% set ends = [] %}
     {% for column in columns %}
@@ -14,7 +14,7 @@
     {% set select %}
         select
             {{ dedup_merge._lines(ends) }}
-        from {{ suspects.rows }}
+        from {{ candidates.rows }}
     {% endset %}
     {% set texts = dedup_merge._query(run, 'bound the keys', select)[0] if columns else [] %}
     {% set bounds = [] %}
@@ -23,7 +23,7 @@
         {% set high = dedup_merge._read_back_literal(run, column.type, highest) %}
         {% do bounds.extend([dedup_merge._new_bound(column, low, high)] if low and high else []) %}
     {% endfor %}
-    {{ return(dict(suspects, bounds=bounds, stored_rows=dedup_merge._within(bounds, suspects.stored_rows))) }}
+    {{ return(dict(candidates, bounds=bounds, stored_rows=dedup_merge._within(bounds, candidates.stored_rows))) }}
 {% endmacro %}
 
 

@@ -68,7 +68,7 @@
 
 {#- Those two figures as select items. -#}
 {% macro _stored_counts(layout, rows, searched, live=none) %}
-    {% set is_live = dedup_merge._is_live(layout) %}
+    {% set is_live = dedup_merge._is_live_sql(layout) %}
     {% set live_rows = rows ~ ' where ' ~ is_live if is_live else rows %}
     {% set repeated = searched and dedup_merge._repeated_keys(layout.key, searched) %}
     {{ return([

@@ -1,10 +1,10 @@
 {#- Makes the change set and counts it. Returns the plan with it, and with what the features make of it. -#}
 {% macro _classify(run, plan, winners) %}
     {% do dedup_merge._enter(run, 'classify', 'classifying') %}
-    {% set layout, batch, suspects = plan.layout, plan.batch, plan.suspects %}
-    {% set decisions = dedup_merge._decisions_sql(run, layout, suspects, winners.rows, expires=run.expire_when) %}
-    {% set changes = dedup_merge._new_changes(match=suspects.match) %}
-    {% if dedup_merge._stores_changes(run, suspects.route) %}
+    {% set layout, batch, candidates = plan.layout, plan.batch, plan.candidates %}
+    {% set decisions = dedup_merge._decisions_sql(run, layout, candidates, winners.rows, expires=run.expire_when) %}
+    {% set changes = dedup_merge._new_changes(match=candidates.match) %}
+    {% if dedup_merge._stores_changes(run, candidates.route) %}
         {% set options = ['dedup_expire_when'] if run.expire_when else [] %}
         {% set can_wait = dedup_merge._counts_with_changes(run, batch) %}
         {% set changes = dict(changes, rows=dedup_merge._scratch(run, 'changes', decisions, options, can_wait)) %}
@@ -19,7 +19,7 @@
     {% endif %}
     {% set changes = dedup_merge._with_counts(run, plan, winners, changes) %}
     {% if run.settings.remove_as == 'tombstone' and changes.causes.marker and changes.counts.duplicates %}
-        {% set select = dedup_merge._with_last_values_sql(run, layout, suspects, changes) %}
+        {% set select = dedup_merge._with_last_values_sql(run, layout, candidates, changes) %}
         {% set changes = dict(changes, rows=dedup_merge._scratch(run, 'last_values', select)) %}
     {% endif %}
     {% set findings = layout.findings + batch.findings + plan.stored.findings + winners.findings %}
@@ -29,16 +29,16 @@
 
 {#- Adds the stored rows that the batch has no row for, and that go because they are absent or expired. -#}
 {% macro _with_removals(run, plan, changes) %}
-    {% set layout, suspects = plan.layout, plan.suspects %}
+    {% set layout, candidates = plan.layout, plan.candidates %}
     {% if plan.batch.shows_absence %}
-        {% set changes = dict(changes, scopes=dedup_merge._find_scopes(run, layout, suspects, changes.rows)) %}
+        {% set changes = dict(changes, scopes=dedup_merge._find_scopes(run, layout, candidates, changes.rows)) %}
         {% set changes = dedup_merge._with_absent_rows(run, plan, changes) %}
         {% set select = dedup_merge._removals_sql(run, layout, changes.absent, run.settings.on_absence, 'absence') %}
         {% set options = dedup_merge._scope_options(run) %}
         {% do dedup_merge._add_removals(run, layout, changes.rows, 'absent keys', select, options) %}
     {% endif %}
-    {% if run.expire_when and suspects.stored_rows %}
-        {% set select = dedup_merge._expiries_sql(run, layout, suspects, changes.rows) %}
+    {% if run.expire_when and candidates.stored_rows %}
+        {% set select = dedup_merge._expiries_sql(run, layout, candidates, changes.rows) %}
         {% do dedup_merge._add_removals(run, layout, changes.rows, 'expired keys', select, ['dedup_expire_when']) %}
     {% endif %}
     {{ return(changes) }}
@@ -46,8 +46,8 @@
 
 
 {% macro _with_absent_rows(run, plan, changes) %}
-    {% set in_scope = dedup_merge._rows_in_scope(run, plan.layout, plan.suspects.stored_rows, changes.scopes) %}
-    {% set absent = dedup_merge._unsent_rows(plan.layout, plan.suspects, in_scope) %}
+    {% set in_scope = dedup_merge._rows_in_scope(run, plan.layout, plan.candidates.stored_rows, changes.scopes) %}
+    {% set absent = dedup_merge._unsent_rows(plan.layout, plan.candidates, in_scope) %}
     {{ return(dedup_merge._through_features(run, 'filter_removals', dict(changes, absent=absent), plan)) }}
 {% endmacro %}
 
@@ -60,13 +60,13 @@
 
 {#- None if absence is judged in the whole table.
     Where the scopes hold no NULL they are joined with a plain `=`, by which an engine can skip partitions. -#}
-{% macro _find_scopes(run, layout, suspects, decided) %}
+{% macro _find_scopes(run, layout, candidates, decided) %}
     {% if run.coverage.groups %}
         {% set scopes = dedup_merge._covered_scopes(run.coverage, layout.scope or layout.key) %}
         {% do dedup_merge._seam('_expect_scopes')(run) %}
         {#- Flagged rows are judged in these scopes too, and have no index. -#}
         {% set match = dedup_merge._match_in_coverage(run, scopes.match, has_index=not layout.scope)
-            if suspects.match.probes and not layout.flag else scopes.match %}
+            if candidates.match.probes and not layout.flag else scopes.match %}
         {{ return(dict(scopes, match=match)) }}
     {% elif run.coverage or not layout.scope %}
         {{ return(none) }}

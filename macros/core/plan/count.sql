@@ -1,9 +1,11 @@
 {#- The second half of `classify`: returns the change set with its figures. -#}
 {% macro _with_counts(run, plan, winners, changes) %}
-    {% set layout, batch, suspects = plan.layout, plan.batch, plan.suspects %}
+    {% set layout, batch, candidates = plan.layout, plan.batch, plan.candidates %}
     {#- Among new keys with no markers, a row that needed no ranking is inserted. Only the others need counting. -#}
-    {% set is_known = suspects.route == 'new_keys' and not run.settings.delete_when and winners.unranked is not none %}
-    {% set ranked = is_known and winners.ranked and dedup_merge._decisions_sql(run, layout, suspects, winners.ranked) %}
+    {% set is_known = candidates.route == 'new_keys' and not run.settings.delete_when
+        and winners.unranked is not none %}
+    {% set ranked = is_known and winners.ranked
+        and dedup_merge._decisions_sql(run, layout, candidates, winners.ranked) %}
     {% set counted = ranked and dedup_merge._cte('changes', ranked) if is_known else changes.rows %}
     {% set tally = dedup_merge._tally(run, layout, counted) if counted else [] %}
     {% set unranked = winners.unranked if is_known else 0 %}
@@ -20,10 +22,10 @@
         {% do nullable.extend(dedup_merge._columns_with_nulls(layout.key, row)) %}
     {% endfor %}
 
-    {% set batch_keys = suspects.unchanged + unranked + tally | sum(attribute='winners') | int %}
+    {% set batch_keys = candidates.unchanged + unranked + tally | sum(attribute='winners') | int %}
     {% set counts = dict.fromkeys(dedup_merge._count_names(), 0) %}
-    {% set duplicates = suspects.batch_size - batch_keys %}
-    {% do counts.update(unchanged=suspects.unchanged, stale=batch.stale_rows, duplicates=duplicates) %}
+    {% set duplicates = candidates.batch_size - batch_keys %}
+    {% do counts.update(unchanged=candidates.unchanged, stale=batch.stale_rows, duplicates=duplicates) %}
     {% for action, entry in table.items() %}
         {% do counts.update({entry['count']: counts[entry['count']] + actions[action]}) %}
     {% endfor %}

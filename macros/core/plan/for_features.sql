@@ -11,17 +11,17 @@
 {#- The stored rows that stand for the batch's rows of these `keys`, where those were dropped as unchanged; or none.
     To find them takes another pass over the table, so it pays to ask first whether any was dropped. -#}
 {% macro _unchanged_among(run, plan, keys) %}
-    {% set layout, suspects = plan.layout, plan.suspects %}
-    {% if not suspects.unchanged %}
+    {% set layout, candidates = plan.layout, plan.candidates %}
+    {% if not candidates.unchanged %}
         {{ return(none) }}
     {% endif %}
     {% set match = dedup_merge._new_match(layout.key) %}
-    {% set unsent = dedup_merge._unsent_rows(layout, suspects, keys) %}
-    {% set unseen = dedup_merge._rows_without_keys('unseen', match, unsent, suspects.copied) %}
-    {% if not dedup_merge._has_rows(run, 'look for unchanged keys', unseen) %}
+    {% set unsent = dedup_merge._unsent_rows(layout, candidates, keys) %}
+    {% set unseen = dedup_merge._rows_without_keys('unseen', match, unsent, candidates.copied) %}
+    {% if not dedup_merge._finds_rows(run, 'look for unchanged keys', unseen) %}
         {{ return(none) }}
     {% endif %}
-    {% set live = dedup_merge._subset('live', plan.stored.rows, dedup_merge._is_live(layout)) %}
+    {% set live = dedup_merge._subset('live', plan.stored.rows, dedup_merge._is_live_sql(layout)) %}
     {{ return(dedup_merge._rows_with_keys('unchanged', match, live, unseen)) }}
 {% endmacro %}
 
@@ -29,7 +29,7 @@
 {#- The cheapest relation that has the stored row of each key that the change set writes, just before it does. -#}
 {% macro _rows_before_write(run, plan) %}
     {% set rows = dedup_merge._table_rows(run, plan.layout.columns) %}
-    {{ return(plan.suspects.copied or dedup_merge._within(plan.suspects.bounds, rows)) }}
+    {{ return(plan.candidates.copied or dedup_merge._within(plan.candidates.bounds, rows)) }}
 {% endmacro %}
 
 

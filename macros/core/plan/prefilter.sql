@@ -2,7 +2,7 @@
 {% macro _prefilter(run, layout, batch, stored) %}
     {% set route = dedup_merge._choose_route(run, layout, batch, stored) %}
     {% do dedup_merge._enter(run, 'prefilter') %}
-    {% set suspects = dedup_merge._new_suspects(
+    {% set candidates = dedup_merge._new_candidates(
         route=route,
         rows=batch.rows,
         size=batch.size,
@@ -12,24 +12,24 @@
     ) %}
     {% if route in ['sift', 'stream'] %}
         {% do dedup_merge._announce(run, 'comparing the batch with the table') %}
-        {% set suspects = dedup_merge._seam('_sift')(run, layout, stored, suspects) %}
+        {% set candidates = dedup_merge._seam('_drop_unchanged')(run, layout, stored, candidates) %}
     {% elif route == 'skim' %}
-        {% set suspects = dedup_merge._skim(run, layout, suspects) %}
+        {% set candidates = dedup_merge._copy_matching_versions(run, layout, candidates) %}
     {% elif route == 'direct' and stored.is_unsearched %}
         {% set met = dedup_merge._rows_met(batch, stored.match, stored.rows) %}
         {% set counted = dedup_merge._count_stored(run, layout, stored.rows, met, stored.live) %}
-        {% set suspects = dict(suspects, met_repeats=counted.repeats > 0) %}
+        {% set candidates = dict(candidates, met_repeats=counted.repeats > 0) %}
     {% elif dedup_merge._bounds_keys(run, stored, route) %}
-        {% set suspects = dedup_merge._with_bounds(run, layout, suspects) %}
+        {% set candidates = dedup_merge._with_bounds(run, layout, candidates) %}
     {% endif %}
-    {% if suspects.met_repeats %}
+    {% if candidates.met_repeats %}
         {#- A route that finds a stored key twice gives up, and is chosen again for the repaired table. -#}
         {% set repaired = dedup_merge._stored_after_repair(run, layout, stored.rows, stored.match) %}
         {{ return(dedup_merge._prefilter(run, layout, batch, repaired)) }}
     {% elif dedup_merge._meets_remembered_deletes(run, layout) %}
-        {% set select = dedup_merge._remembered_deletes_sql(run, layout, suspects) %}
-        {% set suspects = dict(suspects, remembered=dedup_merge._scratch(run, 'remembered', select)) %}
+        {% set select = dedup_merge._remembered_deletes_sql(run, layout, candidates) %}
+        {% set candidates = dict(candidates, remembered=dedup_merge._scratch(run, 'remembered', select)) %}
     {% endif %}
-    {% set plan = dedup_merge._new_plan(layout=layout, batch=batch, stored=stored, suspects=suspects) %}
+    {% set plan = dedup_merge._new_plan(layout=layout, batch=batch, stored=stored, candidates=candidates) %}
     {{ return(dedup_merge._through_features(run, 'filter_batch', plan)) }}
 {% endmacro %}

@@ -12,7 +12,7 @@
     repeated stored key; and `bounds`, if it skips files only by literals. -#}
 
 
-{#- Returns the thresholds. A share is of the table's live rows; the `unsettled` and `level` ones are of a sample.
+{#- Returns the thresholds. A share is of the table's live rows; the `changed` and `level` ones are of a sample.
     It is a seam so that the tests and the benchmark can reach each route with any table. -#}
 {% macro default___thresholds() %}
     {{ return({
@@ -22,11 +22,11 @@
         'probe_up_to_share': 0.1,
         'probe_up_to_nullable': 4,
         'skim_up_to_share': 0.5,
-        'skim_up_to_level_share': 0.25,
+        'skim_up_to_known_share': 0.25,
         'stream_from_rows': 20000,
         'sift_from_rows': 20000,
         'sift_from_share': 0.8,
-        'sift_up_to_unsettled_share': 0.5,
+        'sift_up_to_changed_share': 0.5,
         'new_keys_from_rows': 20000,
         'new_keys_from_share': 0.04,
         'sample_rows': 500,
@@ -61,7 +61,7 @@
 
 {#- Repeated keys are sought among all stored rows that the run can meet, unless the key is known to be unique. -#}
 {% macro _choose_search(run, layout, batch) %}
-    {% set expected = none if layout.resettled or run.past.cut_off_number else run.past.last.live_after %}
+    {% set expected = none if layout.changed_settings or run.past.cut_off_number else run.past.last.live_after %}
     {% if expected is none or expected < run.thresholds.large_table %}
         {{ return(dedup_merge._new_search()) }}
     {% endif %}
@@ -143,7 +143,7 @@
     {% set may_be_new = batch.size >= thresholds.new_keys_from_rows and share >= thresholds.new_keys_from_share
         and not dedup_merge._meets_remembered_deletes(run, layout) %}
     {% set counted = dedup_merge._sampled(run, layout, batch, stored, may_sift) if may_sift or may_be_new else none %}
-    {% if may_sift and counted.unsettled <= counted.sampled * thresholds.sift_up_to_unsettled_share %}
+    {% if may_sift and counted.changed <= counted.sampled * thresholds.sift_up_to_changed_share %}
         {{ return('sift') }}
     {% elif may_be_new and not counted.known %}
         {% set known = dedup_merge._rows_with_keys('known', stored.match, batch.rows, stored.rows) %}
@@ -151,7 +151,7 @@
             {{ return('new_keys') }}
         {% endif %}
     {% endif %}
-    {% set is_level = counted and counted.level > counted.sampled * thresholds.skim_up_to_level_share %}
+    {% set is_level = counted and counted.level > counted.sampled * thresholds.skim_up_to_known_share %}
     {{ return('skim' if stored.is_unsearched and not is_level else 'direct') }}
 {% endmacro %}
 
@@ -176,10 +176,10 @@
 
 {#- Sorting wide rows is the costliest thing a run does, so among many rows only the keys that repeat are ranked.
     This is the last choice before the change set, so the whole way to it is logged here. -#}
-{% macro _choose_ranking(run, batch, suspects) %}
-    {% set is_many = suspects.size is not none and suspects.size >= run.thresholds.rank_repeats_from_rows %}
+{% macro _choose_ranking(run, batch, candidates) %}
+    {% set is_many = candidates.size is not none and candidates.size >= run.thresholds.rank_repeats_from_rows %}
     {% set ranking = 'no rows' if batch.is_unique else 'repeated keys' if is_many else 'all rows' %}
-    {% do log(run.name ~ ': route ' ~ suspects.route ~ ', ranking ' ~ ranking) %}
+    {% do log(run.name ~ ': route ' ~ candidates.route ~ ', ranking ' ~ ranking) %}
     {{ return(ranking) }}
 {% endmacro %}
 

@@ -2,15 +2,15 @@
 
 
 {#- Of the rows `sampled`, how many have a `known` key, and how many of those are `level` with the stored version.
-    Only if it `compares` does it read the stored values, and count the `unsettled` rows. -#}
+    Only if it `compares` does it read the stored values, and count the `changed` rows. -#}
 {% macro _sampled(run, layout, batch, stored, compares) %}
     {% set some = 'select * from ' ~ batch.rows ~ ' limit ' ~ run.thresholds.sample_rows %}
-    {% set is_level = dedup_merge._all(['stored.found', dedup_merge._is_level(layout)]) %}
+    {% set is_level = dedup_merge._all(['stored.found', dedup_merge._same_version_sql(layout)]) %}
     {% set sampling %}
         select
             count(*) as sampled,
             {% if compares %}
-            count(case when {{ dedup_merge._is_unsettled(layout) }} then 1 end) as unsettled,
+            count(case when {{ dedup_merge._may_change_sql(layout) }} then 1 end) as changed,
             {% endif %}
             count(case when {{ is_level }} then 1 end) as level,
             count(stored.found) as known

@@ -1,33 +1,33 @@
-{#- Most of a large extract is what the table already holds. Takes the suspects as the whole batch, and returns them
+{#- Most of a large extract is what the table already holds. Takes the candidates as the whole batch, and returns them
     less each key whose every row equals its live stored row: one such row is unchanged and the rest are duplicates.
     The same pass keeps the stored rows of the other keys, the absent ones included. -#}
-{% macro default___sift(run, layout, stored, suspects) %}
+{% macro default___drop_unchanged(run, layout, stored, candidates) %}
     {% set comparing %}
         select
             {{ dedup_merge._lines(dedup_merge._paired_values(layout)) }}
-        from {{ dedup_merge._pairing_sql(stored, suspects) | trim }}
+        from {{ dedup_merge._pairing_sql(stored, candidates) | trim }}
         where
             case
-                when sent.in_batch is null then {{ dedup_merge._is_live(layout, 'stored') or 'true' }}
-                else {{ dedup_merge._is_unsettled(layout) }}
+                when sent.in_batch is null then {{ dedup_merge._is_live_sql(layout, 'stored') or 'true' }}
+                else {{ dedup_merge._may_change_sql(layout) }}
             end
     {% endset %}
     {% set numbering %}
-        select unsettled.*, row_number() over ({{ dedup_merge._partition_by(layout.key) }}) as copy_number
-        from {{ dedup_merge._cte('unsettled', comparing) }} as unsettled
+        select changed.*, row_number() over ({{ dedup_merge._partition_by(layout.key) }}) as copy_number
+        from {{ dedup_merge._cte('changed', comparing) }} as changed
     {% endset %}
     {% set numbered = dedup_merge._cte('numbered', numbering) %}
     {% set sifted = dedup_merge._scratch(run, 'sifted', 'select * from ' ~ numbered ~ ' where copy_number = 1') %}
-    {{ return(dedup_merge._sifted_suspects(run, layout, stored, suspects, sifted)) }}
+    {{ return(dedup_merge._sifted_candidates(run, layout, stored, candidates, sifted)) }}
 {% endmacro %}
 
 
 {#- The join of the batch, called `sent`, with the table, called `stored`. -#}
-{% macro _pairing_sql(stored, suspects) %}
-    {% set sent = dedup_merge._cte('sent', 'select batch.*, true as in_batch from ' ~ suspects.rows ~ ' as batch') %}
+{% macro _pairing_sql(stored, candidates) %}
+    {% set sent = dedup_merge._cte('sent', 'select batch.*, true as in_batch from ' ~ candidates.rows ~ ' as batch') %}
         {{ sent }} as sent
         full join {{ stored.rows }} as stored
-            on {{ dedup_merge._same_key(suspects.match, 'sent', 'stored') }}
+            on {{ dedup_merge._same_key_sql(candidates.match, 'sent', 'stored') }}
 {% endmacro %}
 
 
@@ -39,25 +39,25 @@
 {% endmacro %}
 
 
-{#- `sifted` has those items, once for each key that is unsettled or absent. -#}
-{% macro _sifted_suspects(run, layout, stored, suspects, sifted) %}
-    {% set keys = dedup_merge._keys_of('unsettled_keys', layout.key, sifted, 'in_batch', distinct=false) %}
-    {% set wanted = dedup_merge._rows_with_keys('suspects', suspects.match, suspects.rows, keys) %}
-    {% set rows = dedup_merge._scratch(run, 'suspects', 'select * from ' ~ wanted) %}
+{#- `sifted` has those items, once for each key that is changed or absent. -#}
+{% macro _sifted_candidates(run, layout, stored, candidates, sifted) %}
+    {% set keys = dedup_merge._keys_of('changed_keys', layout.key, sifted, 'in_batch', distinct=false) %}
+    {% set wanted = dedup_merge._rows_with_keys('candidates', candidates.match, candidates.rows, keys) %}
+    {% set rows = dedup_merge._scratch(run, 'candidates', 'select * from ' ~ wanted) %}
     {% set counting %}
         select
-            (select count(*) from {{ rows }}) as suspect_rows,
-            count(case when {{ dedup_merge._all(['found', dedup_merge._is_live(layout)]) }} then 1 end) as unsettled
+            (select count(*) from {{ rows }}) as candidate_rows,
+            count(case when {{ dedup_merge._all(['found', dedup_merge._is_live_sql(layout)]) }} then 1 end) as changed
         from {{ sifted }}
     {% endset %}
-    {% set counted = dedup_merge._figures(run, 'count suspects', counting) %}
-    {% set held = dedup_merge._subset('stored', sifted, 'found') %}
+    {% set counted = dedup_merge._figures(run, 'count candidates', counting) %}
+    {% set copied = dedup_merge._subset('stored', sifted, 'found') %}
     {{ return(dict(
-        suspects,
+        candidates,
         rows=rows,
-        size=counted.suspect_rows,
-        unchanged=stored.live - counted.unsettled,
-        stored_rows=held,
-        copied=held
+        size=counted.candidate_rows,
+        unchanged=stored.live - counted.changed,
+        stored_rows=copied,
+        copied=copied
     )) }}
 {% endmacro %}

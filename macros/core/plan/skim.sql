@@ -4,16 +4,16 @@
 
 {#- A row of another version is stale or an update, whatever the stored values are. So the values that an update would
     replace are read only for the keys that need them: at the same version, or for a tombstone to keep. -#}
-{% macro _skim(run, layout, suspects) %}
+{% macro _copy_matching_versions(run, layout, candidates) %}
     {% set replaced = dedup_merge._without(layout.updatable, layout.recency + layout.filled) %}
     {% set read = dedup_merge._without(layout.located, replaced) %}
-    {% set skimmed = dedup_merge._copy_of_met(run, 'skimmed', read, suspects, suspects.rows) %}
+    {% set skimmed = dedup_merge._copy_of_met(run, 'skimmed', read, candidates, candidates.rows) %}
     {% set needing %}
         select {{ dedup_merge._list(layout.key, 'sent.{slot}') }}
-        from {{ suspects.rows }} as sent
+        from {{ candidates.rows }} as sent
         inner join {{ skimmed }} as stored
-            on {{ dedup_merge._same_key(suspects.match, 'sent', 'stored') }}
-        where {{ 'sent.is_marker or ' if layout.deleted_at }}{{ dedup_merge._is_level(layout) }}
+            on {{ dedup_merge._same_key_sql(candidates.match, 'sent', 'stored') }}
+        where {{ 'sent.is_marker or ' if layout.deleted_at }}{{ dedup_merge._same_version_sql(layout) }}
     {% endset %}
     {% set undecided = dedup_merge._cte('undecided', needing) %}
     {% set counting %}
@@ -23,19 +23,19 @@
     {% endset %}
     {% set counted = dedup_merge._figures(run, 'count the skimmed rows', counting) %}
     {% if counted.repeats %}
-        {{ return(dict(suspects, met_repeats=true)) }}
+        {{ return(dict(candidates, met_repeats=true)) }}
     {% elif not counted.undecided_rows %}
-        {{ return(dict(suspects, stored_rows=dedup_merge._padded_with_nulls(layout, read, skimmed))) }}
+        {{ return(dict(candidates, stored_rows=dedup_merge._padded_with_nulls(layout, read, skimmed))) }}
     {% endif %}
 
-    {% set whole = dedup_merge._copy_of_met(run, 'whole', layout.located, suspects, undecided) %}
-    {% set others = dedup_merge._rows_without_keys('others', suspects.match, skimmed, whole) %}
+    {% set whole = dedup_merge._copy_of_met(run, 'whole', layout.located, candidates, undecided) %}
+    {% set others = dedup_merge._rows_without_keys('others', candidates.match, skimmed, whole) %}
     {% set select %}
         select * from {{ whole }}
         union all
         select * from {{ dedup_merge._padded_with_nulls(layout, read, others) }}
     {% endset %}
-    {{ return(dict(suspects, stored_rows=dedup_merge._cte('stored', select))) }}
+    {{ return(dict(candidates, stored_rows=dedup_merge._cte('stored', select))) }}
 {% endmacro %}
 
 
@@ -52,11 +52,11 @@
 
 
 {#- A table with these columns of the stored rows whose keys are in `rows`. -#}
-{% macro _copy_of_met(run, purpose, columns, suspects, rows) %}
-    {% set keys = dedup_merge._keys_of('sent_keys', suspects.match.columns, rows) %}
+{% macro _copy_of_met(run, purpose, columns, candidates, rows) %}
+    {% set keys = dedup_merge._keys_of('sent_keys', candidates.match.columns, rows) %}
     {% set select %}
         select {{ dedup_merge._list(columns) }}, found
-        from {{ dedup_merge._rows_with_keys('met', suspects.match, suspects.stored_rows, keys) }}
+        from {{ dedup_merge._rows_with_keys('met', candidates.match, candidates.stored_rows, keys) }}
     {% endset %}
     {{ return(dedup_merge._scratch(run, purpose, select)) }}
 {% endmacro %}

@@ -6,7 +6,7 @@
         {% do findings.append(dedup_merge._tie_finding(run, layout, repair.ties, winning, 'the stored table')) %}
     {% endif %}
     {% if run.settings.on_null_key != 'allow' and repair.differing %}
-        {% set is_lost = 'value_place > 1 and ' ~ dedup_merge._is_keyless(layout) %}
+        {% set is_lost = 'value_place > 1 and ' ~ dedup_merge._is_keyless_sql(layout) %}
         {% set lost = dedup_merge._count(run, 'keyless rows', repair.rows, is_lost) %}
         {% do findings.extend(dedup_merge._null_key_findings(run, layout, lost, 'the stored table')) %}
     {% endif %}

@@ -1,7 +1,7 @@
 {#- The edit that repairs a table whose rows have addresses. The winner stays where it is, so nothing cascades from it.
     It is made before the table is altered, so it writes only the columns that are there, in their old types. -#}
 {% macro _repair_in_place(run, layout, repair) %}
-    {% set filled = layout.filled | rejectattr('is_new') | rejectattr('held_only_null') | list %}
+    {% set filled = layout.filled | rejectattr('is_new') | rejectattr('had_only_null') | list %}
     {% set select %}
         select
             action, {{ dedup_merge._list(layout.key + run.dialect.locator) }}{{ ',' if filled }}

@@ -2,7 +2,7 @@
 
 
 {% macro _ranked_copies_sql(run, layout, rows) %}
-    {% set live_first = ['(' ~ dedup_merge._is_live(layout, 'candidate') ~ ') desc'] if layout.deleted_at else [] %}
+    {% set live_first = ['(' ~ dedup_merge._is_live_sql(layout, 'candidate') ~ ') desc'] if layout.deleted_at else [] %}
     {% set precedence = dedup_merge._version_order(layout.recency, run.settings.winner) + live_first %}
     {% set keys = dedup_merge._repeated_keys(layout.key, rows) %}
     {% set select %}

@@ -24,15 +24,15 @@
 {% endmacro %}
 
 
-{% macro _is_action(actions, alias=none) %}
+{% macro _is_action_sql(actions, alias=none) %}
     {% set listed = "'" ~ (actions | join("', '")) ~ "'" %}
     {{ return((alias ~ '.' if alias else '') ~ 'action ' ~ ('in (' ~ listed ~ ')' if actions[1:] else '= ' ~ listed)) }}
 {% endmacro %}
 
 
 {#- The condition that a row of a change set comes to one of these writes. -#}
-{% macro _leads_to(writes=['insert', 'update', 'delete']) %}
-    {{ return(dedup_merge._is_action(dedup_merge._actions('write', writes))) }}
+{% macro _leads_to_sql(writes=['insert', 'update', 'delete']) %}
+    {{ return(dedup_merge._is_action_sql(dedup_merge._actions('write', writes))) }}
 {% endmacro %}
 
 

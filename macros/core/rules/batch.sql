@@ -2,7 +2,7 @@
 {% macro _typed_batch(run, layout, rows) %}
     {% set select %}
         select
-            {% for column in layout.sent + layout.passing %}
+            {% for column in layout.sent + layout.unstored %}
             {% set source = column.source %}
             {% set collate = (column.collate or run.dialect.plain_collation) if source.collation != column.collation %}
             {{ dedup_merge._typed_value_sql(column, layout.is_staged) }}{{ collate }} as {{ column.slot }},
@@ -30,17 +30,17 @@
 
 {% macro _marked_sql(run, layout, rows) %}
     {% set flags = dedup_merge._unsent_flags(layout) %}
-    {% set needed = layout.passing if layout.flag else layout.scope + layout.carried %}
-    {% set columns = layout.sent + layout.passing | select('in', needed) | list %}
+    {% set needed = layout.unstored if layout.flag else layout.scope + layout.carried %}
+    {% set columns = layout.sent + layout.unstored | select('in', needed) | list %}
     {% set predicate = dedup_merge._user_sql('dedup_delete_when', run.settings.delete_when) %}
         select
             {{ dedup_merge._list(columns + flags, 'dedup_row.{quoted} as {slot}') }},
             case when {{ predicate }} then true else false end as is_marker
-        from {{ dedup_merge._as_dedup_row(layout.sent + layout.passing + flags, rows) }}
+        from {{ dedup_merge._as_dedup_row(layout.sent + layout.unstored + flags, rows) }}
 {% endmacro %}
 
 
-{% macro _is_keyless(layout, alias=none) %}
+{% macro _is_keyless_sql(layout, alias=none) %}
     {% set prefix = alias ~ '.' if alias else '' %}
     {{ return(dedup_merge._all(dedup_merge._each(layout.key, prefix ~ '{slot} is not distinct from null'))) }}
 {% endmacro %}
@@ -57,7 +57,7 @@
     {% if run.settings.on_null_key == 'allow' or run.coverage or not dedup_merge._without(layout.sent, layout.key) %}
         {{ return(none) }}
     {% endif %}
-    {% set columns = layout.key + dedup_merge._without(layout.sent + layout.passing, layout.key) %}
+    {% set columns = layout.key + dedup_merge._without(layout.sent + layout.unstored, layout.key) %}
     {% set nulls = dedup_merge._each(columns, '{slot} is not distinct from null') %}
     {{ return('(' ~ dedup_merge._all(nulls + dedup_merge._each(layout.unsent, 'not {unsent_flag}')) ~ ')') }}
 {% endmacro %}
@@ -65,7 +65,7 @@
 
 {#- The batch's columns that are needed until the change set is made: the stored and the carried ones. -#}
 {% macro _ranked_columns(layout) %}
-    {{ return(layout.sent + layout.carried | select('in', layout.passing) | list) }}
+    {{ return(layout.sent + layout.carried | select('in', layout.unstored) | list) }}
 {% endmacro %}
 
 

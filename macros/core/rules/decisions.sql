@@ -1,6 +1,6 @@
 {#- What each of the `winning` rows does, and its row afterwards. `sent_` columns keep the winner's own version,
     scope and times where the row keeps the stored ones. -#}
-{% macro _decisions_sql(run, layout, suspects, winning, expires=false) %}
+{% macro _decisions_sql(run, layout, candidates, winning, expires=false) %}
     {% set removes = '(winner.is_marker or expired.found is not null)' if expires else 'winner.is_marker' %}
     {% set remembers = layout.recency and run.settings.delete_when %}
     {% set own = dedup_merge._kept_as_sent(run, layout) %}
@@ -8,7 +8,7 @@
     {% set deciding %}
         select
             cast(case
-                {{ dedup_merge._action_cases(run, layout, suspects, removes) }}
+                {{ dedup_merge._action_cases(run, layout, candidates, removes) }}
             end as {{ varchar }}) as action,
             cast(case
                 when winner.is_marker then 'marker'
@@ -17,20 +17,20 @@
             end as {{ varchar }}) as cause,
             {% if remembers %}
             (
-                {{ dedup_merge._is_remembered(run, layout, 'winner') if suspects.remembered else 'false' }}
+                {{ dedup_merge._is_remembered_sql(run, layout, 'winner') if candidates.remembered else 'false' }}
             ) as is_remembered,
             {% endif %}
             winner.is_tied,
-            {{ dedup_merge._thaws(run, layout, suspects) }} as thaws,
+            {{ dedup_merge._thaws_sql(run, layout, candidates) }} as thaws,
             {% for column in own %}
             winner.{{ column.slot }} as sent_{{ column.slot }},
             {% endfor %}
-            {{ dedup_merge._lines(dedup_merge._values_after(run, layout, suspects, removes, expires)) }}
+            {{ dedup_merge._lines(dedup_merge._values_after(run, layout, candidates, removes, expires)) }}
         from {{ winning }} as winner
-        {{ dedup_merge._joins_to_the_past(suspects, 'winner') }}
+        {{ dedup_merge._joins_to_the_past(candidates, 'winner') }}
         {% if expires %}
         left join {{ dedup_merge._expired_keys(run, layout, winning) }} as expired
-            on {{ dedup_merge._same_key(suspects.match, 'winner', 'expired') }}
+            on {{ dedup_merge._same_key_sql(candidates.match, 'winner', 'expired') }}
         {% endif %}
     {% endset %}
     {% set values = [] %}
@@ -57,26 +57,26 @@
 
 
 {#- The first line that fits decides. -#}
-{% macro _action_cases(run, layout, suspects, removes) %}
-    {% if not suspects.stored_rows %}
+{% macro _action_cases(run, layout, candidates, removes) %}
+    {% if not candidates.stored_rows %}
                 when {{ removes }} then 'unchanged'
                 else 'inserted'
     {% else %}
-        {% set is_stale = dedup_merge._is_stale(run, layout, suspects, 'winner') %}
+        {% set is_stale = dedup_merge._is_stale_sql(run, layout, candidates, 'winner') %}
         {% set filled = dedup_merge._filled_values(layout) if layout.filled else {} %}
         {% set removal = 'tombstoned' if layout.deleted_at and run.settings.remove_as == 'tombstone' else 'deleted' %}
                 {% if is_stale %}
                 when {{ is_stale }} then 'stale'
                 {% endif %}
-                when {{ removes }} and {{ dedup_merge._meets_live_row(layout) }} then '{{ removal }}'
+                when {{ removes }} and {{ dedup_merge._meets_live_row_sql(layout) }} then '{{ removal }}'
                 when {{ removes }} then 'unchanged'
                 when stored.found is null then 'inserted'
                 {% if layout.deleted_at %}
-                when not ({{ dedup_merge._is_live(layout, 'stored') }}) then 'restored'
+                when not ({{ dedup_merge._is_live_sql(layout, 'stored') }}) then 'restored'
                 {% endif %}
-                when {{ dedup_merge._differs(layout.compared, 'winner', 'stored', filled) }} then 'updated'
+                when {{ dedup_merge._differs_sql(layout.compared, 'winner', 'stored', filled) }} then 'updated'
                 {% if dedup_merge._without(layout.recency, layout.compared) %}
-                when not ({{ dedup_merge._is_level(layout, 'winner') }}) then 'advanced'
+                when not ({{ dedup_merge._same_version_sql(layout, 'winner') }}) then 'advanced'
                 {% endif %}
                 else 'unchanged'
     {% endif %}
@@ -87,7 +87,8 @@
 {% macro _filled_values(layout) %}
     {% set values = {} %}
     {% for column in layout.filled %}
-        {% set falls_back = dedup_merge._all(['not winner.follows_marker', dedup_merge._is_live(layout, 'stored')]) %}
+        {% set falls_back = dedup_merge._all(['not winner.follows_marker',
+            dedup_merge._is_live_sql(layout, 'stored')]) %}
         {% do values.update({column.slot: 'case when {1} then winner.{0} when {2} then stored.{0} end'.format(
             column.slot, dedup_merge._was_sent_sql(column, 'winner'), falls_back
         )}) %}
@@ -98,18 +99,18 @@
 
 {#- Each value is chosen here, beside the action: a select list with both sides of every column
     would halve the widest table that PostgreSQL allows. -#}
-{% macro _values_after(run, layout, suspects, removes, expires) %}
+{% macro _values_after(run, layout, candidates, removes, expires) %}
     {% set filled = dedup_merge._filled_values(layout) if layout.filled else {} %}
     {% set updatable = dedup_merge._names(layout.updatable) %}
     {#- A tombstone keeps all of its values, and a row that only advances keeps its ignored ones. -#}
     {% set is_tombstoned = layout.deleted_at and (run.settings.delete_when or expires) and removes %}
     {% set is_advanced = dedup_merge._without(layout.recency, layout.compared)
-        and dedup_merge._meets_live_row(layout) ~ ' and not '
-            ~ dedup_merge._differs(layout.compared, 'winner', 'stored', filled) %}
+        and dedup_merge._meets_live_row_sql(layout) ~ ' and not '
+            ~ dedup_merge._differs_sql(layout.compared, 'winner', 'stored', filled) %}
     {% set values = [] %}
     {% for column in layout.located %}
         {% set sent, kept = filled.get(column.slot, 'winner.' ~ column.slot), 'stored.' ~ column.slot %}
-        {% if not suspects.stored_rows %}
+        {% if not candidates.stored_rows %}
             {% set value = 'winner.' ~ column.slot if column.source else dedup_merge._cast('null', column.type) %}
         {% elif not column.source %}
             {% set value = kept %}

@@ -1,6 +1,6 @@
 {#- The live rows among which absence is judged. Scope narrows this and nothing else. -#}
 {% macro _rows_in_scope(run, layout, rows, scopes) %}
-    {% set is_live = dedup_merge._is_live(layout) %}
+    {% set is_live = dedup_merge._is_live_sql(layout) %}
     {% if run.settings.absence_where %}
         {% set named = dedup_merge._as_dedup_row(layout.located, rows, is_live) %}
         {% set predicate = dedup_merge._user_sql('dedup_absence_where', run.settings.absence_where) %}
@@ -26,23 +26,23 @@
 {% endmacro %}
 
 
-{#- The `rows` whose key no row of the batch has, withheld or not. The suspects stand for the batch: a key that was set
-    aside took its stored row with it. -#}
-{% macro _unsent_rows(layout, suspects, rows) %}
-    {% set sent = suspects.with_withheld or suspects.rows %}
+{#- The `rows` whose key no row of the batch has, withheld or not. The candidates stand for the batch: a key that was
+    dropped as unchanged took its stored row with it. -#}
+{% macro _unsent_rows(layout, candidates, rows) %}
+    {% set sent = candidates.with_withheld or candidates.rows %}
     {% set keys = dedup_merge._keys_of('batch_keys', layout.key, sent, distinct=false) %}
-    {{ return(dedup_merge._rows_without_keys('absent', suspects.match, rows, keys)) }}
+    {{ return(dedup_merge._rows_without_keys('absent', candidates.match, rows, keys)) }}
 {% endmacro %}
 
 
 {#- The expired live rows that the change set so far leaves alone. -#}
-{% macro _expiries_sql(run, layout, suspects, decided) %}
+{% macro _expiries_sql(run, layout, candidates, decided) %}
     {#- A name in a subquery must mean what it meant for the winners, so the other columns are hidden. -#}
     {% set columns = dedup_merge._expiry_columns(layout) %}
     {% for column in dedup_merge._without(layout.located, columns) %}
         {% do columns.append(dict(column, quoted='dedup_hidden_' ~ column.slot)) %}
     {% endfor %}
-    {% set named = dedup_merge._as_dedup_row(columns, suspects.stored_rows, dedup_merge._is_live(layout)) %}
+    {% set named = dedup_merge._as_dedup_row(columns, candidates.stored_rows, dedup_merge._is_live_sql(layout)) %}
     {% set predicate = dedup_merge._user_sql('dedup_expire_when', run.expire_when) %}
     {% set rows = dedup_merge._rows_where('expired', columns, named, predicate) %}
     {% set keys = dedup_merge._keys_of('decided_keys', layout.key, decided, "action <> 'stale'", distinct=false) %}

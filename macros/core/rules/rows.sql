@@ -6,13 +6,13 @@
             {% if pending and column.is_new %}
             cast(null as {{ column.type }}){{ column.collate }} as {{ column.slot }},
             {% elif pending and column.old_type %}
-            {{ dedup_merge._retyped_sql(column, 'held.' ~ column.quoted) }} as {{ column.slot }},
+            {{ dedup_merge._retyped_sql(column, 'existing.' ~ column.quoted) }} as {{ column.slot }},
             {% else %}
-            held.{{ pending and column.old_quoted or column.quoted }} as {{ column.slot }},
+            existing.{{ pending and column.old_quoted or column.quoted }} as {{ column.slot }},
             {% endif %}
             {% endfor %}
             true as found
-        from {{ run.target }} as held
+        from {{ run.target }} as existing
     {% endset %}
     {{ return(dedup_merge._cte('stored', select)) }}
 {% endmacro %}
@@ -31,20 +31,21 @@
 
 
 {#- None where the table has no tombstones. -#}
-{% macro _is_live(layout, alias=none) %}
+{% macro _is_live_sql(layout, alias=none) %}
     {{ return(layout.deleted_at and (alias ~ '.' if alias else '') ~ layout.deleted_at.slot ~ ' is null') }}
 {% endmacro %}
 
 
-{% macro _meets_live_row(layout) %}
-    {{ return(dedup_merge._all(['stored.found is not null', dedup_merge._is_live(layout, 'stored')])) }}
+{% macro _meets_live_row_sql(layout) %}
+    {{ return(dedup_merge._all(['stored.found is not null', dedup_merge._is_live_sql(layout, 'stored')])) }}
 {% endmacro %}
 
 
 {#- The table as the change set will leave it, if it has `rows` now. -#}
 {% macro _planned_rows(layout, changes, rows=none) %}
     {% set slots = dedup_merge._list(layout.columns) %}
-    {% set written = dedup_merge._keys_of('written_keys', layout.key, changes.rows, dedup_merge._leads_to(), false) %}
+    {% set written = dedup_merge._keys_of('written_keys', layout.key, changes.rows,
+        dedup_merge._leads_to_sql(), false) %}
     {% set select %}
         {% if rows %}
         select {{ slots }}
@@ -53,7 +54,7 @@
         {% endif %}
         select {{ slots }}
         from {{ changes.rows }}
-        where {{ dedup_merge._leads_to(['insert', 'update']) }}
+        where {{ dedup_merge._leads_to_sql(['insert', 'update']) }}
     {% endset %}
     {{ return(dedup_merge._cte('planned', select)) }}
 {% endmacro %}

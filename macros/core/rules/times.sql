@@ -11,7 +11,7 @@
 {#- Rows with the table's columns, and `seen_at` in this type. `extracts` has at most one row for each scope. -#}
 {% macro _with_seen_at(run, layout, type, rows, extracts) %}
     {% set dated, now = dedup_merge._extract_time(layout), dedup_merge._now_sql(run, type) %}
-    {% set is_dated = extracts and dated and not layout.scope | select('in', layout.passing) | list %}
+    {% set is_dated = extracts and dated and not layout.scope | select('in', layout.unstored) | list %}
     {% set date = is_dated and ('extracts.' ~ dated.slot if layout.scope
         else '(select max(' ~ dated.slot ~ ') from ' ~ extracts ~ ')') %}
     {% set select %}

@@ -1,8 +1,8 @@
 {#- The change set again, where each row that a marker tombstones has first taken the update that its batch brought. -#}
-{% macro _with_last_values_sql(run, layout, suspects, changes) %}
-    {% set earlier = dedup_merge._rows_before_markers(run, layout, suspects, changes) %}
-    {% set winning = dedup_merge._cte('winners', dedup_merge._winners_sql(run, layout, suspects, earlier)) %}
-    {% set decisions = dedup_merge._cte('decisions', dedup_merge._decisions_sql(run, layout, suspects, winning)) %}
+{% macro _with_last_values_sql(run, layout, candidates, changes) %}
+    {% set earlier = dedup_merge._rows_before_markers(run, layout, candidates, changes) %}
+    {% set winning = dedup_merge._cte('winners', dedup_merge._winners_sql(run, layout, candidates, earlier)) %}
+    {% set decisions = dedup_merge._cte('decisions', dedup_merge._decisions_sql(run, layout, candidates, winning)) %}
     {% set updatable = dedup_merge._names(layout.updatable) %}
     {% set updated = 'case when updates.action is null then changes.{0} else updates.{0} end as {0}' %}
     {% set values = [] %}
@@ -15,12 +15,12 @@
             {{ dedup_merge._lines(values + own) }}
         from {{ changes.rows }} as changes
         left join {{ dedup_merge._subset('updates', decisions, "action in ('updated', 'advanced')") }} as updates
-            on {{ dedup_merge._same_key(changes.match, 'changes', 'updates') }}
+            on {{ dedup_merge._same_key_sql(changes.match, 'changes', 'updates') }}
 {% endmacro %}
 
 
 {#- The batch's rows of those keys, from the newest ordinary one back. An older marker stays: it ends the filling. -#}
-{% macro _rows_before_markers(run, layout, suspects, changes) %}
+{% macro _rows_before_markers(run, layout, candidates, changes) %}
     {% set is_marked = "action = 'tombstoned' and cause = 'marker'" %}
     {% set keys = dedup_merge._keys_of('tombstoned_keys', layout.key, changes.rows, is_marked, false) %}
     {% set placing %}
@@ -30,7 +30,7 @@
                 {{ dedup_merge._partition_by(layout.key, 'candidate.{slot}') }}
                 {{ dedup_merge._order_by(dedup_merge._precedence(run, layout)) }}
             ) as is_before
-        from {{ dedup_merge._rows_with_keys('tombstoned', changes.match, suspects.rows, keys) }} as candidate
+        from {{ dedup_merge._rows_with_keys('tombstoned', changes.match, candidates.rows, keys) }} as candidate
     {% endset %}
     {{ return(dedup_merge._subset('before_markers', dedup_merge._cte('placed', placing), 'is_before')) }}
 {% endmacro %}

@@ -2,16 +2,16 @@
     Each route that sets rows aside early asks for the same and for an equal version, so it can only be stricter. -#}
 
 
-{#- The columns in which a row must equal the live stored one to be `settled`: unchanged, whatever else is sent. -#}
-{% macro _settling_columns(layout) %}
+{#- The columns in which a row must equal the live stored one to be unchanged, whatever else is sent. -#}
+{% macro _versioned_values(layout) %}
     {{ return(layout.recency + dedup_merge._without(layout.compared, layout.recency)) }}
 {% endmacro %}
 
 
 {#- For the rows called `sent`, joined to `stored`. -#}
-{% macro _is_unsettled(layout) %}
-    {% set is_tombstone = layout.deleted_at and 'not (' ~ dedup_merge._is_live(layout, 'stored') ~ ')' %}
-    {% set differs = dedup_merge._differs(dedup_merge._settling_columns(layout), 'sent', 'stored') %}
+{% macro _may_change_sql(layout) %}
+    {% set is_tombstone = layout.deleted_at and 'not (' ~ dedup_merge._is_live_sql(layout, 'stored') ~ ')' %}
+    {% set differs = dedup_merge._differs_sql(dedup_merge._versioned_values(layout), 'sent', 'stored') %}
     {% set is_flagged = layout.flag and 'sent.' ~ layout.flag ~ ' is not null' %}
     {% set reasons = ['stored.found is null', 'sent.is_marker', is_flagged, is_tombstone, differs] %}
     {{ return('(' ~ reasons | select | join(' or ') ~ ')') }}
@@ -19,7 +19,7 @@
 
 
 {#- Never NULL. `left_values` replaces the left side of some columns, by slot. -#}
-{% macro _differs(columns, left, right, left_values={}) %}
+{% macro _differs_sql(columns, left, right, left_values={}) %}
     {% set comparable = dedup_merge._seam('_comparable_sql') %}
     {% set conditions = [] %}
     {% for column in columns %}

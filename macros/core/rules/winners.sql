@@ -1,11 +1,11 @@
-{#- One row per key of `rows`, which are some of the suspects: the carried columns and their unsent flags, `is_marker`,
-    `is_tied` and, with filled columns, `follows_marker`. -#}
-{% macro _winners_sql(run, layout, suspects, rows) %}
+{#- One row per key of `rows`, which are some of the candidates: the carried columns and their unsent flags,
+    `is_marker`, `is_tied` and, with filled columns, `follows_marker`. -#}
+{% macro _winners_sql(run, layout, candidates, rows) %}
     {% set precedence = dedup_merge._precedence(run, layout) %}
-    {% set candidates = dedup_merge._fill_candidates(run, layout, suspects, rows) if layout.filled else rows %}
-    {% set candidates = dedup_merge._with_rivals(run, layout, candidates) if run.settings.delete_when else candidates %}
+    {% set competing = dedup_merge._fill_candidates(run, layout, candidates, rows) if layout.filled else rows %}
+    {% set competing = dedup_merge._with_rivals(run, layout, competing) if run.settings.delete_when else competing %}
     {% set carried = dedup_merge._ranked_columns(layout) %}
-    {% set ranking = dedup_merge._ranked_by_layout_sql(layout, carried, precedence, candidates) %}
+    {% set ranking = dedup_merge._ranked_by_layout_sql(layout, carried, precedence, competing) %}
     {% set ranked = dedup_merge._cte('ranked', ranking) %}
     {% set slots = dedup_merge._each(carried, '{slot}') + ['is_marker', 'is_tied', 'follows_marker', 'place'] %}
     {% set slots = slots + (['has_rival'] if run.settings.delete_when else []) %}
@@ -55,16 +55,16 @@
 
 {#- A row can fill a value unless it is stale or a marker outranks it. A marker that is not stale
     also cuts the key off from its stored row. -#}
-{% macro _fill_candidates(run, layout, suspects, rows) %}
+{% macro _fill_candidates(run, layout, candidates, rows) %}
     {% set by_key = dedup_merge._partition_by(layout.key, 'candidate.{slot}') %}
     {% set dating %}
         select
             sent.*,
             (
-                {{ dedup_merge._is_stale(run, layout, suspects, 'sent') or 'false' }}
+                {{ dedup_merge._is_stale_sql(run, layout, candidates, 'sent') or 'false' }}
             ) as is_stale
         from {{ rows }} as sent
-        {{ dedup_merge._joins_to_the_past(suspects, 'sent') }}
+        {{ dedup_merge._joins_to_the_past(candidates, 'sent') }}
     {% endset %}
     {% set select %}
         select

@@ -41,7 +41,7 @@
 {#- A few keys and, where the action gives a stored row new values, the columns that differ. -#}
 {% macro _show_planned(run, plan, action) %}
     {% set layout, changes = plan.layout, plan.changes %}
-    {% set condition = dedup_merge._is_action([action]) %}
+    {% set condition = dedup_merge._is_action_sql([action]) %}
     {% if action not in dedup_merge._actions('phase', [3]) %}
         {{ return(['  ' ~ dedup_merge._example_keys(run, layout.key, changes.rows, condition)]) }}
     {% endif %}
@@ -55,7 +55,7 @@
         limit 5
     {% endset %}
     {% set after = dedup_merge._cte('after', choosing) %}
-    {% set stored_rows = plan.suspects.copied or plan.stored.rows %}
+    {% set stored_rows = plan.candidates.copied or plan.stored.rows %}
     {% set before = dedup_merge._rows_with_keys('before', changes.match, stored_rows, after) %}
     {% set columns = layout.key + dedup_merge._without(layout.columns, (layout.key + [layout.changed_at]) | select) %}
     {% set shown = dedup_merge._shown_sql(columns, 'changes') %}

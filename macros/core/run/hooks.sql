@@ -25,15 +25,15 @@
         {% do dedup_merge._run_hooks(run, 'pre-hook', pre_hooks, inside=true) %}
         {{ return(run) }}
     {% endif %}
-    {% set held = namespace(run=run, since=dedup_merge._transaction_start(run)) %}
+    {% set latest = namespace(run=run, since=dedup_merge._transaction_start(run)) %}
     {% for hook in pre_hooks | selectattr('transaction') %}
         {% do dedup_merge._send_hooks(run, 'pre-hook', [hook]) %}
-        {% if dedup_merge._transaction_start(run) != held.since %}
-            {% set held.run = dedup_merge._lock(run) %}
-            {% set held.since = dedup_merge._transaction_start(run) %}
+        {% if dedup_merge._transaction_start(run) != latest.since %}
+            {% set latest.run = dedup_merge._lock(run) %}
+            {% set latest.since = dedup_merge._transaction_start(run) %}
         {% endif %}
     {% endfor %}
-    {{ return(held.run) }}
+    {{ return(latest.run) }}
 {% endmacro %}
 
 

@@ -24,11 +24,11 @@
 {% endmacro %}
 
 
-{#- Select items that read these columns by slot from a state table, which has the `held` ones. -#}
-{% macro _kept_values_sql(columns, held) %}
+{#- Select items that read these columns by slot from a state table, which has the `existing` ones. -#}
+{% macro _kept_values_sql(columns, existing) %}
     {% set items = [] %}
     {% for column in columns | unique(attribute='slot') %}
-        {% set value = dedup_merge._kept_value_sql(column, dedup_merge._column_named(column.name, held)) %}
+        {% set value = dedup_merge._kept_value_sql(column, dedup_merge._column_named(column.name, existing)) %}
         {% do items.append(value ~ column.collate ~ ' as ' ~ column.slot) %}
     {% endfor %}
     {{ return(dedup_merge._lines(items)) }}
@@ -50,13 +50,13 @@
 
 {#- Makes a state table able to take these columns' values. -#}
 {% macro _fit_state(run, suffix, columns) %}
-    {% set table, held = dedup_merge._state(run, suffix), dedup_merge._state_columns(run, suffix) %}
-    {% set by_name = dict(zip(dedup_merge._names(held), held)) %}
+    {% set table, existing = dedup_merge._state(run, suffix), dedup_merge._state_columns(run, suffix) %}
+    {% set by_name = dict(zip(dedup_merge._names(existing), existing)) %}
     {% set fitted = [] %}
     {% for column in columns if column.name in by_name and by_name[column.name].type != column.type %}
         {% do fitted.append(dedup_merge._fitted_to_state(run, suffix, column, by_name[column.name])) %}
     {% endfor %}
-    {% do dedup_merge._add_columns(run, table, dedup_merge._without(columns, held)) %}
+    {% do dedup_merge._add_columns(run, table, dedup_merge._without(columns, existing)) %}
     {% if fitted | selectattr('old_type') | list %}
         {% do dedup_merge._retype_columns(run, table, fitted | selectattr('old_type') | list) %}
     {% endif %}
@@ -69,10 +69,10 @@
 {% macro _fitted_to_state(run, suffix, column, kept, may_stay=true, asked=false) %}
     {% set table, named = dedup_merge._state(run, suffix), dict(column, name=kept.name, quoted=kept.quoted) %}
     {% if kept.type == column.type
-        or may_stay and not column.follows_data and dedup_merge._keeps_every_value(kept.type, column.type) %}
+        or may_stay and not column.takes_new_type and dedup_merge._keeps_every_value(kept.type, column.type) %}
         {{ return(dict(named, old_type=none, **dedup_merge._of_type(kept.type))) }}
-    {% elif column.follows_data or dedup_merge._values_fit(run, table, kept, column.type) %}
-        {{ return(dict(named, old_type=kept.type, held_only_null=not dedup_merge._has_values(run, table, kept))) }}
+    {% elif column.takes_new_type or dedup_merge._values_fit(run, table, kept, column.type) %}
+        {{ return(dict(named, old_type=kept.type, had_only_null=not dedup_merge._finds_values(run, table, kept))) }}
     {% elif not asked %}
         {% set holding = table.identifier ~ ' holds ' ~ kept.type ~ ' values in ' ~ kept.name %}
         {% do dedup_merge._fail(run.name, holding ~ " that the model's " ~ column.type ~ ' would change.',

@@ -12,18 +12,18 @@
 
 
 {% macro _deletes_are_outdated(run, layout) %}
-    {{ return(layout.resettled | reject('equalto', 'deleted_at') | list | length > 0) }}
+    {{ return(layout.changed_settings | reject('equalto', 'deleted_at') | list | length > 0) }}
 {% endmacro %}
 
 
-{#- `held` are the state table's columns. -#}
-{% macro _all_remembered_deletes(run, layout, held=none) %}
-    {% set held = held or dedup_merge._state_columns(run, 'deletes') %}
+{#- `existing` are the state table's columns. -#}
+{% macro _all_remembered_deletes(run, layout, existing=none) %}
+    {% set existing = existing or dedup_merge._state_columns(run, 'deletes') %}
     {% set select %}
         select
             run_number,
             run_at,
-            {{ dedup_merge._kept_values_sql(dedup_merge._delete_columns(layout), held) }},
+            {{ dedup_merge._kept_values_sql(dedup_merge._delete_columns(layout), existing) }},
             true as found
         from {{ dedup_merge._state(run, 'deletes') }}
     {% endset %}
@@ -31,21 +31,21 @@
 {% endmacro %}
 
 
-{#- The newest remembered delete of each suspect key. A run that probes the table probes these too, if they have an
+{#- The newest remembered delete of each candidate key. A run that probes the table probes these too, if they have an
     index and their key needs no cast. -#}
-{% macro _remembered_deletes_sql(run, layout, suspects) %}
-    {% set held, key = dedup_merge._state_columns(run, 'deletes'), dedup_merge._deleted_key(layout) %}
-    {% set deletes = dedup_merge._all_remembered_deletes(run, layout, held) %}
+{% macro _remembered_deletes_sql(run, layout, candidates) %}
+    {% set existing, key = dedup_merge._state_columns(run, 'deletes'), dedup_merge._deleted_key(layout) %}
+    {% set deletes = dedup_merge._all_remembered_deletes(run, layout, existing) %}
     {% set typed = '{name} {type}{collate}' %}
-    {% set is_cast = dedup_merge._each(key, typed) | reject('in', dedup_merge._each(held, typed)) | list %}
-    {% set probes = suspects.match.probes and not is_cast and dedup_merge._state_has_index(run, 'deletes', key) %}
+    {% set is_cast = dedup_merge._each(key, typed) | reject('in', dedup_merge._each(existing, typed)) | list %}
+    {% set probes = candidates.match.probes and not is_cast and dedup_merge._state_has_index(run, 'deletes', key) %}
     {% set find = dedup_merge._rows_looked_up if probes else dedup_merge._rows_with_keys %}
-    {% set keys = dedup_merge._keys_of('suspect_keys', layout.key, suspects.rows) %}
+    {% set keys = dedup_merge._keys_of('candidate_keys', layout.key, candidates.rows) %}
     {% set ageing %}
         select
             deletes.*,
             row_number() over ({{ dedup_merge._partition_by(layout.key) }} order by run_number desc) as age
-        from {{ find('met_deletes', suspects.match, deletes, keys) }} as deletes
+        from {{ find('met_deletes', candidates.match, deletes, keys) }} as deletes
     {% endset %}
     {{ return('select * from ' ~ dedup_merge._cte('aged', ageing) ~ ' where age = 1') }}
 {% endmacro %}

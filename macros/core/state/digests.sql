@@ -42,13 +42,13 @@
 {% endmacro %}
 
 
-{#- The digest of the `held` columns with these names, or none if one is not there. A column may go on under its name
-    with underscores added, as in `repaired`, unless that is the name of one of the `others`. -#}
-{% macro _digest_by_name_sql(run, names, held, others=held) %}
+{#- The digest of the `existing` columns with these names, or none if one is not there. A column may go on under its
+    name with underscores added, as in `repaired`, unless that is the name of one of the `others`. -#}
+{% macro _digest_by_name_sql(run, names, existing, others=existing) %}
     {% set texts = [] %}
     {% for name in names %}
         {% set places = [] %}
-        {% for column in held if column == dedup_merge._column_named(name, held)
+        {% for column in existing if column == dedup_merge._column_named(name, existing)
             or column.name.rstrip('_') == name and column.name not in dedup_merge._names(others) %}
             {% do places.append(dedup_merge._lasting_text_sql(run.dialect, column, column.quoted)) %}
         {% else %}

@@ -79,21 +79,21 @@
 
 
 {% macro _applied_extracts(run, layout) %}
-    {% set held = dedup_merge._state_columns(run, 'extracts') %}
+    {% set existing = dedup_merge._state_columns(run, 'extracts') %}
     {% set select %}
         select
-            {{ dedup_merge._kept_values_sql(dedup_merge._extract_columns(layout), held) }}
+            {{ dedup_merge._kept_values_sql(dedup_merge._extract_columns(layout), existing) }}
         from {{ dedup_merge._state(run, 'extracts') }}
-        {{ dedup_merge._where(dedup_merge._is_credible_sql(run, held)) }}
+        {{ dedup_merge._where(dedup_merge._is_credible_sql(run, existing)) }}
     {% endset %}
     {{ return(dedup_merge._cte('applied', select)) }}
 {% endmacro %}
 
 
-{#- A date that lay over a day ahead of its run would freeze the table, so it is passed over. `held` are the state
+{#- A date that lay over a day ahead of its run would freeze the table, so it is passed over. `existing` are the state
     table's columns. None if the extracts are only numbered. -#}
-{% macro _is_credible_sql(run, held) %}
-    {% set dated = dedup_merge._column_named('extracted_at', held) %}
+{% macro _is_credible_sql(run, existing) %}
+    {% set dated = dedup_merge._column_named('extracted_at', existing) %}
     {% set is_ahead = dedup_merge._is_ahead_sql(run, dated, 'extracted_at', moment='run_at') %}
     {{ return(is_ahead and 'not ' ~ is_ahead) }}
 {% endmacro %}
@@ -102,21 +102,21 @@
 {#- Lets go of each scope's extracts before the last one that no undo can take back. -#}
 {% macro _prune_extracts(run) %}
     {% set table = dedup_merge._state(run, 'extracts') %}
-    {% set held, scope = dedup_merge._state_columns(run, 'extracts'), [] %}
-    {% for column in held if column.name.startswith('scope_') %}
+    {% set existing, scope = dedup_merge._state_columns(run, 'extracts'), [] %}
+    {% for column in existing if column.name.startswith('scope_') %}
         {% do scope.append(column) %}
     {% endfor %}
     {% set kept = dedup_merge._undoable_runs(run) %}
-    {% set is_settled = 'run_number < ' ~ (kept + [run.past.number + 1]) | min %}
+    {% set is_final = 'run_number < ' ~ (kept + [run.past.number + 1]) | min %}
     {% set select %}
         select {{ dedup_merge._list(scope, '{quoted} as {slot}') }}, max(run_number) as last_number
         from {{ table }}
-        {{ dedup_merge._where(is_settled, dedup_merge._is_credible_sql(run, held)) }}
+        {{ dedup_merge._where(is_final, dedup_merge._is_credible_sql(run, existing)) }}
         group by {{ dedup_merge._list(scope, '{quoted}') }}
         having count(*) > 1
     {% endset %}
-    {% set same_scope = dedup_merge._same_key(dedup_merge._new_match(scope), 'held', 'listed', 'quoted') %}
-    {% set is_superseded = same_scope ~ ' and held.run_number < listed.last_number' %}
+    {% set same_scope = dedup_merge._same_key_sql(dedup_merge._new_match(scope), 'existing', 'listed', 'quoted') %}
+    {% set is_superseded = same_scope ~ ' and existing.run_number < listed.last_number' %}
     {% set deleting = dedup_merge._seam('_delete_listed_sql')(table, dedup_merge._readable(select), is_superseded) %}
     {% do dedup_merge._execute(run, 'forget extracts', deleting) %}
 {% endmacro %}

@@ -17,12 +17,12 @@
     {% for suffix in run.state_tables if suffix in run.session.state and suffix != 'runs'
         and (suffix != 'repaired' or run.dialect.commits_as_one) %}
         {% if 'runs' not in run.session.state
-            or dedup_merge._has_rows(run, 'look for state', dedup_merge._state(run, suffix)) %}
+            or dedup_merge._finds_rows(run, 'look for state', dedup_merge._state(run, suffix)) %}
             {{ return(true) }}
         {% endif %}
     {% endfor %}
     {{ return(run.found.kind == 'table' and node and dedup_merge._protected_state(node)
-        and dedup_merge._has_rows(run, 'look for a row', run.target)) }}
+        and dedup_merge._finds_rows(run, 'look for a row', run.target)) }}
 {% endmacro %}
 
 

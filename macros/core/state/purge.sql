@@ -12,7 +12,7 @@
     {% set key, conditions = run.past.shape.key, ['run_at < ' ~ cutoff] %}
     {% for other in dedup_merge._state_that(run, 'holds_back') if other in run.session.state %}
         {% set digest = dedup_merge._digest_by_name_sql(run, key, dedup_merge._state_columns(run, other)) %}
-        {% set entries = dedup_merge._state(run, other) ~ ' where ' ~ dedup_merge._is_current_entry(run, other) %}
+        {% set entries = dedup_merge._state(run, other) ~ ' where ' ~ dedup_merge._is_current_entry_sql(run, other) %}
         {% set deleted = dedup_merge._numbered_digest_sql(run, suffix, 'key', key | length) %}
         {% do conditions.append(digest and '%s not in (select %s from %s)' % (deleted, digest, entries)) %}
     {% endfor %}

@@ -4,7 +4,7 @@
 
 
 {#- A run passes the number of the newest `edition`, since Trino would look it up anew for each use of the entries. -#}
-{% macro _is_current_entry(run, suffix, edition=none) %}
+{% macro _is_current_entry_sql(run, suffix, edition=none) %}
     {% set prefix, table = run.state_tables[suffix].prefix, dedup_merge._state(run, suffix) %}
     {% set newest = '(select max({0}run_number) from {1})'.format(prefix, table) if edition is none else edition %}
     {{ return('{0}is_entry and {0}run_number = {1}'.format(prefix, newest)) }}
@@ -23,18 +23,18 @@
 {% endmacro %}
 
 
-{#- The current entries, with these columns by slot and these of the roster's `own`. It has the `held` columns. -#}
-{% macro _roster_entries(run, suffix, columns, held, own, edition=none) %}
+{#- The current entries, with these columns by slot and these of the roster's `own`. It has the `existing` columns. -#}
+{% macro _roster_entries(run, suffix, columns, existing, own, edition=none) %}
     {% set prefix = run.state_tables[suffix].prefix %}
     {% set select %}
         select
-            {{ dedup_merge._kept_values_sql(columns, held) }},
+            {{ dedup_merge._kept_values_sql(columns, existing) }},
             {% for name in own %}
             {{ prefix ~ name ~ ' as ' if prefix }}{{ name }},
             {% endfor %}
             true as found
         from {{ dedup_merge._state(run, suffix) }}
-        where {{ dedup_merge._is_current_entry(run, suffix, edition) }}
+        where {{ dedup_merge._is_current_entry_sql(run, suffix, edition) }}
     {% endset %}
     {{ return(dedup_merge._cte(suffix, select)) }}
 {% endmacro %}

@@ -1,5 +1,5 @@
 {#- A run stands while its figures describe the table: applied, and not behind an undo. -#}
-{% macro _stands() %}
+{% macro _stands_sql() %}
     {{ return("status = 'applied' and not is_reverted") }}
 {% endmacro %}
 

@@ -6,7 +6,7 @@
     {% if not dedup_merge._state_that(run, 'enables_undo') | select('in', run.session.state) | list %}
         {{ return([]) }}
     {% endif %}
-    {% set log, stands = dedup_merge._state(run, 'runs'), dedup_merge._stands() %}
+    {% set log, stands = dedup_merge._state(run, 'runs'), dedup_merge._stands_sql() %}
     {% set listing = 'select run_number from ' ~ log ~ ' where changes_kept and ' ~ stands ~ ' order by 1 desc' %}
     {{ return(dedup_merge._query(run, 'list kept runs', listing) | map('first') | map('int') | list) }}
 {% endmacro %}

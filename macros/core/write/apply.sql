@@ -7,7 +7,7 @@
     {% set layout, changes = plan.layout, plan.changes %}
     {% do dedup_merge._prepare_table(run, plan) %}
     {% set is_change = plan.is_change or run.is_fresh or dedup_merge._rows_to(changes.actions) or changes.remembers
-        or plan.batch.new_extracts or plan.stored.repair or layout.dropped or layout.resettled
+        or plan.batch.new_extracts or plan.stored.repair or layout.dropped or layout.changed_settings
         or plan.rosters | selectattr('is_changed') | list %}
     {% set plan = dict(plan, is_change=true if is_change else false) %}
     {% set entry = dedup_merge._applied_entry(run, plan) %}
@@ -80,7 +80,8 @@
 {% macro _edit_of_part(run, plan, part) %}
     {% set is_retyped = plan.layout.columns | selectattr('old_type') | list %}
     {% set have_moved = run.is_fresh or is_retyped or plan.stored.repair and plan.layout.filled %}
-    {{ return(dict(dedup_merge._edit_of(plan.layout, part, by_address=not have_moved), bounds=plan.suspects.bounds)) }}
+    {% set edit = dedup_merge._edit_of(plan.layout, part, by_address=not have_moved) %}
+    {{ return(dict(edit, bounds=plan.candidates.bounds)) }}
 {% endmacro %}
 
 

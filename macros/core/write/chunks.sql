@@ -44,7 +44,7 @@
                 end
             ) as turn
         from {{ turns.rows or edit.rows }} as changes
-        where {{ dedup_merge._leads_to() }} or remembers
+        where {{ dedup_merge._leads_to_sql() }} or remembers
 {% endmacro %}
 
 

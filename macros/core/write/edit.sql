@@ -67,9 +67,9 @@
 {% endmacro %}
 
 
-{#- Matches the table, as `held`, with an edit's rows, as `changes`. -#}
-{% macro _is_changed_row(edit) %}
-    {{ return(dedup_merge._same_key(edit.match, 'held', 'changes', 'quoted')) }}
+{#- Matches the table, as `existing`, with an edit's rows, as `changes`. -#}
+{% macro _is_changed_row_sql(edit) %}
+    {{ return(dedup_merge._same_key_sql(edit.match, 'existing', 'changes', 'quoted')) }}
 {% endmacro %}
 
 
@@ -78,12 +78,12 @@
     {% set source %}
         select *
         from {{ edit.rows }}
-        {{ dedup_merge._where(dedup_merge._leads_to(), guard) }}
+        {{ dedup_merge._where(dedup_merge._leads_to_sql(), guard) }}
     {% endset %}
     {% set clauses %}
         ) as changes
-            on {{ dedup_merge._is_changed_row(edit) }}
-            {% for condition in dedup_merge._each(edit.bounds, 'held.{quoted} between {low} and {high}') %}
+            on {{ dedup_merge._is_changed_row_sql(edit) }}
+            {% for condition in dedup_merge._each(edit.bounds, 'existing.{quoted} between {low} and {high}') %}
             and {{ condition }}
             {% endfor %}
             and changes.action <> 'inserted'
@@ -100,14 +100,14 @@
             values ({{ dedup_merge._list(edit.inserted, 'changes.{slot}') }})
         {% endif %}
     {% endset %}
-    {% set head = 'merge into ' ~ run.target ~ ' as held\nusing (' %}
+    {% set head = 'merge into ' ~ run.target ~ ' as existing\nusing (' %}
     {{ return([head, dedup_merge._readable(source, indent=4), dedup_merge._readable(clauses)] | join('\n')) }}
 {% endmacro %}
 
 
-{#- Returns a statement that deletes each row of a table (`held`) that meets a row of a SELECT (`listed`). -#}
+{#- Returns a statement that deletes each row of a table (`existing`) that meets a row of a SELECT (`listed`). -#}
 {% macro default___delete_listed_sql(table, select, condition) %}
-    {{ return('delete from %s as held\nusing (%s) as listed\nwhere %s' % (table, select, condition)) }}
+    {{ return('delete from %s as existing\nusing (%s) as listed\nwhere %s' % (table, select, condition)) }}
 {% endmacro %}
 
 

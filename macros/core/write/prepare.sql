@@ -35,12 +35,12 @@
 
 {#- State that is merely narrower is widened when it is next added to. State of another type could not be read. -#}
 {% macro _alter_with_state(run, plan) %}
-    {% set following = plan.layout.columns | selectattr('follows_data') | list %}
-    {% for suffix, copies in dedup_merge._copies_in_state(run, plan.layout, following).items() %}
+    {% set retyped = plan.layout.columns | selectattr('takes_new_type') | list %}
+    {% for suffix, copies in dedup_merge._copies_in_state(run, plan.layout, retyped).items() %}
         {% do dedup_merge._fit_state(run, suffix, copies) %}
     {% endfor %}
     {% do dedup_merge._refuse_on(run, dedup_merge._seam('_alter_table')(run, plan.layout), plan) %}
-    {% for line in dedup_merge._each(following, '{name} follows its data from {old_type} to {type}.') %}
+    {% for line in dedup_merge._each(retyped, '{name} follows its data from {old_type} to {type}.') %}
         {% do dedup_merge._say(run.name, line) %}
     {% endfor %}
 {% endmacro %}

@@ -16,7 +16,7 @@
 
 
 {% macro _changes_are_outdated(run, layout) %}
-    {{ return(layout.resettled or layout.dropped or not run.settings.change_log_runs) }}
+    {{ return(layout.changed_settings or layout.dropped or not run.settings.change_log_runs) }}
 {% endmacro %}
 
 

@@ -20,7 +20,7 @@
     {% set finding_run %}
         select run_number, kind, status, changes_kept, shape
         from {{ dedup_merge._state(run, 'runs') }}
-        where changed and (status = 'incomplete' or {{ dedup_merge._stands() }})
+        where changed and (status = 'incomplete' or {{ dedup_merge._stands_sql() }})
         order by run_number desc
         limit 1
     {% endset %}
@@ -79,7 +79,7 @@
 {% macro _assert_rows_unedited(run, layout, number, before, after) %}
     {% set match, rows = dedup_merge._new_match(layout.key), dedup_merge._table_rows(run, layout.columns) %}
     {% set deleted = dedup_merge._rows_without_keys('deleted', match, before, after) %}
-    {% set differs = dedup_merge._differs(dedup_merge._without(layout.columns, layout.key), 'written', 'stored') %}
+    {% set differs = dedup_merge._differs_sql(dedup_merge._without(layout.columns, layout.key), 'written', 'stored') %}
     {% set select %}
         select {{ dedup_merge._list(layout.key, 'written.{slot}') }}
         from {{ after }} as written

@@ -12,7 +12,7 @@
 {% macro _change_log_entry(run, plan) %}
     {% set layout = plan.layout %}
     {% set can_be_undone = run.kind == 'first_load'
-        or not (run.is_fresh or layout.dropped or layout.resettled or 'extracts' in layout.outdated) %}
+        or not (run.is_fresh or layout.dropped or layout.changed_settings or 'extracts' in layout.outdated) %}
     {{ return({'changes_kept': plan.is_change and can_be_undone and run.settings.change_log_runs > 0}) }}
 {% endmacro %}
 
@@ -49,7 +49,7 @@
 {#- Keeps the changed keys' rows, `before` or `after`, as `rows` has them or, without it, as the change set does.
     That may also be a part of one. -#}
 {% macro _keep_images(run, layout, changes, image, rows=none, condition=none) %}
-    {% set has_image = dedup_merge._leads_to(['update', 'delete' if image == 'before' else 'insert']) %}
+    {% set has_image = dedup_merge._leads_to_sql(['update', 'delete' if image == 'before' else 'insert']) %}
     {% set changed = dedup_merge._subset('changed', changes.rows, dedup_merge._all([has_image, condition])) %}
     {% set select %}
         select changes.action, changes.cause, {{ dedup_merge._list(layout.columns, 'imaged.{slot}') }}

@@ -1,7 +1,7 @@
 {% macro _live_by_group_sql(layout, rows, figures) %}
         select {{ dedup_merge._list(layout.groups) }}, {{ figures }}
         from {{ rows }}
-        {{ dedup_merge._where(dedup_merge._is_live(layout)) }}
+        {{ dedup_merge._where(dedup_merge._is_live_sql(layout)) }}
         group by {{ dedup_merge._list(layout.groups) }}
 {% endmacro %}
 

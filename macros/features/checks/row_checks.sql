@@ -1,7 +1,7 @@
 {% macro _check_rows(run, layout, changes, option, predicate) %}
     {% set shown = layout.key + dedup_merge._mentioned(dedup_merge._without(layout.columns, layout.key), predicate) %}
-    {% set takes_values = dedup_merge._is_action(dedup_merge._actions('count', ['inserted', 'updated', 'restored'])) %}
-    {% set named = dedup_merge._as_dedup_row(layout.columns, changes.rows, takes_values) %}
+    {% set actions = dedup_merge._actions('count', ['inserted', 'updated', 'restored']) %}
+    {% set named = dedup_merge._as_dedup_row(layout.columns, changes.rows, dedup_merge._is_action_sql(actions)) %}
     {% set is_false = 'not ' ~ dedup_merge._user_sql(option, predicate) %}
     {% set failing = dedup_merge._rows_where('failing', shown, named, is_false) %}
     {% set offenders = dedup_merge._scratch(run, 'check', 'select * from ' ~ failing, [option]) %}

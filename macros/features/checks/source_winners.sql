@@ -9,15 +9,15 @@
     }) %}
     {% set offered = described or (named.wanted + named.recency) | unique(attribute='slot') | list %}
     {% set sent = dedup_merge._without(offered, named.batch_only_columns) %}
-    {% set layout = dedup_merge._new_layout(sent=sent, passing=named.batch_only_columns) %}
+    {% set layout = dedup_merge._new_layout(sent=sent, unstored=named.batch_only_columns) %}
     {% set layout = dedup_merge._with_named_roles(layout, named) %}
     {% set run = dict(tested.run, settings=tested.options) %}
     {% set may_be_blank = tested.is_ours and described and not tested.options.get('follow') %}
     {% set is_blank = may_be_blank and dedup_merge._is_blank_sql(run, layout) %}
     {% set rows = dedup_merge._source_rows(tested, source, described, layout) %}
     {% set batch = dedup_merge._subset('lines', rows, is_blank and 'not ' ~ is_blank) %}
-    {% set carried = layout.passing + [dedup_merge._new_column(name='', slot='is_wanted', type='boolean')] %}
-    {% set winning = dedup_merge._winners_sql(run, dict(layout, passing=carried, carried=carried), none, batch) %}
+    {% set carried = layout.unstored + [dedup_merge._new_column(name='', slot='is_wanted', type='boolean')] %}
+    {% set winning = dedup_merge._winners_sql(run, dict(layout, unstored=carried, carried=carried), none, batch) %}
     {% set select %}
         select
             {% for column, mine in zip(columns, named.wanted) %}
@@ -62,7 +62,7 @@
     {% set is_marker = dedup_merge._user_sql('dedup_delete_when', render(delete_when)) if has_markers else 'false' %}
     {% set select %}
         select
-            {{ dedup_merge._list(layout.sent + layout.passing, 'dedup_row.{quoted} as {slot}') }},
+            {{ dedup_merge._list(layout.sent + layout.unstored, 'dedup_row.{quoted} as {slot}') }},
             case when {{ is_marker }} then true else false end as is_marker,
             {% if layout.extracted_at %}
             rank() over (

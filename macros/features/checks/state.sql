@@ -24,7 +24,7 @@
 {% macro _prune_groups(run, plan) %}
     {% if plan.planned_groups %}
         {% set kept, log = dedup_merge._undoable_runs(run), dedup_merge._state(run, 'runs') %}
-        {% set is_earlier = 'run_number < ' ~ kept | min ~ ' and ' ~ dedup_merge._stands() %}
+        {% set is_earlier = 'run_number < ' ~ kept | min ~ ' and ' ~ dedup_merge._stands_sql() %}
         {% set before = '(select max(run_number) from ' ~ log ~ ' where ' ~ is_earlier ~ ')' %}
         {% do dedup_merge._forget(run, ['groups'], '< ' ~ (before if kept else run.past.number)) %}
     {% endif %}

@@ -46,7 +46,7 @@
             cast({{ figure }} as {{ run.dialect.varchar }}) as total_{{ loop.index }},
             {% endfor %}
             count(*) as live
-        from {{ dedup_merge._as_dedup_row(layout.columns, rows, dedup_merge._is_live(layout)) }}
+        from {{ dedup_merge._as_dedup_row(layout.columns, rows, dedup_merge._is_live_sql(layout)) }}
     {% endset %}
     {% set table = dedup_merge._scratch(run, 'totals', select, ['dedup_control_totals']) %}
     {% set measured = dedup_merge._query(run, 'read totals', 'select * from ' ~ table)[0] | map('float') %}

@@ -36,32 +36,32 @@
     so an erase that was cut off keeps new rows out, and is finished by repeating it. -#}
 {% macro _erase(erasure) %}
     {% set run, layout, digests = erasure.run, erasure.layout, erasure.digests %}
-    {% set doomed, unsearched = dedup_merge._doomed_rows(run, layout, digests) %}
-    {% set notes = dedup_merge._erasure_notes(erasure, doomed, unsearched) %}
+    {% set found_rows, unsearched = dedup_merge._rows_to_erase(run, layout, digests) %}
+    {% set notes = dedup_merge._erasure_notes(erasure, found_rows, unsearched) %}
     {% set keys = dedup_merge._counted(dedup_merge._count(run, 'keys', digests), 'key') %}
     {% set table = [] %}
-    {% for relation, condition, count in doomed | reverse %}
+    {% for relation, condition, count in found_rows | reverse %}
         {% do table.append([relation.identifier, count]) %}
     {% endfor %}
     {% if run.is_dry %}
         {{ return(('Erasing ' ~ keys ~ ' would remove these rows:', dedup_merge._aligned(table) + notes)) }}
     {% endif %}
-    {% set _, is_erased, _ = doomed | last %}
-    {% set lowerings = dedup_merge._lowerings(run, layout, is_erased) %}
+    {% set _, is_erased, _ = found_rows | last %}
+    {% set figure_updates = dedup_merge._figure_updates(run, layout, is_erased) %}
     {#- A follower must go on equalling a rebuild, so only its upstream keeps the key out. -#}
     {% if not erasure.is_follower %}
         {% do dedup_merge._remember_digests(run, layout, digests) %}
     {% endif %}
     {% do dedup_merge._note_unlogged_change(run, 'erase') %}
-    {% for relation, condition, count in doomed if count %}
+    {% for relation, condition, count in found_rows if count %}
         {% do dedup_merge._delete_rows(run, 'erase', relation, condition) %}
     {% endfor %}
-    {% for relation, condition, count in doomed if (count or relation == run.target)
-        and dedup_merge._has_rows(run, 'look for erased rows', relation, condition) %}
+    {% for relation, condition, count in found_rows if (count or relation == run.target)
+        and dedup_merge._finds_rows(run, 'look for erased rows', relation, condition) %}
         {% do dedup_merge._give_up(run, relation.identifier ~ ' still has rows of those keys, so the erase has failed.',
             ['A trigger or a rule held them back, or another writer added them. Run it again.']) %}
     {% endfor %}
-    {% do dedup_merge._execute(run, 'lower the figures', lowerings) %}
+    {% do dedup_merge._execute(run, 'lower the figures', figure_updates) %}
     {% do dedup_merge._note_unlogged_change(run, 'erase', is_over=true) %}
     {{ return(('erased ' ~ keys ~ ', and removed these rows:', dedup_merge._aligned(table) + notes)) }}
 {% endmacro %}
@@ -80,7 +80,7 @@
 {#- Returns each table that can hold something of the keys, with a condition on those rows and their number; and the
     tables that cannot be searched. The model's own is last. Scopes and groups are first, since only the other rows
     tell whose they are. -#}
-{% macro _doomed_rows(run, layout, digests) %}
+{% macro _rows_to_erase(run, layout, digests) %}
     {% set conditions = [] %}
     {% for suffix, _ in run.state_tables.items() | sort(attribute='1.prefix') if suffix in run.session.state %}
         {% set condition = dedup_merge._rows_of_keys(run, layout, suffix, digests) %}
@@ -88,20 +88,20 @@
     {% endfor %}
     {% set key = dedup_merge._digested_key(layout) %}
     {% do conditions.append((run.target, dedup_merge._has_key_sql(run, layout, key, layout.columns, digests))) %}
-    {% set doomed = [] %}
+    {% set found_rows = [] %}
     {% for table, condition in conditions if condition %}
-        {% do doomed.append((table, condition, dedup_merge._count(run, 'rows to erase', table, condition))) %}
+        {% do found_rows.append((table, condition, dedup_merge._count(run, 'rows to erase', table, condition))) %}
     {% endfor %}
-    {{ return((doomed, conditions | selectattr(1, 'none') | map('first') | list)) }}
+    {{ return((found_rows, conditions | selectattr(1, 'none') | map('first') | list)) }}
 {% endmacro %}
 
 
 {#- How the first keys were read, and what may be left of them. -#}
-{% macro _erasure_notes(erasure, doomed, unsearched) %}
+{% macro _erasure_notes(erasure, found_rows, unsearched) %}
     {% set run, layout, digests = erasure.run, erasure.layout, erasure.digests %}
     {% set opening = 'Found as' if erasure.is_follower else 'Read as' %}
     {% set notes = [dedup_merge._example_keys(run, layout.key, digests, opening=opening)] %}
-    {% if not doomed | sum(attribute=2) %}
+    {% if not found_rows | sum(attribute=2) %}
         {% do notes.append('No table has such a key. Check its spelling: only that very key is kept out.') %}
     {% endif %}
     {% for table in unsearched %}
@@ -131,7 +131,7 @@
         {#- The table goes with its last digest, so that runs no longer look for erased keys. -#}
         {% set table = dedup_merge._state(run, 'erased') %}
         {% do dedup_merge._delete_rows(run, 'forget erased', table, dedup_merge._is_among_sql('digest', digests)) %}
-        {% if 'erased' not in run.found.not_owned and not dedup_merge._has_rows(run, 'look for a digest', table) %}
+        {% if 'erased' not in run.found.not_owned and not dedup_merge._finds_rows(run, 'look for a digest', table) %}
             {% do dedup_merge._log_state_table(run, 'erased', exists=false) %}
             {% do dedup_merge._drop_state(run, 'erased') %}
         {% endif %}

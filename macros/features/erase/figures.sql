@@ -1,6 +1,6 @@
 {#- The last run's figures go on describing the table: its number of live rows, and the size of each group.
     Returns the statements that take the erased rows out of them. -#}
-{% macro _lowerings(run, layout, is_erased) %}
+{% macro _figure_updates(run, layout, is_erased) %}
     {% set names = layout.shape.groups if 'groups' in run.session.state else [] %}
     {% set group = dedup_merge._digest_by_name_sql(run, names, layout.columns) %}
     {% set counting %}

@@ -4,29 +4,29 @@
     {% if 'erased' not in run.session.state %}
         {{ return(plan) }}
     {% endif %}
-    {% set layout, batch, suspects = plan.layout, plan.batch, plan.suspects %}
+    {% set layout, batch, candidates = plan.layout, plan.batch, plan.candidates %}
     {% set key = dedup_merge._list(layout.key) %}
     {% set finding %}
         select {{ key }}, count(*) as copies, true as found
-        from {{ suspects.rows }}
+        from {{ candidates.rows }}
         where {{ dedup_merge._is_erased_sql(run, layout) }}
         group by {{ key }}
     {% endset %}
     {% set keys = dedup_merge._scratch(run, 'erased', finding) %}
     {% set counting = 'select coalesce(sum(copies), 0) as copies from ' ~ keys %}
     {% set count = dedup_merge._figures(run, 'count erased rows', counting).copies %}
-    {% set may_stack = batch.passed_over and count < suspects.batch_size %}
+    {% set may_stack = batch.passed_over and count < candidates.batch_size %}
     {% set batch = dict(batch, passed_over=may_stack and dedup_merge._unerased(run, layout, batch.passed_over)) %}
     {% if not count %}
         {{ return(dict(plan, batch=batch)) }}
     {% endif %}
     {% set extracts = batch.new_extracts and dedup_merge._extracts_of_others(run, layout, batch, keys) %}
     {% set batch = dict(batch, stale_rows=batch.stale_rows + count, new_extracts=extracts) %}
-    {{ return(dict(plan, batch=batch, erased_keys=keys, suspects=dict(
-        suspects,
-        rows=dedup_merge._rows_without_keys('unerased', suspects.match, suspects.rows, keys),
-        size=suspects.size and suspects.size - count,
-        batch_size=suspects.batch_size - count
+    {{ return(dict(plan, batch=batch, erased_keys=keys, candidates=dict(
+        candidates,
+        rows=dedup_merge._rows_without_keys('unerased', candidates.match, candidates.rows, keys),
+        size=candidates.size and candidates.size - count,
+        batch_size=candidates.batch_size - count
     ))) }}
 {% endmacro %}
 
@@ -39,7 +39,7 @@
     {% set rows = dedup_merge._rows_without_keys('unerased', by_key, batch.rows, erased) %}
     {% set scopes = dedup_merge._keys_of('brought_scopes', layout.scope, rows) %}
     {% set left = dedup_merge._rows_with_keys('left', by_scope, batch.new_extracts, scopes) %}
-    {{ return(left if dedup_merge._has_rows(run, 'look for an extract', left) else none) }}
+    {{ return(left if dedup_merge._finds_rows(run, 'look for an extract', left) else none) }}
 {% endmacro %}
 
 

@@ -73,26 +73,26 @@
     {% set their_names = dedup_merge._names(theirs) %}
     {% set groups = dedup_merge._identifying_values(source.run, source.layout, source.digests, their_names) %}
     {% set places = [] %}
-    {% for table, held in dedup_merge._places_of_rows(run, layout) %}
-        {% set digest = dedup_merge._digest_by_name_sql(run, group, held) %}
-        {% do places.extend([(table, held, dedup_merge._is_among_sql(digest, groups))] if digest else []) %}
+    {% for table, existing in dedup_merge._places_of_rows(run, layout) %}
+        {% set digest = dedup_merge._digest_by_name_sql(run, group, existing) %}
+        {% do places.extend([(table, existing, dedup_merge._is_among_sql(digest, groups))] if digest else []) %}
     {% endfor %}
     {% set same_key = dedup_merge._key_as_followed(source.layout.key, layout.key, dict(zip(group, theirs))) %}
     {% do places.extend([(source.digests, same_key, none)] if same_key else []) %}
 
     {% set selects, key = [], dedup_merge._names(dedup_merge._digested_key(layout)) %}
-    {% for table, held, condition in places if dedup_merge._digest_by_name_sql(run, key, held) %}
+    {% for table, existing, condition in places if dedup_merge._digest_by_name_sql(run, key, existing) %}
         {% set select %}
         select distinct
-            {{ dedup_merge._kept_values_sql(dedup_merge._without_domains(layout.key), held) }},
-            {{ dedup_merge._digest_by_name_sql(run, key, held) }} as digest
+            {{ dedup_merge._kept_values_sql(dedup_merge._without_domains(layout.key), existing) }},
+            {{ dedup_merge._digest_by_name_sql(run, key, existing) }} as digest
         from {{ table }}
         {{ dedup_merge._where(condition) }}
         {% endset %}
         {% do selects.append(select) %}
     {% endfor %}
     {% set digests = dedup_merge._scratch(run, 'digests', selects | join('\n        union\n')) %}
-    {% set has_keys = dedup_merge._has_rows(run, 'look for a key', digests) %}
+    {% set has_keys = dedup_merge._finds_rows(run, 'look for a key', digests) %}
     {{ return([dedup_merge._new_erasure(node, run, layout, digests, is_follower=true)] if has_keys else []) }}
 {% endmacro %}
 

@@ -77,10 +77,10 @@
         {% do key_by_slot.append(dict(column, quoted=column.slot)) %}
     {% endfor %}
     {% set places = dedup_merge._places_of_rows(run, layout) + [(digests, key_by_slot)] %}
-    {% set uses = [] %}
-    {% for table, held in places %}
-        {% set is_erased = dedup_merge._has_key_sql(run, layout, dedup_merge._digested_key(layout), held, digests) %}
-        {% set values = dedup_merge._digest_by_name_sql(run, names, held) %}
+    {% set key, uses = dedup_merge._digested_key(layout), [] %}
+    {% for table, existing in places %}
+        {% set is_erased = dedup_merge._has_key_sql(run, layout, key, existing, digests) %}
+        {% set values = dedup_merge._digest_by_name_sql(run, names, existing) %}
         {% set select %}
         select distinct {{ values }} as digest, coalesce({{ is_erased }}, false) as is_erased
         from {{ table }}
@@ -101,14 +101,14 @@
 {% endmacro %}
 
 
-{#- Whether a row has one of the keys, where it has the `key` under these names among the `held` columns. None if it
+{#- Whether a row has one of the keys, where it has the `key` under these names among the `existing` columns. None if it
     lacks one of them, as rows that were kept under another key may. A digest is dear, so it is made only of the rows
     that pass a look at their plain values. -#}
-{% macro _has_key_sql(run, layout, key, held, digests) %}
-    {% set digest = dedup_merge._digest_by_name_sql(run, dedup_merge._names(key), held, others=layout.columns) %}
+{% macro _has_key_sql(run, layout, key, existing, digests) %}
+    {% set digest = dedup_merge._digest_by_name_sql(run, dedup_merge._names(key), existing, others=layout.columns) %}
     {% set looks = [] %}
     {% for column in key if digest and column.family in ['integer', 'text', 'uuid'] and not column.collation %}
-        {% set kept = dedup_merge._column_named(column.name, held) %}
+        {% set kept = dedup_merge._column_named(column.name, existing) %}
         {% if kept and kept.family == column.family %}
             {% set is_listed = '{0} in (select {1} from {2})'.format(kept.quoted, column.slot, digests) %}
             {% do looks.append('(' ~ kept.quoted ~ ' is null or ' ~ is_listed ~ ')') %}

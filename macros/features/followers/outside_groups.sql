@@ -2,10 +2,10 @@
 
 
 {#- A row that comes from no followed table, as from a series of days, would be taken for all of its group. -#}
-{% macro _stray_rows_flaw(run, staged, grouping) %}
+{% macro _flaw_of_untouched_rows(run, staged, grouping) %}
     {% set sent = dedup_merge._in_slots('sent', grouping.scope, staged.rows) %}
-    {% set has_strays = dedup_merge._any_is_untouched(run, 'look for untouched rows', sent, grouping) %}
-    {{ return('the SELECT returns groups of which it was given no rows' if has_strays else none) }}
+    {% set has_untouched = dedup_merge._any_is_untouched(run, 'look for untouched rows', sent, grouping) %}
+    {{ return('the SELECT returns groups of which it was given no rows' if has_untouched else none) }}
 {% endmacro %}
 
 
@@ -37,5 +37,5 @@
 {% macro _any_is_untouched(run, purpose, rows, grouping) %}
     {% set scopes = dedup_merge._covered_scopes(run.coverage, grouping.scope) %}
     {% set untouched = dedup_merge._rows_without_keys('untouched', scopes.match, rows, scopes.rows) %}
-    {{ return(dedup_merge._has_rows(run, purpose, untouched)) }}
+    {{ return(dedup_merge._finds_rows(run, purpose, untouched)) }}
 {% endmacro %}

@@ -45,7 +45,7 @@
 {% endmacro %}
 
 
-{#- The stamp tells the row from one of a log that was started anew, and changes with each amendment. -#}
+{#- The stamp tells the row from one of a log that was started anew, and changes with each unlogged change. -#}
 {% macro _position_at(row) %}
     {{ return({'number': row.run_number | int, 'stamp': local_md5(row.invocation_id ~ row.amended_by)}) }}
 {% endmacro %}

@@ -2,7 +2,7 @@
 
 
 {#- `live` is the number of live rows that the model's own table has now. -#}
-{% macro _doubt(run, grouping, upstreams, followed, live) %}
+{% macro _reason_to_recompute_all(run, grouping, upstreams, followed, live) %}
     {{ return(dedup_merge._own_doubt(run, grouping, followed)
         or dedup_merge._parent_doubt(upstreams)
         or dedup_merge._hook_doubt(run, upstreams)

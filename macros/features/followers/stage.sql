@@ -14,7 +14,7 @@
     {% set measured = dedup_merge._measure_tables(run, grouping, upstreams) %}
     {% set followed = dedup_merge._followed_so_far(run, grouping, upstreams, measured) %}
 
-    {% set doubt = dedup_merge._doubt(run, grouping, upstreams, followed, measured.live) %}
+    {% set doubt = dedup_merge._reason_to_recompute_all(run, grouping, upstreams, followed, measured.live) %}
     {% if doubt %}
         {% set flaw = followed.flaw
             or (none if run.settings.is_partial else dedup_merge._find_flaw(run, grouping, upstreams)) %}
@@ -76,7 +76,7 @@
     {% set run = dict(run, coverage=coverage) %}
     {% do dedup_merge._stage_touched(run, staged, upstreams) %}
     {% do dedup_merge._seam('_begin_planning')(run) %}
-    {% set flaw = dedup_merge._stray_rows_flaw(run, staged, grouping) %}
+    {% set flaw = dedup_merge._flaw_of_untouched_rows(run, staged, grouping) %}
     {% set has_rivals = not flaw and dedup_merge._keys_can_move(grouping)
         and dedup_merge._has_untouched_keys(run, staged, grouping) %}
     {% set doubt = 'a key is in more than one group' if has_rivals else flaw %}

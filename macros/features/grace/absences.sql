@@ -16,7 +16,7 @@
         select distinct {{ dedup_merge._list(layout.key, 'waiting.{slot}') }}, true as found
         from {{ rows }} as sent
         inner join {{ waiting }} as waiting
-            on {{ dedup_merge._same_key(match, 'sent', 'waiting') }}
+            on {{ dedup_merge._same_key_sql(match, 'sent', 'waiting') }}
         {% if dated %}
         where cast(sent.{{ dated.slot }} as {{ dedup_merge._grace_time_type(run, layout) }}) > waiting.missed_at
         {% endif %}
@@ -70,13 +70,13 @@
 
 
 {#- The `waiting` keys that are live, and neither in the batch nor judged by it. A key that was dropped as unchanged is
-    not among the suspects' stored rows, and so stops waiting like any other that is back. -#}
+    not among the candidates' stored rows, and so stops waiting like any other that is back. -#}
 {% macro _unjudged_keys(plan, waiting) %}
-    {% set layout, suspects, changes = plan.layout, plan.suspects, plan.changes %}
-    {% set match, rows = dedup_merge._new_match(layout.key), suspects.stored_rows or plan.stored.rows %}
-    {% set live = dedup_merge._keys_of('live_keys', layout.key, rows, dedup_merge._is_live(layout), false) %}
+    {% set layout, candidates, changes = plan.layout, plan.candidates, plan.changes %}
+    {% set match, rows = dedup_merge._new_match(layout.key), candidates.stored_rows or plan.stored.rows %}
+    {% set live = dedup_merge._keys_of('live_keys', layout.key, rows, dedup_merge._is_live_sql(layout), false) %}
     {% set still_live = dedup_merge._rows_with_keys('still_live', match, waiting, live) %}
-    {% set unsent = dedup_merge._unsent_rows(layout, suspects, still_live) %}
+    {% set unsent = dedup_merge._unsent_rows(layout, candidates, still_live) %}
     {% set judged = changes.absences and dedup_merge._keys_of('judged', layout.key, changes.absences, none, false) %}
     {{ return(dedup_merge._rows_without_keys('unjudged', match, unsent, judged) if judged else unsent) }}
 {% endmacro %}

@@ -15,9 +15,9 @@
 
 {#- A wait that an extract from the future has started would never end, so it does not count. -#}
 {% macro _waiting_keys(run, layout) %}
-    {% set columns, held = dedup_merge._missing_columns(layout), dedup_merge._state_columns(run, 'missing') %}
-    {% set entries = dedup_merge._roster_entries(run, 'missing', columns, held, ['missed_at']) %}
-    {% set is_ahead = dedup_merge._is_ahead_sql(run, dedup_merge._column_named('missed_at', held), 'missed_at') %}
+    {% set columns, existing = dedup_merge._missing_columns(layout), dedup_merge._state_columns(run, 'missing') %}
+    {% set entries = dedup_merge._roster_entries(run, 'missing', columns, existing, ['missed_at']) %}
+    {% set is_ahead = dedup_merge._is_ahead_sql(run, dedup_merge._column_named('missed_at', existing), 'missed_at') %}
     {{ return(dedup_merge._subset('waiting', entries, 'not ' ~ is_ahead)) }}
 {% endmacro %}
 

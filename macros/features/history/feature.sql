@@ -24,15 +24,15 @@
 
 
 {#- A model's history, as relations of the events of sql/events.sql.
-    columns      the model's, and those that it once had
-    time_type    the type of its times
-    held         the events in its state table; it `has_key_types` if no key column is cast to read them
-    mends        those that bring it in line with the table as it was before the run
-    rows, size   those that the batch adds, or none, and their number -#}
+    columns         the model's, and those that it once had
+    time_type       the type of its times
+    stored_events   those in its state table; it `has_key_types` if no key column is cast to read them
+    catch_up        those that bring it in line with the table as it was before the run
+    rows, size      those that the batch adds, or none, and their number -#}
 {% macro _new_history() %}
     {{ return(dict({
-        'columns': [], 'time_type': none, 'held': none, 'has_key_types': false, 'mends': none, 'rows': none, 'size': 0,
-        'findings': []
+        'columns': [], 'time_type': none, 'stored_events': none, 'has_key_types': false, 'catch_up': none,
+        'rows': none, 'size': 0, 'findings': []
     }, **kwargs)) }}
 {% endmacro %}
 

@@ -9,7 +9,7 @@
             valid_from as _valid_from,
             valid_to as _valid_to,
             ended_by as _ended_by
-        from {{ dedup_merge._held_intervals(layout, history) }}
+        from {{ dedup_merge._stored_intervals(layout, history) }}
     {% endset %}
     {{ return(dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), 'history')) }}
 {% endmacro %}
@@ -27,7 +27,7 @@
     {% set select %}
         select
             {{ dedup_merge._lines(dedup_merge._each(history.columns, '{slot} as {quoted}')) }}
-        from {{ dedup_merge._held_intervals(layout, history) }}
+        from {{ dedup_merge._stored_intervals(layout, history) }}
         where valid_from <= {{ moment }}
             and (valid_to is null or valid_to > {{ moment }})
     {% endset %}
@@ -64,8 +64,8 @@
     {% endif %}
     {#- A layout from the history's own table, so that it can be read even if the model's is gone. -#}
     {% set shape = run.past.shape %}
-    {% set held = dedup_merge._state_columns(run, 'history') %}
-    {% set columns = held | rejectattr('folded', 'in', dedup_merge._history_names()) | list %}
+    {% set existing = dedup_merge._state_columns(run, 'history') %}
+    {% set columns = existing | rejectattr('folded', 'in', dedup_merge._history_names()) | list %}
     {% set roles = dedup_merge._logged_roles(run, shape, columns) %}
     {% set layout = dedup_merge._new_layout(columns=columns, shape=shape, **roles) %}
     {{ return((run, layout, dedup_merge._open_history(run, layout))) }}

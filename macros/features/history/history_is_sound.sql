@@ -11,7 +11,7 @@
         {{ return(dedup_merge._no_applied_run_sql(run)) }}
     {% endif %}
     {% set layout = dedup_merge._logged_layout(run, run.past.shape) %}
-    {% set intervals = dedup_merge._held_intervals(layout, dedup_merge._open_history(run, layout)) %}
+    {% set intervals = dedup_merge._stored_intervals(layout, dedup_merge._open_history(run, layout)) %}
     {% set naming %}
         select
             fault as dedup_problem,

@@ -23,7 +23,7 @@
     {% if not run.settings.history %}
         {{ return(layout) }}
     {% endif %}
-    {% set typed, offered = run.settings.valid_from, layout.sent + layout.passing %}
+    {% set typed, offered = run.settings.valid_from, layout.sent + layout.unstored %}
     {% set column = dedup_merge._resolve_columns(run.name, 'dedup_valid_from', typed, offered)[0] if typed
         else dedup_merge._default_valid_from(run, layout) %}
     {% if column and not dedup_merge._is_time(column.base) %}
@@ -81,7 +81,7 @@
             'To go on with it, restore the table, or create it from the open intervals of dedup_merge.history().'],
         [not dedup_merge._key_keeps_history(run, layout), 'the history cannot follow a key that loses a column.',
             'Keep all columns of the former key.']
-    ] if holds and dedup_merge._has_rows(run, 'look for history', table) %}
+    ] if holds and dedup_merge._finds_rows(run, 'look for history', table) %}
         {% set effect = 'That drops the whole history for good.' %}
         {{ return([dedup_merge._new_finding(problem, [remedy], guard='history', effect=effect)]) }}
     {% endfor %}
@@ -100,10 +100,10 @@
     Returns those that come back. -#}
 {% macro _returning_columns(run, layout) %}
     {% set new = dedup_merge._history_copies(layout) | selectattr('is_new') | list %}
-    {% set held = dedup_merge._state_columns(run, 'history') if new else [] %}
+    {% set existing = dedup_merge._state_columns(run, 'history') if new else [] %}
     {% set returning = [] %}
-    {% for column in new if dedup_merge._column_named(column.name, held) %}
-        {% set kept = dedup_merge._column_named(column.name, held) %}
+    {% for column in new if dedup_merge._column_named(column.name, existing) %}
+        {% set kept = dedup_merge._column_named(column.name, existing) %}
         {% if column.name != kept.name or not dedup_merge._fitted_to_state(run, 'history', column, kept, asked=true) %}
             {% set problem = 'the new column ' ~ column.name ~ ' (' ~ column.type ~ ') clashes with the dropped column '
                 ~ kept.name ~ ' (' ~ kept.type ~ '), whose values the history keeps.' %}

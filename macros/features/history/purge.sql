@@ -18,9 +18,9 @@
     {% set versioned = dedup_merge._key_and_version(layout) %}
     {% set listing = 'select distinct %s, life, kind from %s where is_old' % (dedup_merge._list(versioned), behind) %}
     {% set is_listed = dedup_merge._all([
-        dedup_merge._same_key(dedup_merge._new_match(versioned), 'held', 'listed', 'quoted'),
-        'held._dedup_life = listed.life',
-        'held._dedup_kind = listed.kind'
+        dedup_merge._same_key_sql(dedup_merge._new_match(versioned), 'existing', 'listed', 'quoted'),
+        'existing._dedup_life = listed.life',
+        'existing._dedup_kind = listed.kind'
     ]) %}
     {% set delete = dedup_merge._seam('_delete_listed_sql')(dedup_merge._state(run, 'history'), listing, is_listed) %}
     {% do dedup_merge._execute(run, 'drop old rows', delete) %}
@@ -33,7 +33,7 @@
     {% set events = dedup_merge._counting_events(layout, history) %}
     {% set versioned = dedup_merge._key_and_version(layout) %}
     {% set has_deletes = dedup_merge._meets_remembered_deletes(run, layout) %}
-    {% set is_closing, cut_is_closing = dedup_merge._closes_life('events'), dedup_merge._closes_life('cuts') %}
+    {% set is_closing, cut_is_closing = dedup_merge._closes_life_sql('events'), dedup_merge._closes_life_sql('cuts') %}
     {% set comparing %}
         select
             {{ dedup_merge._list(versioned, 'events.{slot}') }},
@@ -45,13 +45,13 @@
                 when cuts.ends_key then true
                 when events.life <> cuts.life then events.life < cuts.life
                 when {{ is_closing }} or {{ cut_is_closing }} then not {{ is_closing }}
-                else ({{ dedup_merge._is_newer(run, layout, 'cuts', 'events') if layout.recency else 'false' }})
+                else ({{ dedup_merge._is_newer_sql(run, layout, 'cuts', 'events') if layout.recency else 'false' }})
             end as is_old,
             events.life = cuts.life and events.kind = cuts.kind
-                and not {{ dedup_merge._differs(layout.recency, 'events', 'cuts') }} as is_cut
+                and not {{ dedup_merge._differs_sql(layout.recency, 'events', 'cuts') }} as is_cut
         from {{ events }} as events
         inner join {{ dedup_merge._cuts(run, layout, history, events, cutoff) }} as cuts
-            on {{ dedup_merge._same_key(dedup_merge._new_match(layout.key), 'events', 'cuts') }}
+            on {{ dedup_merge._same_key_sql(dedup_merge._new_match(layout.key), 'events', 'cuts') }}
         {% if has_deletes %}
         {% set remembered = dedup_merge._all_remembered_deletes(run, layout) %}
         {% set deletes = dedup_merge._keys_of('remembered_versions', versioned, remembered) %}

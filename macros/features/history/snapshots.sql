@@ -77,7 +77,7 @@
     {% set value = source and 'staged.' ~ source.quoted %}
     {% if source and dedup_merge._keeps_every_value(column.type, source.type) %}
         {{ return(dedup_merge._converted_sql(value, source.type, column.type)) }}
-    {% elif not source or not dedup_merge._has_values(run, table, source) %}
+    {% elif not source or not dedup_merge._finds_values(run, table, source) %}
         {{ return(dedup_merge._cast('null', column.type)) }}
     {% endif %}
     {% set altered = dedup_merge._altered_values(run, table, value, source, column, is_key) %}

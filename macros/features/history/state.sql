@@ -18,7 +18,7 @@
 
 {#- Under another key or recency the events would be read in another order, so they are written anew. -#}
 {% macro _history_is_outdated(run, layout) %}
-    {{ return(not run.settings.history or 'key' in layout.resettled or 'recency' in layout.resettled) }}
+    {{ return(not run.settings.history or 'key' in layout.changed_settings or 'recency' in layout.changed_settings) }}
 {% endmacro %}
 
 
@@ -33,15 +33,15 @@
 
 {#- The history as its table holds it. Its columns are the layout's, then those that the model once had. -#}
 {% macro _open_history(run, layout) %}
-    {% set held = dedup_merge._state_columns(run, 'history') %}
+    {% set existing = dedup_merge._state_columns(run, 'history') %}
     {% set columns = dedup_merge._model_columns(layout) %}
-    {% for column in held | rejectattr('folded', 'in', dedup_merge._history_names())
+    {% for column in existing | rejectattr('folded', 'in', dedup_merge._history_names())
         if not dedup_merge._column_named(column.name, columns) %}
         {% do columns.append(dict(column, slot='h' ~ column.slot)) %}
     {% endfor %}
     {% set select %}
         select
-            {{ dedup_merge._kept_values_sql(dedup_merge._without_domains(columns), held) }},
+            {{ dedup_merge._kept_values_sql(dedup_merge._without_domains(columns), existing) }},
             {% for field in dedup_merge._event_fields() %}
             _dedup_{{ field }} as {{ field }}{{ ',' if not loop.last }}
             {% endfor %}
@@ -50,19 +50,19 @@
     {% set key_types = dedup_merge._each(layout.key, '{name} {base}{collate}') %}
     {{ return(dedup_merge._new_history(
         columns=columns,
-        time_type=dedup_merge._column_named('_dedup_happened_at', held).type,
-        held=dedup_merge._cte('held_events', select),
-        has_key_types=not key_types | reject('in', dedup_merge._each(held, '{name} {type}{collate}')) | list
+        time_type=dedup_merge._column_named('_dedup_happened_at', existing).type,
+        stored_events=dedup_merge._cte('stored_events', select),
+        has_key_types=not key_types | reject('in', dedup_merge._each(existing, '{name} {type}{collate}')) | list
     )) }}
 {% endmacro %}
 
 
 {#- An import counts once the log has it, so one that was cut off leaves nothing to be seen. -#}
 {% macro _counting_events(layout, history) %}
-    {{ return(history.held if layout.shape.timeline.imported else dedup_merge._own_events(history)) }}
+    {{ return(history.stored_events if layout.shape.timeline.imported else dedup_merge._own_events(history)) }}
 {% endmacro %}
 
 
 {% macro _own_events(history) %}
-    {{ return(history.held and dedup_merge._subset('own_events', history.held, 'life > 0')) }}
+    {{ return(history.stored_events and dedup_merge._subset('own_events', history.stored_events, 'life > 0')) }}
 {% endmacro %}

@@ -10,7 +10,7 @@
             {% if column.name in needed %}
             {{ column.slot }},
             {% else %}
-            case when not {{ dedup_merge._closes_life('events') }} then {{ column.slot }} end as {{ column.slot }},
+            case when not {{ dedup_merge._closes_life_sql('events') }} then {{ column.slot }} end as {{ column.slot }},
             {% endif %}
             {% endfor %}
             {{ dedup_merge._event_fields() | join(', ') }}
@@ -28,11 +28,11 @@
         {% do dedup_merge._end_undo(run, 'run_number < ' ~ run.past.number) %}
     {% endif %}
     {% set history, layout = plan.history, plan.layout %}
-    {% set has_columns = history and history.held and not layout.columns | selectattr('is_new') | list %}
-    {% if history and (history.mends or not (has_columns or history.size)) %}
+    {% set has_columns = history and history.stored_events and not layout.columns | selectattr('is_new') | list %}
+    {% if history and (history.catch_up or not (has_columns or history.size)) %}
         {#- With no events it still gets its columns, for the models that read it. -#}
-        {% set no_events = dedup_merge._subset('no_events', history.rows or history.held, 'false') %}
-        {% do dedup_merge._keep_events(run, layout, history, history.mends or no_events) %}
+        {% set no_events = dedup_merge._subset('no_events', history.rows or history.stored_events, 'false') %}
+        {% do dedup_merge._keep_events(run, layout, history, history.catch_up or no_events) %}
     {% endif %}
 {% endmacro %}
 

@@ -7,10 +7,10 @@
     {% endif %}
     {% set batch = dict(batch, held_before=none, released=0, outranked=0) %}
     {% set hidden = dedup_merge._each(layout.unsent, '{unsent_flag}') + ['is_marker'] %}
-    {% set judging = dedup_merge._judged_sql(run, layout.sent + layout.passing, hidden, batch.rows) %}
+    {% set judging = dedup_merge._broken_rules_sql(run, layout.sent + layout.unstored, hidden, batch.rows) %}
     {% set is_dear = dedup_merge._has_subquery(run.settings.quarantine_when) %}
     {% set must_store = dedup_merge._must_store_batch(run, layout, batch, is_dear) %}
-    {% set rows = dedup_merge._judgement(run, 'judged', judging) if must_store
+    {% set rows = dedup_merge._stored_broken_rules(run, 'judged', judging) if must_store
         else dedup_merge._cte('judged', judging) %}
     {% set held = layout.quarantine.rows %}
     {#- A row can come back only where its version says whether it still counts, and no extract has replaced it.
@@ -25,7 +25,7 @@
 
 
 {#- A verdict is stored, so that no row is held in one statement and let through in the next. -#}
-{% macro _judgement(run, purpose, select) %}
+{% macro _stored_broken_rules(run, purpose, select) %}
     {% set has_subquery = dedup_merge._has_subquery(run.settings.quarantine_when) %}
     {% if has_subquery %}
         {% do dedup_merge._seam('_make_room_for_lookups')(run, true) %}
@@ -39,11 +39,11 @@
 
 
 {% macro _with_released(run, layout, batch) %}
-    {% set seen, quarantine = layout.sent + layout.passing, layout.quarantine %}
+    {% set seen, quarantine = layout.sent + layout.unstored, layout.quarantine %}
     {% set others = quarantine.columns | map(attribute='slot') | reject('in', dedup_merge._each(seen, '{slot}')) %}
     {% set hidden = others | list + dedup_merge._quarantine_fields() %}
-    {% set judging = dedup_merge._judged_sql(run, seen, hidden, quarantine.rows) %}
-    {% set held = dedup_merge._judgement(run, 'judged_again', judging) %}
+    {% set judging = dedup_merge._broken_rules_sql(run, seen, hidden, quarantine.rows) %}
+    {% set held = dedup_merge._stored_broken_rules(run, 'judged_again', judging) %}
     {% set released = dedup_merge._subset('released', held, 'broken_rules is null') %}
     {% set count = dedup_merge._count(run, 'released rows', released) %}
     {% if not count %}
@@ -57,19 +57,19 @@
 {% endmacro %}
 
 
-{#- A flagged row is never dropped as unchanged, so only the suspects have to be searched. -#}
+{#- A flagged row is never dropped as unchanged, so only the candidates have to be searched. -#}
 {% macro _without_held_rows(run, plan) %}
     {% if not plan.layout.quarantine %}
         {{ return(plan) }}
     {% endif %}
-    {% set suspects = plan.suspects %}
-    {% set held = dedup_merge._count(run, 'held rows', suspects.rows, dedup_merge._is_held()) %}
-    {{ return(dict(plan, suspects=dict(
-        suspects,
-        rows=dedup_merge._subset('let_through', suspects.rows, held and dedup_merge._is_let_through()),
-        with_withheld=suspects.rows,
+    {% set candidates = plan.candidates %}
+    {% set held = dedup_merge._count(run, 'held rows', candidates.rows, dedup_merge._is_held_sql()) %}
+    {{ return(dict(plan, candidates=dict(
+        candidates,
+        rows=dedup_merge._subset('let_through', candidates.rows, held and dedup_merge._is_let_through_sql()),
+        with_withheld=candidates.rows,
         withheld=held,
-        size=suspects.size and suspects.size - held,
-        batch_size=suspects.batch_size - held + plan.batch.outranked
+        size=candidates.size and candidates.size - held,
+        batch_size=candidates.batch_size - held + plan.batch.outranked
     ))) }}
 {% endmacro %}

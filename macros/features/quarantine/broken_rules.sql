@@ -2,18 +2,18 @@
     In a row that was held and now joins the batch it is empty. It is the layout's flag. -#}
 
 
-{% macro _is_held() %}
+{% macro _is_held_sql() %}
     {{ return("broken_rules <> ''") }}
 {% endmacro %}
 
 
-{% macro _is_let_through() %}
+{% macro _is_let_through_sql() %}
     {{ return("coalesce(broken_rules, '') = ''") }}
 {% endmacro %}
 
 
 {#- The `rows` with `broken_rules`. The predicates see these `columns`, and not the `hidden` slots. -#}
-{% macro _judged_sql(run, columns, hidden, rows) %}
+{% macro _broken_rules_sql(run, columns, hidden, rows) %}
     {% set carried, names = columns | list, [] %}
     {% for slot in hidden %}
         {% do carried.append(dedup_merge._new_column(slot=slot, quoted='dedup_hidden_' ~ slot)) %}
@@ -40,14 +40,14 @@
 {#- The batch's `own` rows and the `released` ones, each with the time when it was `released_from` a batch.
     Of the good rows of one version, only those of the latest batch compete. -#}
 {% macro _with_released_sql(layout, own, released) %}
-    {% set slots = dedup_merge._list(layout.sent + layout.passing) %}
+    {% set slots = dedup_merge._list(layout.sent + layout.unstored) %}
     {% set versioned = dedup_merge._key_and_version(layout) %}
     {% set dating %}
         select released.*, max(last_seen) over ({{ dedup_merge._partition_by(versioned) }}) as latest_seen
         from {{ released }} as released
     {% endset %}
     {% set latest = dedup_merge._subset('latest', dedup_merge._cte('dated', dating), 'last_seen = latest_seen') %}
-    {% set sent = dedup_merge._keys_of('sent_versions', versioned, own, dedup_merge._is_let_through(), false) %}
+    {% set sent = dedup_merge._keys_of('sent_versions', versioned, own, dedup_merge._is_let_through_sql(), false) %}
         select {{ slots }}, is_marker, broken_rules, null as released_from
         from {{ own }}
         union all

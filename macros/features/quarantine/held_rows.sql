@@ -3,21 +3,21 @@
     former_rules   the rules under which it was held before this run, or NULL if it is new -#}
 
 
-{% macro _held_rows_sql(run, layout, batch, suspects, changes, unchanged) %}
+{% macro _held_rows_sql(run, layout, batch, candidates, changes, unchanged) %}
     {% set match = dedup_merge._new_match(layout.key) %}
-    {% set good = dedup_merge._newest_good_rows(run, layout, batch, suspects, unchanged) %}
+    {% set good = dedup_merge._newest_good_rows(run, layout, batch, candidates, unchanged) %}
     {% set absent = batch.shows_absence and batch.held_before
-        and dedup_merge._absent_held_keys(run, layout, batch, suspects, changes) %}
+        and dedup_merge._absent_held_keys(run, layout, batch, candidates, changes) %}
         select held.*
-        from {{ dedup_merge._distinct_held_rows(run, layout, batch, suspects) }} as held
+        from {{ dedup_merge._distinct_held_rows(run, layout, batch, candidates) }} as held
         {{ dedup_merge._lookup_join(match, good, 'good', 'held') }}
         {{ dedup_merge._lookup_join(match, absent, 'absent', 'held') if absent }}
         where
             case
                 when good.found is null then {{ 'absent.found is null' if absent else 'true' }}
                 {% if layout.recency %}
-                when ({{ dedup_merge._is_newer(run, layout, 'good', 'held') }}) then false
-                when ({{ dedup_merge._is_newer(run, layout, 'held', 'good') }}) then true
+                when ({{ dedup_merge._is_newer_sql(run, layout, 'good', 'held') }}) then false
+                when ({{ dedup_merge._is_newer_sql(run, layout, 'held', 'good') }}) then true
                 {% endif %}
                 else held.last_seen >= good.last_seen
             end
@@ -25,26 +25,26 @@
 
 
 {#- The rows that were held before and those of the batch. Rows that an update would not tell apart are one. -#}
-{% macro _distinct_held_rows(run, layout, batch, suspects) %}
+{% macro _distinct_held_rows(run, layout, batch, candidates) %}
     {% set columns, value_order = layout.quarantine.columns, dedup_merge._seam('_value_order_sql') %}
     {% set listing %}
         select
-            {{ dedup_merge._lines(dedup_merge._values_or_nulls(columns, 'sent', layout.sent + layout.passing)) }},
+            {{ dedup_merge._lines(dedup_merge._values_or_nulls(columns, 'sent', layout.sent + layout.unstored)) }},
             broken_rules as rules,
             {{ run.now }} as first_seen,
             {{ run.now }} as last_seen,
             1 as copies,
             cast(null as {{ run.dialect.varchar }}) as former_rules
-        from {{ suspects.with_withheld }} as sent
-        where {{ dedup_merge._is_held() }}
+        from {{ candidates.with_withheld }} as sent
+        where {{ dedup_merge._is_held_sql() }}
         {% if batch.held_before %}
         union all
         select {{ dedup_merge._list(columns) }}, broken_rules, first_seen, last_seen, 0, rules
         from {{ batch.held_before }}
-        where {{ dedup_merge._is_held() }}
+        where {{ dedup_merge._is_held_sql() }}
         {% endif %}
     {% endset %}
-    {% set telling = dedup_merge._settling_columns(layout) %}
+    {% set telling = dedup_merge._versioned_values(layout) %}
     {% set by_row = [dedup_merge._partition_by(layout.key, 'held.{slot}')] + value_order(telling, 'held') %}
     {% set by_others = value_order(dedup_merge._uncompared(columns, layout.key, telling), 'held') %}
     {% set merging %}
@@ -68,12 +68,12 @@
 
 {#- The newest row that the batch lets through of each held key, with the time of its batch. It may be stale, but then
     a newer one was applied before. The stored rows of `unchanged` keys stand in for theirs. -#}
-{% macro _newest_good_rows(run, layout, batch, suspects, unchanged) %}
+{% macro _newest_good_rows(run, layout, batch, candidates, unchanged) %}
     {% set slots = dedup_merge._list(dedup_merge._key_and_version(layout)) %}
     {% set listing_keys %}
         select distinct {{ dedup_merge._list(layout.key) }}
-        from {{ suspects.with_withheld }}
-        where {{ dedup_merge._is_held() }}
+        from {{ candidates.with_withheld }}
+        where {{ dedup_merge._is_held_sql() }}
         {% if batch.held_before %}
         union
         select {{ dedup_merge._list(layout.key) }}
@@ -83,7 +83,7 @@
     {% set keys = dedup_merge._cte('held_keys', listing_keys) %}
     {% set listing %}
         select {{ slots }}, {{ 'coalesce(released_from, %s)' % run.now if batch.released else run.now }} as last_seen
-        from {{ dedup_merge._rows_with_keys('let_through', suspects.match, suspects.rows, keys) }}
+        from {{ dedup_merge._rows_with_keys('let_through', candidates.match, candidates.rows, keys) }}
         {% if unchanged %}
         union all
         select {{ slots }}, {{ run.now }}
@@ -106,7 +106,7 @@
 
 
 {#- A live key goes absent when it is removed for that. For any other, a held row stands in for the stored one. -#}
-{% macro _absent_held_keys(run, layout, batch, suspects, changes) %}
+{% macro _absent_held_keys(run, layout, batch, candidates, changes) %}
     {% set match, key = dedup_merge._new_match(layout.key), dedup_merge._list(layout.key) %}
     {% set shaping %}
         select
@@ -114,12 +114,12 @@
         from {{ batch.held_before }} as held
     {% endset %}
     {% set in_scope = dedup_merge._rows_in_scope(run, layout, dedup_merge._cte('as_stored', shaping), changes.scopes) %}
-    {% set is_live = dedup_merge._is_live(layout) %}
-    {% set live = dedup_merge._keys_of('live_keys', layout.key, suspects.stored_rows, is_live, distinct=false) %}
-    {% set unstored = dedup_merge._rows_without_keys('unstored', match, in_scope, live) %}
+    {% set is_live = dedup_merge._is_live_sql(layout) %}
+    {% set live = dedup_merge._keys_of('live_keys', layout.key, candidates.stored_rows, is_live, distinct=false) %}
+    {% set not_live = dedup_merge._rows_without_keys('not_live', match, in_scope, live) %}
     {% set select %}
         select {{ key }}, true as found
-        from {{ dedup_merge._unsent_rows(layout, suspects, unstored) }}
+        from {{ dedup_merge._unsent_rows(layout, candidates, not_live) }}
         union
         select {{ key }}, true
         from {{ changes.rows }}

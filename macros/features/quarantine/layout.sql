@@ -26,25 +26,25 @@
     {% set wanted = dedup_merge._quarantine_copies(layout) %}
     {% do dedup_merge._reject_reserved_names(run, 'the quarantine', wanted, dedup_merge._quarantine_names()) %}
     {% set goes_on = 'held' in run.session.state and not run.is_fresh %}
-    {% set held = dedup_merge._held_columns(run) if goes_on else [] %}
+    {% set existing = dedup_merge._held_columns(run) if goes_on else [] %}
     {% set columns = [] %}
     {% for column in wanted %}
-        {% set kept = dedup_merge._column_named(column.name, held) %}
+        {% set kept = dedup_merge._column_named(column.name, existing) %}
         {% set is_untyped = column.type == run.dialect.null_type %}
         {% set typed = dict(column, **dedup_merge._of_type(kept.type if kept else run.dialect.integer)) if is_untyped
             else column %}
         {#- A batch-only column has a new type with each batch, so the wider of the two stays. -#}
-        {% set may_stay = column.name in dedup_merge._names(layout.passing) %}
+        {% set may_stay = column.name in dedup_merge._names(layout.unstored) %}
         {% do columns.append(dedup_merge._fitted_to_state(run, 'held', typed, kept, may_stay) if kept else typed) %}
     {% endfor %}
-    {% for column in dedup_merge._without(held, columns) %}
+    {% for column in dedup_merge._without(existing, columns) %}
         {% do columns.append(dict(column, slot='q' ~ column.slot)) %}
     {% endfor %}
     {% set sizes = dedup_merge._edition_sizes(run, 'held') if goes_on else {} %}
     {{ return(dict(layout, quarantine=dedup_merge._new_quarantine(
         columns=columns,
-        rows=dedup_merge._held_rows(run, columns, held, sizes | max) if sizes else none,
+        rows=dedup_merge._held_rows(run, columns, existing, sizes | max) if sizes else none,
         size=sizes[sizes | max] if sizes else 0,
-        has_columns=goes_on and 'held' not in layout.outdated and held | length == columns | length
+        has_columns=goes_on and 'held' not in layout.outdated and existing | length == columns | length
     ))) }}
 {% endmacro %}

@@ -1,17 +1,17 @@
 {#- The next edition of the quarantine, with its count and its brake. -#}
 {% macro _plan_quarantine(run, plan) %}
-    {% set layout, batch, suspects, changes = plan.layout, plan.batch, plan.suspects, plan.changes %}
+    {% set layout, batch, candidates, changes = plan.layout, plan.batch, plan.candidates, plan.changes %}
     {% set quarantine, has_rules = layout.quarantine, run.settings.quarantine_when %}
     {% if has_rules %}
-        {% set plan = dict(plan, changes=dict(changes, counts=dict(changes.counts, quarantined=suspects.withheld))) %}
+        {% set plan = dict(plan, changes=dict(changes, counts=dict(changes.counts, quarantined=candidates.withheld))) %}
     {% endif %}
     {#- Models that read the quarantine need its table, even if that is empty. -#}
-    {% if not quarantine or not (quarantine.size or suspects.withheld or has_rules and not quarantine.has_columns) %}
+    {% if not quarantine or not (quarantine.size or candidates.withheld or has_rules and not quarantine.has_columns) %}
         {{ return(plan) }}
     {% endif %}
     {% do dedup_merge._enter(run, 'plan quarantine') %}
     {% set unchanged = quarantine.size and dedup_merge._unchanged_among(run, plan, quarantine.rows) %}
-    {% set select = dedup_merge._held_rows_sql(run, layout, batch, suspects, changes, unchanged) %}
+    {% set select = dedup_merge._held_rows_sql(run, layout, batch, candidates, changes, unchanged) %}
     {% set rows = dedup_merge._scratch(run, 'held', select, dedup_merge._scope_options(run)) %}
     {% set counting %}
         select
@@ -29,7 +29,7 @@
         is_changed=counted.newly_held or counted.staying < quarantine.size
     ) %}
     {% set is_due = roster.is_changed or counted.touched or not quarantine.has_columns %}
-    {% set sent = suspects.batch_size + suspects.withheld - batch.released %}
+    {% set sent = candidates.batch_size + candidates.withheld - batch.released %}
     {% set findings = dedup_merge._check_quarantine_brake(run, layout, rows, counted.newly_held, sent) %}
     {{ return(dict(plan, rosters=plan.rosters + ([roster] if is_due else []), findings=plan.findings + findings)) }}
 {% endmacro %}

@@ -15,7 +15,7 @@
             {{ dedup_merge._lines(dedup_merge._each(dedup_merge._held_columns(run), '{quoted}')) }},
             _dedup_{{ dedup_merge._quarantine_fields() | join(', _dedup_') }}
         from {{ dedup_merge._state(run, 'held') }}
-        where {{ dedup_merge._is_current_entry(run, 'held') }}
+        where {{ dedup_merge._is_current_entry_sql(run, 'held') }}
     {% endset %}
     {{ return(dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), 'quarantine')) }}
 {% endmacro %}

@@ -26,25 +26,25 @@
 
 
 {% macro _describe_held_rows(run, plan) %}
-    {% if not plan.suspects.withheld %}
+    {% if not plan.candidates.withheld %}
         {{ return([]) }}
     {% endif %}
-    {% set held = dedup_merge._subset('held', plan.suspects.with_withheld, dedup_merge._is_held()) %}
+    {% set held = dedup_merge._subset('held', plan.candidates.with_withheld, dedup_merge._is_held_sql()) %}
     {% set examples = dedup_merge._example_held_rows(run, plan.layout, held, 'broken_rules') %}
-    {{ return(['held in quarantine: ' ~ plan.suspects.withheld, '  ' ~ examples]) }}
+    {{ return(['held in quarantine: ' ~ plan.candidates.withheld, '  ' ~ examples]) }}
 {% endmacro %}
 
 
 {% macro _explain_held_rows(run, layout, is_key, key_values) %}
-    {% set held = dedup_merge._held_columns(run) %}
-    {% set columns = dedup_merge._without(held, layout.key) %}
+    {% set existing = dedup_merge._held_columns(run) %}
+    {% set columns = dedup_merge._without(existing, layout.key) %}
     {% set others = [] %}
     {% for column in columns %}
         {% do others.append(dict(column, slot='q' ~ column.slot)) %}
     {% endfor %}
     {% set times = [dedup_merge._shown_time_sql(run, 'first_seen'), dedup_merge._shown_time_sql(run, 'last_seen')] %}
     {% set shown = ['count(*) over ()', 'rules'] + times + dedup_merge._shown_sql(others, 'held') %}
-    {% set source = dedup_merge._held_rows(run, layout.key + others, held) ~ ' as held where ' ~ is_key %}
+    {% set source = dedup_merge._held_rows(run, layout.key + others, existing) ~ ' as held where ' ~ is_key %}
     {% set lines = [] %}
     {% for row in dedup_merge._sample(run, shown, source, ['last_seen desc', 'first_seen desc'], 5) %}
         {% do lines.append('Held in quarantine by %s; first seen at %s, last at %s:' % row[1:4]) %}

@@ -16,7 +16,7 @@
 
 
 {% macro _quarantine_copies(layout) %}
-    {{ return(dedup_merge._without_domains(dedup_merge._model_columns(layout) + layout.passing)) }}
+    {{ return(dedup_merge._without_domains(dedup_merge._model_columns(layout) + layout.unstored)) }}
 {% endmacro %}
 
 
@@ -24,7 +24,7 @@
 {% macro _quarantine_is_outdated(run, layout) %}
     {% set table = dedup_merge._state(run, 'held') %}
     {{ return(not run.settings.quarantine_when
-        and not dedup_merge._has_rows(run, 'look for held rows', table, '_dedup_is_entry')) }}
+        and not dedup_merge._finds_rows(run, 'look for held rows', table, '_dedup_is_entry')) }}
 {% endmacro %}
 
 
@@ -36,13 +36,13 @@
 
 
 {% macro _held_columns(run) %}
-    {% set held = dedup_merge._state_columns(run, 'held') %}
-    {{ return(held | rejectattr('folded', 'in', dedup_merge._quarantine_names()) | list) }}
+    {% set existing = dedup_merge._state_columns(run, 'held') %}
+    {{ return(existing | rejectattr('folded', 'in', dedup_merge._quarantine_names()) | list) }}
 {% endmacro %}
 
 
-{% macro _held_rows(run, columns, held, edition=none) %}
-    {{ return(dedup_merge._roster_entries(run, 'held', columns, held, dedup_merge._quarantine_fields(), edition)) }}
+{% macro _held_rows(run, columns, existing, edition=none) %}
+    {{ return(dedup_merge._roster_entries(run, 'held', columns, existing, dedup_merge._quarantine_fields(), edition)) }}
 {% endmacro %}
 
 

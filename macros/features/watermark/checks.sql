@@ -46,7 +46,7 @@
 
 
 {% macro _check_watermarks(run, layout) %}
-    {% for column in layout.sent + layout.passing %}
+    {% for column in layout.sent + layout.unstored %}
         {% for has_lookback in [false, true] if dedup_merge._keeps_all_sql(column.name, has_lookback) in sql %}
             {% do dedup_merge._reject_unfit_watermark(run, column, has_lookback) %}
         {% endfor %}

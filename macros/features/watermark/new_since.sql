@@ -29,13 +29,13 @@
     {% if follows_extracts %}
         {{ return(dedup_merge._since_last_extract_sql(run, alias, name, columns, reach) or keeps_all) }}
     {% endif %}
-    {% set held = dedup_merge._resolve_columns(run.name, 'new_since', [name], columns, 'the table')[0] %}
-    {% if dedup_merge._is_text(held.base) and model.config.materialized == 'dedup_merge' %}
+    {% set existing = dedup_merge._resolve_columns(run.name, 'new_since', [name], columns, 'the table')[0] %}
+    {% if dedup_merge._is_text(existing.base) and model.config.materialized == 'dedup_merge' %}
         {#- This may be the run that gives the column the type to which the model now casts it. -#}
         {{ return(keeps_all) }}
     {% endif %}
-    {% set mark = dedup_merge._stored_watermark_sql(run, held, reach) %}
-    {{ return(dedup_merge._is_new_sql(alias ~ held.quoted, mark)) }}
+    {% set mark = dedup_merge._stored_watermark_sql(run, existing, reach) %}
+    {{ return(dedup_merge._is_new_sql(alias ~ existing.quoted, mark)) }}
 {% endmacro %}
 
 
@@ -43,13 +43,13 @@
 {% macro _since_last_extract_sql(run, alias, name, columns, reach) %}
     {% set has_state = 'extracts' in run.session.state and 'runs' in run.session.state %}
     {% set remembered = dedup_merge._state_columns(run, 'extracts') if has_state else [] %}
-    {% set held = dedup_merge._column_named('extracted_at', remembered) %}
-    {% if not held or dedup_merge._is_text(held.base) %}
+    {% set existing = dedup_merge._column_named('extracted_at', remembered) %}
+    {% if not existing or dedup_merge._is_text(existing.base) %}
         {{ return(none) }}
     {% endif %}
     {% set known = dedup_merge._columns_named(name, columns) %}
     {% set column = (known or dedup_merge._resolve_or_trust(run.name, 'new_since', name, [], ''))[0] %}
-    {% set mark = dedup_merge._extract_watermark_sql(run, dict(held, name=column.name), reach, remembered) %}
+    {% set mark = dedup_merge._extract_watermark_sql(run, dict(existing, name=column.name), reach, remembered) %}
     {% set is_new = dedup_merge._is_new_sql(alias ~ column.quoted, mark) %}
     {{ return(dedup_merge._extract_watermark_label() ~ ' ' ~ is_new) }}
 {% endmacro %}

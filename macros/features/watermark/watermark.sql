@@ -42,19 +42,19 @@
 
 
 {#- The extracts that are remembered must be those of this column, as the last run's shape tells. -#}
-{% macro _extract_watermark_sql(run, column, reach, held) -%}
+{% macro _extract_watermark_sql(run, column, reach, existing) -%}
     {%- set extracts, log = dedup_merge._state(run, 'extracts'), dedup_merge._state(run, 'runs') -%}
     {%- set in_shape = dedup_merge._literal('"extracts": ' ~ tojson([column.name | trim]) | lower) -%}
-    {%- set has_read_all = dedup_merge._last_read_sql(run) ~ ' is not null' -%}
+    {%- set has_read_all, stands = dedup_merge._last_read_sql(run) ~ ' is not null', dedup_merge._stands_sql() -%}
     (
         select {{ dedup_merge._watermark_item_sql(run, column, 'dedup_applied.extracted_at', reach) }}
         from {{ extracts }} as dedup_applied
-        {{ dedup_merge._where(has_read_all, dedup_merge._is_credible_sql(run, held)) }}
-            and dedup_applied.run_number <= (select max(run_number) from {{ log }} where {{ dedup_merge._stands() }})
+        {{ dedup_merge._where(has_read_all, dedup_merge._is_credible_sql(run, existing)) }}
+            and dedup_applied.run_number <= (select max(run_number) from {{ log }} where {{ stands }})
             and (
                 select strpos(lower(shape), {{ in_shape }}) > 0
                 from {{ log }}
-                where {{ dedup_merge._stands() }}
+                where {{ stands }}
                 order by run_number desc
                 limit 1
             )
@@ -97,7 +97,7 @@
                     else coalesce(max(case when not is_partial then run_at end), {{ now }})
                 end
             from {{ dedup_merge._state(run, 'runs') }}
-            where {{ dedup_merge._stands() }}
+            where {{ dedup_merge._stands_sql() }}
         )
 {%- endmacro %}
 

@@ -88,7 +88,7 @@
 {% endmacro %}
 
 
-{% macro _has_rows(run, purpose, table, condition=none) %}
+{% macro _finds_rows(run, purpose, table, condition=none) %}
     {% set select = 'select 1 as found from ' ~ table ~ ' ' ~ dedup_merge._where(condition) ~ ' limit 1' %}
     {{ return(dedup_merge._query(run, purpose, select) | length > 0) }}
 {% endmacro %}

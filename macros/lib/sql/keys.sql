@@ -1,5 +1,5 @@
 {#- Keys match column by column, NULL equal to NULL. `field` says by which name the left side has them. -#}
-{% macro _same_key(match, left, right, field='slot') %}
+{% macro _same_key_sql(match, left, right, field='slot') %}
     {% set same_value = dedup_merge._seam('_same_value_sql') %}
     {% set conditions = [] %}
     {% for column in match.columns %}
@@ -49,7 +49,7 @@
         select wanted.*
         from {{ rows }} as wanted
         inner join {{ keys }} as listed
-            on {{ dedup_merge._same_key(match, 'wanted', 'listed') }}
+            on {{ dedup_merge._same_key_sql(match, 'wanted', 'listed') }}
     {% endset %}
     {{ return(dedup_merge._cte(name, select)) }}
 {% endmacro %}
@@ -74,7 +74,7 @@
         select wanted.*
         from {{ rows }} as wanted
         left join {{ keys }} as listed
-            on {{ dedup_merge._same_key(match, 'wanted', 'listed') }}
+            on {{ dedup_merge._same_key_sql(match, 'wanted', 'listed') }}
         where listed.found is null
     {% endset %}
     {{ return(dedup_merge._cte(name, select)) }}
@@ -91,7 +91,7 @@
 {#- Returns that left join in the form that makes one index lookup for each outer row. -#}
 {% macro default___probe_join_sql(match, rows, alias, outer) %}
         left join {{ rows }} as {{ alias }}
-            on {{ dedup_merge._same_key(match, outer, alias) }}
+            on {{ dedup_merge._same_key_sql(match, outer, alias) }}
 {% endmacro %}
 
 
@@ -100,5 +100,5 @@
         select dedup_row.*
         from {{ table }} as dedup_row
         inner join {{ listing }} as dedup_listed
-            on {{ dedup_merge._same_key(match, 'dedup_row', 'dedup_listed', 'quoted') }}
+            on {{ dedup_merge._same_key_sql(match, 'dedup_row', 'dedup_listed', 'quoted') }}
 {% endmacro %}

@@ -18,7 +18,7 @@
 
 {#- A stored value of a column that changes its type, in the new type. -#}
 {% macro _retyped_sql(column, value) %}
-    {{ return(dedup_merge._converted_sql(value, none if column.held_only_null else column.old_type, column.type)) }}
+    {{ return(dedup_merge._converted_sql(value, none if column.had_only_null else column.old_type, column.type)) }}
 {% endmacro %}
 
 
@@ -30,30 +30,30 @@
         from {{ rows }} as staged
         where {{ value }} is distinct from null
     {% endset %}
-    {% set alters = [dedup_merge._alters_sql(run.dialect, 'candidate.sent', source.base, wanted.type, wanted.base)] %}
+    {% set alters = [dedup_merge._alters_sql(run.dialect, 'checked.sent', source.base, wanted.type, wanted.base)] %}
     {% if is_key and dedup_merge._type_family(wanted.base) == 'text' %}
-        {% do alters.append(dedup_merge._is_guessed_number_sql(run.dialect, 'candidate.sent', source.base)) %}
+        {% do alters.append(dedup_merge._is_guessed_number_sql(run.dialect, 'checked.sent', source.base)) %}
     {% endif %}
-    {% set shown = dedup_merge._shown_sql([dict(source, slot='sent')], 'candidate')[0] %}
+    {% set shown = dedup_merge._shown_sql([dict(source, slot='sent')], 'checked')[0] %}
     {% set values = dedup_merge._cte('values', select) %}
     {{ return(dedup_merge._seam('_failing_values')(run, values, alters | select | join(' or '), shown)) }}
 {% endmacro %}
 
 
-{#- Returns a relation with the text, `shown`, of those `values` (called `candidate`) for which the condition `alters`
+{#- Returns a relation with the text, `shown`, of those `values` (called `checked`) for which the condition `alters`
     is true or raises an error. -#}
 {% macro default___failing_values(run, values, alters, shown) %}
     {% set select %}
         select {{ shown }} as sent
-        from {{ values }} as candidate
+        from {{ values }} as checked
         {{ dedup_merge._where(alters) }}
     {% endset %}
     {{ return(dedup_merge._cte('altered', select)) }}
 {% endmacro %}
 
 
-{% macro _has_values(run, table, column) %}
-    {{ return(dedup_merge._has_rows(run, 'look for a value', table, column.quoted ~ ' is distinct from null')) }}
+{% macro _finds_values(run, table, column) %}
+    {{ return(dedup_merge._finds_rows(run, 'look for a value', table, column.quoted ~ ' is distinct from null')) }}
 {% endmacro %}
 
 

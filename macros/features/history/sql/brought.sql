@@ -10,9 +10,9 @@
 {#- From the change set: the written rows and the removals. With recency a marker has a version, and comes with the
     unwritten rows; and a winner that expires unstored is a version too, so its life must be closed. -#}
 {% macro _brought_by_changes_sql(run, layout, history, batch, changes) %}
-    {% set takes_values = dedup_merge._is_action(['inserted', 'updated', 'restored', 'advanced']) %}
+    {% set takes_values = dedup_merge._is_action_sql(['inserted', 'updated', 'restored', 'advanced']) %}
     {% set removes = "cause in ('absence', 'expiry') and action <> 'stale'" if layout.recency
-        else dedup_merge._is_action(dedup_merge._actions('count', ['deleted'])) %}
+        else dedup_merge._is_action_sql(dedup_merge._actions('count', ['deleted'])) %}
     {% set wanted = dedup_merge._subset('telling', changes.rows, takes_values ~ ' or ' ~ removes) %}
     {% set flags = dedup_merge._each(layout.unsent, 'false as {unsent_flag}') %}
     {% set dated = dedup_merge._extract_time(layout) %}
@@ -30,7 +30,7 @@
             {{ seen_at }} as seen_at,
             1 as step,
             cause = '' as is_written,
-            {{ dedup_merge._is_action(['inserted', 'restored']) }} as is_return,
+            {{ dedup_merge._is_action_sql(['inserted', 'restored']) }} as is_return,
             cause = '' as is_lead,
             false as is_stale
         from {{ dedup_merge._with_seen_at(run, layout, history.time_type, wanted, batch.extracts) }} as changes
@@ -41,7 +41,7 @@
 
 
 {#- One row for each further version in the batch, picked as a winner would be. -#}
-{% macro _brought_unwritten_sql(run, layout, history, suspects, changes) %}
+{% macro _brought_unwritten_sql(run, layout, history, candidates, changes) %}
     {% set value_order = dedup_merge._seam('_value_order_sql') %}
     {% set compared = dedup_merge._without(layout.compared, layout.recency) %}
     {% set others = dedup_merge._uncompared(layout.sent, layout.key, layout.recency + compared) %}
@@ -58,7 +58,7 @@
                 {{ dedup_merge._partition_by(by_version, 'candidate.{slot}') }}
                 {{ dedup_merge._order_by(['candidate.is_marker desc'] + by_value + ['candidate.happened_at']) }}
             ) as place
-        from {{ dedup_merge._unwritten_rows(run, layout, history, suspects, changes) }} as candidate
+        from {{ dedup_merge._unwritten_rows(run, layout, history, candidates, changes) }} as candidate
     {% endset %}
     {% set flags = dedup_merge._each(layout.unsent, '{unsent_flag}') %}
         select
@@ -78,8 +78,8 @@
 
 {#- The batch's rows, less those that a winner which is written or unchanged stands for. The version that a tombstone
     takes before its marker was written too, and so has the values that the change set gives it. -#}
-{% macro _unwritten_rows(run, layout, history, suspects, changes) %}
-    {% set is_behind = dedup_merge._is_newer(run, layout, 'winner', 'sent') %}
+{% macro _unwritten_rows(run, layout, history, candidates, changes) %}
+    {% set is_behind = dedup_merge._is_newer_sql(run, layout, 'winner', 'sent') %}
     {% set is_last_values = "winner.action = 'tombstoned' and winner.cause = 'marker' and not sent.is_marker"
         ~ ' and not (' ~ is_behind ~ ')' %}
     {% set differing = dedup_merge._without(layout.sent, layout.key + layout.updatable) + layout.filled
@@ -102,9 +102,9 @@
             {{ dedup_merge._own_time_sql(run, layout, history, 'sent.') }} as happened_at,
             winner.action = 'stale' as is_stale,
             winner.action <> 'stale' and winner.cause <> '' as is_removed
-        from {{ suspects.rows }} as sent
+        from {{ candidates.rows }} as sent
         inner join {{ dedup_merge._subset('key_winners', changes.rows, 'is_winner') }} as winner
-            on {{ dedup_merge._same_key(changes.match, 'sent', 'winner') }}
+            on {{ dedup_merge._same_key_sql(changes.match, 'sent', 'winner') }}
         where winner.action = 'stale' or winner.cause <> '' or {{ is_behind }}
     {% endset %}
     {{ return(dedup_merge._cte('unwritten', select)) }}

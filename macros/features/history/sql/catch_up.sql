@@ -38,11 +38,11 @@
 
 
 {#- A version for each live row that is not its key's last event, and a removal for each open key that is not live. -#}
-{% macro _mending_events_sql(run, layout, history, events, rows, extracts, run_number) %}
+{% macro _catch_up_events_sql(run, layout, history, events, rows, extracts, run_number) %}
     {% set match, last_events = dedup_merge._new_match(layout.key), dedup_merge._last_events(layout, events) %}
-    {% set live = dedup_merge._subset('live', rows, dedup_merge._is_live(layout)) %}
-    {% set differs = dedup_merge._differs(dedup_merge._model_columns(layout), 'stored', 'last_event') %}
-    {% set extends_life = dedup_merge._extends_life(run, layout, 'stored') %}
+    {% set live = dedup_merge._subset('live', rows, dedup_merge._is_live_sql(layout)) %}
+    {% set differs = dedup_merge._differs_sql(dedup_merge._model_columns(layout), 'stored', 'last_event') %}
+    {% set extends_life = dedup_merge._extends_life_sql(run, layout, 'stored') %}
     {% set deleted_at = layout.deleted_at and 'stored.' ~ layout.deleted_at.slot %}
     {% set stored_keys = dedup_merge._keys_of('stored_keys', layout.key + [layout.deleted_at] | select | list, rows) %}
     {% set stored_values = dedup_merge._values_or_nulls(history.columns, 'stored', layout.columns) %}

@@ -40,7 +40,7 @@
 
 
 {#- Absence and expiry have no version to be ordered by. They close a life, after all of its versions. -#}
-{% macro _closes_life(alias) %}
+{% macro _closes_life_sql(alias) %}
     {{ return(alias ~ ".kind in ('absence', 'expiry')") }}
 {% endmacro %}
 
@@ -48,7 +48,7 @@
 {#- ORDER BY items for a key's events. Those that are level in all of them are one version and its corrections. -#}
 {% macro _event_order(layout, alias, newest_first=false) %}
     {% set direction = ' desc nulls last' if newest_first else ' asc nulls first' %}
-    {% set within_life = ['(' ~ dedup_merge._closes_life(alias) ~ ')'] if layout.recency else [] %}
+    {% set within_life = ['(' ~ dedup_merge._closes_life_sql(alias) ~ ')'] if layout.recency else [] %}
     {% set order = [] %}
     {% for value in [alias ~ '.life'] + within_life + dedup_merge._each(layout.recency, alias ~ '.{slot}') %}
         {% do order.append(value ~ direction) %}
@@ -83,9 +83,9 @@
 
 
 {#- Whether the row called `alias` can follow the event called `last_event` in the same life. Never NULL. -#}
-{% macro _extends_life(run, layout, alias) %}
-    {% set is_open = 'last_event.found is not null and not ' ~ dedup_merge._closes_life('last_event') %}
-    {% set is_newer = dedup_merge._is_newer(run, layout, alias, 'last_event') %}
+{% macro _extends_life_sql(run, layout, alias) %}
+    {% set is_open = 'last_event.found is not null and not ' ~ dedup_merge._closes_life_sql('last_event') %}
+    {% set is_newer = dedup_merge._is_newer_sql(run, layout, alias, 'last_event') %}
     {{ return('(' ~ is_open ~ ' and ' ~ is_newer ~ ')' if layout.recency else 'false') }}
 {% endmacro %}
 
@@ -109,7 +109,7 @@
 
 {#- Whether the row called `alias` differs from the one before it in a named `window`. The columns are looked back at
     as one value: with each of them twice, the widest table that PostgreSQL allows would be halved. -#}
-{% macro _differs_from_previous(columns, alias, window) %}
+{% macro _differs_from_previous_sql(columns, alias, window) %}
     {% set conditions = [] %}
     {% for value in dedup_merge._seam('_value_order_sql')(columns, alias) %}
         {% do conditions.append('(lag(' ~ value ~ ') over ' ~ window ~ ') is distinct from ' ~ value) %}

@@ -3,7 +3,7 @@
 
 
 {#- The history's columns, `valid_from`, `valid_to` and `ended_by`. `position_in_key` orders a key's intervals. -#}
-{% macro _held_intervals(layout, history) %}
+{% macro _stored_intervals(layout, history) %}
     {% set events = dedup_merge._counting_events(layout, history) %}
     {% set window = dedup_merge._timeline_window(layout) %}
     {% set handover = dedup_merge._handover_sql(layout, history) %}
@@ -67,7 +67,7 @@
             (
                 events.kind <> 'version'
                 or (lag(events.kind) over timeline) is distinct from 'version'
-                or {{ dedup_merge._differs_from_previous(compared, 'events', 'timeline') }}
+                or {{ dedup_merge._differs_from_previous_sql(compared, 'events', 'timeline') }}
             ) as is_start
         from {{ dedup_merge._after_handover(layout, history, dated) }} as events
         window timeline as ({{ window }})
@@ -102,7 +102,7 @@
             events.*,
             row_number() over (
                 {{ dedup_merge._partition_by(by_version, 'events.{slot}') }},
-                    events.life, {{ dedup_merge._closes_life('events') }}
+                    events.life, {{ dedup_merge._closes_life_sql('events') }}
                 {{ dedup_merge._order_by(dedup_merge._correction_order('events')) }}
             ) as place
         from {{ events }} as events

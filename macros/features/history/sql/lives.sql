@@ -27,7 +27,7 @@
         select
             situated.*,
             case
-                when {{ dedup_merge._closes_life('situated') }} then {{ latest_life }}
+                when {{ dedup_merge._closes_life_sql('situated') }} then {{ latest_life }}
                 when is_lead and (is_written or not is_closed) then lead_life
                 when known_life is not null then known_life
                 when life_at_its_time < {{ latest_life }} then life_at_its_time
@@ -49,7 +49,7 @@
             case
                 when is_written then true
                 when life = 0 then false
-                when {{ dedup_merge._closes_life('placed') }} then life > last_life or not is_closed
+                when {{ dedup_merge._closes_life_sql('placed') }} then life > last_life or not is_closed
                 when life = known_life then is_correction
                 {#- Where a purge has dropped what a stale row is behind, it must not open an interval. #}
                 else not (is_stale and life = last_life and would_be_last)
@@ -74,13 +74,14 @@
             else 'brought.' ~ column.slot) %}
     {% endfor %}
     {% set filled = layout.filled | select('in', layout.compared) | list %}
-    {% set differences = [dedup_merge._differs(filled, 'brought', 'known', values)] if filled else [] %}
+    {% set differences = [dedup_merge._differs_sql(filled, 'brought', 'known', values)] if filled else [] %}
     {% for value in dedup_merge._packed_values(layout, 'brought') %}
         {% do differences.append('known.values_' ~ loop.index ~ ' is distinct from ' ~ value) %}
     {% endfor %}
-    {% set is_retimed = dedup_merge._differs([layout.valid_from] | select('in', layout.compared), 'brought', 'known') %}
-    {% set is_closed = 'coalesce(' ~ dedup_merge._closes_life('last_event') ~ ', false)' %}
-    {% set extends_life = dedup_merge._extends_life(run, layout, 'brought') %}
+    {% set compared_time = [layout.valid_from] | select('in', layout.compared) %}
+    {% set is_retimed = dedup_merge._differs_sql(compared_time, 'brought', 'known') %}
+    {% set is_closed = 'coalesce(' ~ dedup_merge._closes_life_sql('last_event') ~ ', false)' %}
+    {% set extends_life = dedup_merge._extends_life_sql(run, layout, 'brought') %}
     {% set select %}
         select
             {{ dedup_merge._lines(items) }},
@@ -94,7 +95,7 @@
                 when last_event.found is null then 1
                 when brought.is_written and {{ extends_life }} then last_event.life
                 when brought.is_written and last_event.kind = 'version'
-                    and not ({{ dedup_merge._is_newer(run, layout, 'last_event', 'brought') }}) then last_event.life
+                    and not ({{ dedup_merge._is_newer_sql(run, layout, 'last_event', 'brought') }}) then last_event.life
                 when brought.is_written then last_event.life + 1
                 when {{ is_closed }} and known.life is null and brought.happened_at > last_event.latest_time
                     then last_event.life + 1
@@ -113,7 +114,7 @@
         from {{ brought }} as brought
         {{ dedup_merge._lookup_join(match, dedup_merge._last_events(layout, met), 'last_event', 'brought') }}
         {{ dedup_merge._lookup_join(by_version, known, 'known', 'brought') }}
-            and not {{ dedup_merge._closes_life('brought') }}
+            and not {{ dedup_merge._closes_life_sql('brought') }}
         {{ dedup_merge._lookup_join(match, dedup_merge._life_spans(layout, met), 'lives', 'brought') }}
             and brought.happened_at <= lives.ends_at
             and coalesce(brought.happened_at > lives.begins_after, true)
@@ -155,7 +156,7 @@
                 {{ dedup_merge._order_by(['events.life desc'] + dedup_merge._correction_order('events')) }}
             ) as age
         from {{ met }} as events
-        where not {{ dedup_merge._closes_life('events') }}
+        where not {{ dedup_merge._closes_life_sql('events') }}
     {% endset %}
     {{ return(dedup_merge._subset('known_versions', dedup_merge._cte('aged_versions', ageing), 'age = 1')) }}
 {% endmacro %}

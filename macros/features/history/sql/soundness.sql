@@ -25,7 +25,7 @@
 {#- Those, and the keys whose open interval is not their live row among the table's `rows`. -#}
 {% macro _unsound_keys(layout, intervals, rows) %}
     {% set match = dedup_merge._new_match(layout.key) %}
-    {% set live = dedup_merge._subset('live', rows, dedup_merge._is_live(layout)) %}
+    {% set live = dedup_merge._subset('live', rows, dedup_merge._is_live_sql(layout)) %}
     {% set open = dedup_merge._subset('open_intervals', intervals, 'valid_to is null') %}
     {% set select %}
         select fault, {{ dedup_merge._list(layout.key) }}, valid_from, valid_to
@@ -42,10 +42,10 @@
             intervals.valid_to
         from {{ open }} as intervals
         full join {{ live }} as stored
-            on {{ dedup_merge._same_key(match, 'intervals', 'stored') }}
+            on {{ dedup_merge._same_key_sql(match, 'intervals', 'stored') }}
         where stored.found is null
             or intervals.valid_from is null
-            or {{ dedup_merge._differs(dedup_merge._model_columns(layout), 'intervals', 'stored') }}
+            or {{ dedup_merge._differs_sql(dedup_merge._model_columns(layout), 'intervals', 'stored') }}
     {% endset %}
     {{ return(dedup_merge._cte('unsound', select)) }}
 {% endmacro %}

@@ -58,20 +58,20 @@
             pending.next_extract
         from {{ rows }} as sent
         inner join {{ pending }} as pending
-            on {{ dedup_merge._same_key(dedup_merge._same_extract(layout), 'sent', 'pending') }}
+            on {{ dedup_merge._same_key_sql(dedup_merge._same_extract(layout), 'sent', 'pending') }}
         {% if stored.rows %}
         union all
         select {{ dedup_merge._list(layout.sent, 'stored.{slot}') }}, null, null, pending.{{ date }}
-        from {{ dedup_merge._subset('live', stored.rows, dedup_merge._is_live(layout)) }} as stored
+        from {{ dedup_merge._subset('live', stored.rows, dedup_merge._is_live_sql(layout)) }} as stored
         left join {{ dedup_merge._subset('first_extracts', pending, 'is_first') }} as pending
-            on {{ dedup_merge._same_key(dedup_merge._new_match(layout.scope), 'stored', 'pending') or 'true' }}
+            on {{ dedup_merge._same_key_sql(dedup_merge._new_match(layout.scope), 'stored', 'pending') or 'true' }}
         {% endif %}
     {% endset %}
         select
             sighting.*,
             row_number() over sightings = 1
                 or coalesce(lag(next_extract) over sightings < extract_date, false) as is_return,
-            {{ dedup_merge._differs_from_previous(layout.compared, 'sighting', 'sightings') }} as is_changed,
+            {{ dedup_merge._differs_from_previous_sql(layout.compared, 'sighting', 'sightings') }} as is_changed,
             coalesce(lead(extract_date) over sightings >= next_extract, next_extract is not null) as is_judged,
             coalesce(lead(extract_date) over sightings > next_extract, next_extract is not null) as is_lost
         from {{ dedup_merge._cte('sightings', listing) }} as sighting
