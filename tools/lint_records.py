@@ -14,6 +14,8 @@ CHANGED_IN = {"session": "macros/", "column": "macros/core/columns/"}
 # Other names under which a record is held.
 ALIASES = {"options": "settings"}
 
+FieldsByOwner = dict[str | None, set[tuple[str, str]]]
+
 
 def fields_read(macro: Macro) -> Iterator[tuple[str, str, int]]:
     """The record, the field and the line of each `run.name`."""
@@ -36,9 +38,10 @@ def fields_set(macro: Macro) -> Iterator[tuple[str, str, int]]:
             yield ALIASES.get(held_as, held_as), keyword.key, call.lineno
 
 
-def fields_of_features(macros: Macros) -> dict[str | None, set[tuple[str, str]]]:
+def fields_of_features(macros: Macros) -> FieldsByOwner:
     """By feature, its options and the fields that it both sets and reads."""
-    read, written = defaultdict(set), defaultdict(set)
+    read: FieldsByOwner = defaultdict(set)
+    written: FieldsByOwner = defaultdict(set)
     for macro in macros.values():
         if macro.layer == "features":
             options = {("settings", option) for option in options_of(macro)}

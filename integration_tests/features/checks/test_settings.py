@@ -19,5 +19,5 @@ def test_each_bad_setting_is_named_and_builds_nothing(project):
 def test_limits_as_people_type_them(project):
     orders = project.model(on_absence="delete", limits={"Deleted": {"MAX": "1"}})
     orders.load([(n, 1, "a") for n in range(4)])
-    orders.refuses([(0, 1, "a"), (1, 1, "a")], saying="dedup_limits.deleted")
+    orders.refuses([(0, 1, "a"), (1, 1, "a")], saying="dedup_limits: deleted is 2")
     assert orders.load([(n, 1, "a") for n in range(3)]) == {"deleted": 1, "unchanged": 3}
