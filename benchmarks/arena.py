@@ -97,7 +97,6 @@ class Contest:
         label: str = "",
         indexes: Sequence[str] = (KEY_INDEX,),
         detour: Mapping[str, float] | None = None,
-        meta: Mapping[str, Any] | None = None,
     ) -> None:
         self.arena, self.indexes, self.label = arena, indexes, label
         self.models = [f"{contender}{label}" for contender in contenders]
@@ -105,7 +104,7 @@ class Contest:
         arena.create(f"batch{label}", batch)
         arena.create("few", f"select * from bench.stored{label} limit 10")
         for contender, model in zip(contenders, self.models, strict=True):
-            config: dict[str, Any] = {"meta": meta} if meta else {}
+            config: dict[str, Any] = {}
             if (contender, arena.engine.name) == ("table", "postgres"):
                 config["post_hook"] = KEY_INDEX.format("{{ this }}")
             arena.write(f"models/{model}.sql", model_sql(contender, is_extract, detour, **config))

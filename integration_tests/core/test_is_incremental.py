@@ -3,6 +3,8 @@
 import re
 import shutil
 
+import pytest
+
 from harness import only, smoke, thorough, transactional
 from tools import REPOSITORY
 
@@ -12,6 +14,17 @@ SELECT = "select {{ 2 if is_incremental() else 1 }} as id"
 
 def model(materialized, select=SELECT):
     return f"{{{{ config(materialized='{materialized}', unique_key='id') }}}} {select}"
+
+
+@pytest.fixture
+def another_package(project):
+    """Installs the package `shop`. dbt 1.12.0 insists that packages.yml lists as many as are installed."""
+    listed = (project.folder / "packages.yml").read_text()
+    project.write("packages.yml", listed + "- local: shop\n")
+    project.write("dbt_packages/shop/dbt_project.yml", {"name": "shop"})
+    yield
+    shutil.rmtree(project.folder / "dbt_packages/shop")
+    project.write("packages.yml", listed)
 
 
 @smoke
@@ -60,9 +73,7 @@ def test_unit_tests_override_it_under_dbts_name(project):
 
 @only("duckdb")
 @thorough
-def test_an_installed_package_is_switched_and_reported_unedited(project, request):
-    request.addfinalizer(lambda: shutil.rmtree(project.folder / "dbt_packages/shop"))
-    project.write("dbt_packages/shop/dbt_project.yml", {"name": "shop"})
+def test_an_installed_package_is_switched_and_reported_unedited(project, another_package):
     project.write("dbt_packages/shop/models/sales.sql", model("incremental"))
     project.write("macros/is_incremental.sql", SHIM)
     project.passes("run")
@@ -73,13 +84,11 @@ def test_an_installed_package_is_switched_and_reported_unedited(project, request
 
 
 @only("duckdb")
-def test_dbts_own_is_refused_also_through_other_macros_until_the_advised_macro_is_added(project, request):
-    request.addfinalizer(lambda: shutil.rmtree(project.folder / "dbt_packages/tools"))
-    project.write("dbt_packages/tools/dbt_project.yml", {"name": "tools"})
+def test_dbts_own_is_refused_also_through_other_macros_until_the_advised_macro_is_added(project, another_package):
     project.write(
-        "dbt_packages/tools/macros/m.sql", "{% macro step() %}{{ 2 if is_incremental() else 1 }}{% endmacro %}"
+        "dbt_packages/shop/macros/m.sql", "{% macro step() %}{{ 2 if is_incremental() else 1 }}{% endmacro %}"
     )
-    project.write("macros/next_id.sql", "{% macro next_id() %}{{ tools.step() }}{% endmacro %}")
+    project.write("macros/next_id.sql", "{% macro next_id() %}{{ shop.step() }}{% endmacro %}")
     project.write("models/direct.sql", model("dedup_merge"))
     project.write("models/indirect.sql", model("dedup_merge", "select {{ next_id() }} as id"))
     project.write("macros/our_id.sql", "{% macro our_id() %}{{ dedup_merge.is_incremental() | int }}{% endmacro %}")

@@ -15,6 +15,8 @@ BAD = {
     "bad_fraction": ({"on_absence": "delete", "max_absent_fraction": 20}, "must be a number from 0 to 1, not 20"),
     "bad_chunk": ({"chunk_size": 0.5}, "dedup_chunk_size must be a whole number of at least 1"),
     "bad_boolean": ({"rebuild_indexes": "maybe"}, "must be true or false"),
+    "bad_limit": ({"limits": {"delted": {"max": 1}}}, "Did you mean 'deleted'?"),
+    "empty_range": ({"limits": {"deleted": {"min": 2, "max": 1}}}, "so nothing could pass"),
     "bad_list": ({"recency": {"v": "desc"}}, "must be a name or a list of names"),
     "missing_key": ({"key": ["id", "shop"]}, "unique_key names 'shop', which is not a column of the batch"),
     "missing_recency": ({"recency": "vv"}, "Did you mean 'v'?"),

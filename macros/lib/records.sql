@@ -22,7 +22,7 @@
 
 
 {#- Plain facts about an engine. The defaults are standard SQL.
-    commits_as_one     rows, state and DDL share one transaction; otherwise the next run catch_up what a kill left
+    commits_as_one     rows, state and DDL share one transaction; otherwise the next run recovers from a kill
     rolls_back_hooks   a dry run can take back what a hook did
     accepts_commit     the COMMIT that dbt sends ahead of an outside hook is no error
     shortcuts          those that pay on it; core/plan/route.sql says what each is

@@ -41,13 +41,12 @@ def test_the_brake_needs_over_10_rows_and_over_a_fifth_and_counts_no_copies(proj
 def test_rows_that_a_repair_removes_are_kept_until_a_purge(project):
     older = [(1, version, "old") for version in range(11)]
     table_of(project, "orders", [*older, (1, 20, "new"), (1, 20, "new"), (2, 1, "a")])
-    orders = project.model(recency="v", change_log_runs=1)
+    orders = project.model(recency="v")
     project.write("models/removed.sql", "select id, v, s from {{ dedup_merge.repaired(ref('orders')) }}")
     orders.refuses([(3, 1, "a")], saying=["guard repair", "keeps them in dedup_merge.repaired()"])
     assert project.passes("run", "--vars", advised_vars(orders.last.output)).counts("orders") == {"inserted": 1}
     assert orders.log("removed_by_repair") == [(0,), (12,)]
     assert_says(orders.operate("explain", key=1), "A repair removed 11 other rows of this key")
-    orders.operate("undo")
     orders.run("--full-refresh")
     assert sorted(project.sql("select * from $schema.removed")) == older
     assert_says(orders.operate("purge", older_than_days=0), "repaired rows 11")

@@ -10,7 +10,7 @@ def test_an_incremental_table_with_duplicates_is_repaired(project):
     orders = project.model(config={"materialized": "incremental", "incremental_strategy": "append"}, key=None)
     orders.send([(1, 1, "old"), (1, 2, None), (None, 1, "a"), (None, 1, "a"), (2, 1, "a")])
     project.passes("run")
-    orders.configure(config={}, key="id", recency="v", fill_nulls="s", change_log_runs=1, on_absence="tombstone")
+    orders.configure(config={}, key="id", recency="v", fill_nulls="s", on_absence="tombstone")
     batch = [(1, 1, "late"), (None, 2, "b"), (2, 1, "a")]
     assert orders.load(batch, dedup_plan=True) == {"updated": 1, "unchanged": 1, "stale": 1}
     assert len(orders.rows()) == 5

@@ -1,6 +1,6 @@
 """Taking runs back."""
 
-from harness import assert_says, only, smoke, thorough
+from harness import assert_says, only, rows_sql, smoke, thorough
 
 FEED = {"recency": "v", "delete_when": "s = 'gone'", "change_log_runs": 2}
 
@@ -12,6 +12,16 @@ def test_a_run_that_forgets_the_applied_extracts_cannot_be_undone(project):
     orders.refuses([(1, 1, "b")], saying=['with its scope changed from ["v"] to ["v", "s"]', "old one counts as new"])
     assert orders.force_as_advised() == {"updated": 1}
     orders.operate("undo", saying="its changes were not kept")
+
+
+def test_a_repair_outlasts_the_undo_of_its_run(project):
+    stored = rows_sql("id, v, s varchar", [(1, 1, "old"), (1, 2, "new"), (2, 1, "a")])
+    project.sql(f"create table $schema.orders as {stored}")
+    orders = project.model(**FEED)
+    assert orders.load([(1, 3, "newer"), (3, 1, "a")]) == {"inserted": 1, "updated": 1}
+    orders.operate("undo")
+    assert orders.rows() == [(1, 2, "new"), (2, 1, "a")]
+    assert orders.state("repaired", "id, v, s") == [(1, 1, "old")]
 
 
 @smoke

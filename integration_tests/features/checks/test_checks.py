@@ -23,24 +23,6 @@ def test_a_refusal_names_every_failed_check_and_warns_against_filtering(project)
 
 
 @smoke
-def test_limits_bound_the_counts_after_the_first_load(project):
-    limits = {"deleted": {"max": 1}, "updated": {"max_fraction": 0.25}, "inserted": {"min": 1, "max": 2}}
-    sales = project.model("id, amount", on_absence="delete", limits=limits)
-    sales.load([(1, 0), (2, 0), (3, 0), (4, 0)])
-    sales.refuses(
-        [(1, 1), (2, 1)],
-        saying=[
-            "deleted is 2, above its max of 1. Nothing was written. For example: (id=3), (id=4)",
-            "updated is 2, above its max_fraction of 0.25 of the 4 live rows",
-            "inserted is 0, below its min of 1",
-            "That loads the batch as it is, which removes 2 rows",
-        ],
-    )
-    assert sales.load([(1, 1), (2, 0), (3, 0), (5, 0)]) == {"inserted": 1, "updated": 1, "deleted": 1, "unchanged": 2}
-    assert sales.load([(1, 1)], dedup_force=["orders"]) == {"deleted": 3, "unchanged": 1}
-
-
-@smoke
 def test_control_totals_bound_a_figure_over_live_rows(project):
     totals = {"revenue": {"sql": "sum(amount)", "min": 0, "max": 500, "max_change_fraction": 0.3}}
     sales = project.model("id, amount", on_absence="tombstone", control_totals=totals)

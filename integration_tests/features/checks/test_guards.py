@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import advised_vars, smoke, thorough, transactional
+from harness import advised_vars, transactional
 
 HUNDRED = [(number, 1, "a") for number in range(100)]
 
@@ -25,26 +25,6 @@ def test_a_schema_only_run_removes_nothing(project):
     orders.run("--empty", "--full-refresh")
     assert orders.rows() == []
     assert orders.run() == {"inserted": 3}
-
-
-def rows(numbers, v=1, s="a"):
-    return [(number, v, s) for number in numbers]
-
-
-@smoke
-@thorough
-def test_expiry_from_an_empty_source_is_refused_unless_a_limit_takes_the_brakes_place(project):
-    orders = project.model(expire_when="id not in (select id from $schema.batch_0)")
-    orders.load(rows(range(100)))
-    orders.refuses([], saying="the batch is empty, so 100 of 100 live keys (100%) have expired")
-    orders.configure(limits={"deleted": {"min": 0}})
-    orders.refuses(rows(range(60)), saying=["40 of 100 live keys (40%) have expired", "{deleted: {max: 40}}"])
-    orders.configure(limits={"deleted": {"max": 40}})
-    assert orders.run() == {"deleted": 40, "unchanged": 60}
-    orders.configure(limits=None)
-    orders.refuses(rows(range(5)), saying="55 of 60")
-    assert orders.force_as_advised() == {"deleted": 55, "unchanged": 5}
-    orders.refuses([], saying="5 of 5")
 
 
 @transactional

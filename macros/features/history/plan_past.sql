@@ -1,5 +1,6 @@
 {#- The history that the batch meets. Its open intervals must be the live rows,
-    so where that is in doubt it gets `catch_up`. They describe the table before this run, and outlast its undo. -#}
+    so where that is in doubt it gets events to `catch_up`. They describe the table before this run, and outlast its
+    undo. -#}
 {% macro _history_so_far(run, layout, stored) %}
     {% if run.is_fresh %}
         {{ return(dedup_merge._blank_history(run, layout)) }}
