@@ -16,7 +16,7 @@ FEATURES = sorted(path.parent.name for path in REPOSITORY.glob("macros/features/
 
 
 def copy_without(features, root):
-    for folder in ("macros", "models", "tools", "integration_tests"):
+    for folder in ("docs", "macros", "models", "tools", "integration_tests"):
         shutil.copytree(REPOSITORY / folder, root / folder)
     for file in ("dbt_project.yml", "packages.yml", "pyproject.toml"):
         shutil.copy(REPOSITORY / file, root)

@@ -36,10 +36,10 @@ class Credentials(duckdb.DuckDBCredentials):
 class Connections(duckdb.DuckDBConnectionManager):
     TYPE = "other"
 
-class Adapter(duckdb.DuckDBAdapter):
+class OtherAdapter(duckdb.DuckDBAdapter):
     ConnectionManager = Connections
 
-Plugin = AdapterPlugin(Adapter, Credentials, __path__[0], dependencies=["duckdb"])
+Plugin = AdapterPlugin(OtherAdapter, Credentials, __path__[0], dependencies=["duckdb"])
 """
 
 

@@ -52,7 +52,7 @@ def test_a_row_that_comes_each_night_is_held_once_until_its_key_goes(project):
 @thorough
 def test_the_table_is_searched_for_held_keys_only_if_the_sift_set_one_aside(project):
     def searched_the_table():
-        return any("dedup_set_aside" in statement for statement in orders.last.statements)
+        return any("dedup_unchanged as" in statement for statement in orders.last.statements)
 
     orders = project.model(recency="v", on_absence="delete", quarantine_when=BAD, path="sifted")
     good, bad = [(id_, 1, "a") for id_ in range(1, 7)], [(4, 2, "bad"), (5, 1, "bad"), (6, 1, "bad")]
