@@ -1,4 +1,4 @@
-from harness import in_order, rows_sql, smoke, thorough, transactional
+from harness import in_order, not_on_ducklake, rows_sql, smoke, thorough, transactional
 
 SALES = "id, v, class varchar, amount"
 
@@ -139,3 +139,18 @@ def test_delta_tests_fail_without_an_applied_run(project):
     found = outcomes(project.dbt("test"))
     assert (found["delta"], found["groups"]) == (1, 1)
     assert "Did you mean 'max'?" in found["typo"]
+
+
+@transactional
+@not_on_ducklake("generated columns")
+def test_a_generated_column_of_the_source_breaks_ties_as_in_the_model(project):
+    stored = "stored" if project.engine.name == "postgres" else ""
+    project.sql(f"create table $schema.raw (id int, g int generated always as (-amount) {stored}, v int, amount int)")
+    project.sql("insert into $schema.raw (id, v, amount) values (1, 1, 10), (1, 1, 20)")
+    sources = [{"name": "erp", "schema": project.schema, "tables": [{"name": "raw"}]}]
+    project.write("models/sources.yml", {"sources": sources})
+    sales = project.model(recency="v", on_tie="warn", select="select * from {{ source('erp', 'raw') }}")
+    describe(sales, check("matches_source", "matches", source="source('erp', 'raw')", sums=["amount"]))
+    sales.run()
+    assert sales.rows("amount") == [(20,)]
+    assert outcomes(project.dbt("test")) == {"matches": 0}

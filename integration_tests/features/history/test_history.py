@@ -164,6 +164,14 @@ def test_purge_drops_ended_intervals_only_when_asked(project):
     assert orders.state("history", "id") == [(1,), (3,), (3,)]
 
 
+def test_a_history_that_never_began_has_nothing_to_purge(project):
+    orders = project.model(recency="v", delete_when="s = 'gone'")
+    orders.load([(1, 1, "gone")])
+    # As a first run with a history leaves it, if it is cut off and taken back.
+    project.sql("create table $schema.orders__dedup_history (id integer)")
+    assert_says(orders.operate("purge", older_than_days=0, history=True), ["remembered deletes 1", "history rows 0"])
+
+
 @transactional
 def test_a_run_whose_past_is_purged_is_not_undone(project):
     orders = feed(project, change_log_runs=2)

@@ -2,11 +2,11 @@
 
 
 {% macro _delete_columns(layout) %}
-    {{ return(dedup_merge._deleted_key(layout) + dedup_merge._numbered('version', layout.recency)) }}
+    {{ return(dedup_merge._numbered_key(layout) + dedup_merge._numbered('version', layout.recency)) }}
 {% endmacro %}
 
 
-{% macro _deleted_key(layout) %}
+{% macro _numbered_key(layout) %}
     {{ return(dedup_merge._numbered('key', layout.key | sort(attribute='name'))) }}
 {% endmacro %}
 
@@ -34,7 +34,7 @@
 {#- The newest remembered delete of each candidate key. A run that probes the table probes these too, if they have an
     index and their key needs no cast. -#}
 {% macro _remembered_deletes_sql(run, layout, candidates) %}
-    {% set existing, key = dedup_merge._state_columns(run, 'deletes'), dedup_merge._deleted_key(layout) %}
+    {% set existing, key = dedup_merge._state_columns(run, 'deletes'), dedup_merge._numbered_key(layout) %}
     {% set deletes = dedup_merge._all_remembered_deletes(run, layout, existing) %}
     {% set typed = '{name} {type}{collate}' %}
     {% set is_cast = dedup_merge._each(key, typed) | reject('in', dedup_merge._each(existing, typed)) | list %}

@@ -34,7 +34,7 @@
         {% do dedup_merge._prune_roster(run, suffix) %}
     {% endfor %}
     {% if dedup_merge._indexes_deletes(run, layout, plan.changes) %}
-        {% do dedup_merge._index_state(run, 'deletes', dedup_merge._deleted_key(layout)) %}
+        {% do dedup_merge._index_state(run, 'deletes', dedup_merge._numbered_key(layout)) %}
     {% endif %}
 {% endmacro %}
 

@@ -1,7 +1,11 @@
 {#- What matches_source compares a table with: the source's winners as the model would pick them, as the table's
     `columns`, less delete markers and blank lines. -#}
 {% macro _source_winners(tested, source, key, recency, columns) %}
-    {% set described = dedup_merge._describe_if_built(tested.run, source) %}
+    {#- What the source generates is an ordinary value to the model. -#}
+    {% set described = [] %}
+    {% for column in dedup_merge._describe_if_built(tested.run, source) %}
+        {% do described.append(dict(column, generated=none)) %}
+    {% endfor %}
     {% set named = dedup_merge._named_in_source(tested, source, described, {
         'unique_key': dedup_merge._each(key, '{quoted}'),
         'recency': recency or tested.options.recency or none,

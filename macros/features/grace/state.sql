@@ -2,7 +2,7 @@
 
 
 {% macro _missing_columns(layout) %}
-    {{ return(dedup_merge._without_domains(dedup_merge._numbered('key', layout.key | sort(attribute='name')))) }}
+    {{ return(dedup_merge._without_domains(dedup_merge._numbered_key(layout))) }}
 {% endmacro %}
 
 

@@ -1,7 +1,10 @@
 {#- Drops the events of the intervals that ended before the time `cutoff`, and returns how many.
     The log says first which runs can no longer be undone, since what they replaced is gone. -#}
 {% macro _purge_history(run, suffix, cutoff) %}
-    {% do dedup_merge._require_state(run, suffix, run.past.shape.timeline) %}
+    {% if not run.past.shape.timeline %}
+        {#- Its first run was taken back, and has left an empty table. -#}
+        {{ return(0) }}
+    {% endif %}
     {% set layout = dedup_merge._logged_layout(run, run.past.shape) %}
     {% set history = dedup_merge._open_history(run, layout) %}
     {% set behind = dedup_merge._scratch(run, 'behind', dedup_merge._events_behind_sql(run, layout, history, cutoff)) %}
