@@ -178,6 +178,24 @@ def test_a_chunked_run_killed_half_way_ends_right_when_repeated(project):
     assert set(orders.state("changes", "_dedup_run_number")) == {(3,)}
 
 
+@pytest.mark.parametrize("number", [2, 3], ids=["before_it_is_set_aside", "before_it_is_written_anew"])
+@thorough
+def test_a_chunked_run_that_is_killed_while_it_rewrites_the_history_loses_none(project, number):
+    orders = project.model("id, v, w, s varchar", recency="v", chunk_size=1, **HISTORY)
+    orders.load([(1, 1, 9, "a"), (1, 2, 8, "b")])
+    orders.configure(recency="w")
+    orders.send([(1, 3, 10, "c")])
+    forced = ("--vars", "{dedup_force: {orders: [settings]}}")
+
+    def is_ahead_of_the_chunks(statement):
+        return statement.step == "apply" and is_lasting(statement)
+
+    assert project.is_killed("run", *forced, when=lambda kill: at(number, kill, is_ahead_of_the_chunks))
+    assert orders.run(*forced) == {"updated": 1}
+    assert [interval[0] for interval in orders.intervals("s")] == ["a", "b", "c"]
+    assert orders.log() == [("applied",), ("applied",)]
+
+
 @transactional
 @not_on_ducklake("indexes")
 def test_a_chunked_first_load_that_is_killed_has_its_indexes(project):

@@ -109,11 +109,11 @@
 {% endmacro %}
 
 
-{#- By the table's version the next run knows whether anyone else has written to it. -#}
-{% macro _close_log_row(run) %}
-    {% set version = dedup_merge._seam('_table_version')(run) %}
+{#- Of the run's open row. By the table's version the next run knows whether anyone else has written to it. -#}
+{% macro _set_status(run, status) %}
+    {% set version = status == 'applied' and dedup_merge._seam('_table_version')(run) %}
     {% set state = dedup_merge._literal(run.session.state | join(' ')) %}
-    {% set assignments = "status = 'applied', seconds = " ~ dedup_merge._seconds_running(run)
+    {% set assignments = "status = '" ~ status ~ "', seconds = " ~ dedup_merge._seconds_running(run)
         ~ (', table_version = ' ~ version if version else '')
         ~ (', state_tables = ' ~ state if 'state_tables' in run.session.log_columns else '') %}
     {% do dedup_merge._update_log(run, assignments, 'run_number = ' ~ run.past.number) %}

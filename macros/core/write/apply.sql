@@ -18,6 +18,10 @@
     {% endif %}
     {% do dedup_merge._write_state_ahead(run, plan) %}
     {% if run.is_chunked %}
+        {% if is_open %}
+            {#- So far all can be taken back. Chunks cannot, so from here on the next run finishes this one. -#}
+            {% do dedup_merge._set_status(run, 'incomplete') %}
+        {% endif %}
         {% do dedup_merge._write_in_chunks(run, plan) %}
     {% else %}
         {% set part = dedup_merge._new_part(rows=changes.rows, actions=changes.actions, match=changes.match) %}
@@ -30,9 +34,8 @@
 
 {% macro _open_log_row(run, plan, entry) %}
     {% set open_write = none if run.is_chunked else dedup_merge._describe_write(run, plan.changes.actions) %}
-    {% set status = 'incomplete' if run.is_chunked else 'pending' %}
     {% set staying = (run.session.state + ['runs']) | unique | reject('in', plan.layout.outdated) | join(' ') %}
-    {% do dedup_merge._append_log(run, status, dict(entry, open_write=open_write, state_tables=staying)) %}
+    {% do dedup_merge._append_log(run, 'pending', dict(entry, open_write=open_write, state_tables=staying)) %}
 {% endmacro %}
 
 

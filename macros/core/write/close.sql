@@ -6,7 +6,7 @@
         {% do dedup_merge._tidy_session(run) %}
     {% endif %}
     {% if is_open %}
-        {% do dedup_merge._close_log_row(run) %}
+        {% do dedup_merge._set_status(run, 'applied') %}
     {% else %}
         {% do dedup_merge._append_log(run, 'applied', entry) %}
     {% endif %}
