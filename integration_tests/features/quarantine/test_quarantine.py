@@ -131,6 +131,17 @@ def test_held_values_survive_changes_of_columns_and_a_purge(project):
     assert orders.held("id, _dedup_rules") == [(3, "large")]
 
 
+def test_a_dropped_column_comes_back_only_in_a_type_that_keeps_its_held_values(project):
+    orders = project.model(recency="v", quarantine_when=BAD, config={"on_schema_change": "sync_all_columns"})
+    orders.load([(1, 1, "bad", "x")], columns="id, v, s varchar, note varchar")
+    orders.load([(2, 1, "a")], columns="id, v, s varchar")
+    saying = ["orders__dedup_held holds", "values in note that the model's", "Nothing was written", "former type"]
+    orders.refuses([(3, 1, "a", 7)], columns="id, v, s varchar, note", saying=saying)
+    assert orders.log("status")[-1] == ("refused",)
+    assert orders.load([(3, 1, "a", "7")], columns="id, v, s varchar, note varchar") == {"inserted": 1}
+    assert orders.held("id, note") == [(1, "x")]
+
+
 @transactional
 def test_a_purge_keeps_the_delete_that_a_held_row_is_behind(project):
     orders = project.model(recency="v", quarantine_when=BAD, delete_when="s = 'gone'")

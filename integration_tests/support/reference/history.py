@@ -69,12 +69,11 @@ class TableWithHistory(Table):
         self.rows_ever_kept = [row for row in self.rows_ever_kept if self.key(row) != key]
 
     def follow_columns(self, batch, extra_type):
-        if extra_type and not self.extra_type and extra_type != "varchar":
-            self.read_old_extras_as_numbers()
         self.keeps_extra |= bool(extra_type)
         return super().follow_columns(batch, extra_type)
 
-    def read_old_extras_as_numbers(self):
+    def read_old_extras_as_numbers(self, extra_type):
+        super().read_old_extras_as_numbers(extra_type)
         for row in self.rows_ever_kept:
             if isinstance(row["extra"], str):
                 if not row["extra"].isdigit():

@@ -1,5 +1,6 @@
 """The rules of docs/rules.md, one row at a time. It shares nothing with the SQL."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import dropwhile
@@ -105,6 +106,8 @@ class Table:
         syncs = self.options.on_schema_change == "sync_all_columns"
         held = [*self.rows.values(), *self.strays]
         self.sent = (*STORED, "extra") if extra_type else STORED
+        if extra_type not in (None, "varchar") and not self.extra_type:
+            self.read_old_extras_as_numbers(extra_type)
         if not self.extra_type or (syncs and not extra_type):
             self.extra_type = extra_type
             for row in held:
@@ -118,6 +121,14 @@ class Table:
             if self.extra_type == "varchar" and row["extra"] is not None:
                 row["extra"] = str(row["extra"])
         return batch
+
+    def read_old_extras_as_numbers(self, extra_type):
+        """Held rows keep the values of a dropped column, so one that comes back must be able to hold them."""
+        fitting = r"\d+(\.\d+)?" if extra_type == "double precision" else r"\d+(\.0)?"
+        for row in [held.row for held in self.quarantine.held if held.row["extra"] is not None]:
+            if not re.fullmatch(fitting, str(row["extra"])):
+                raise RefusedError("in extra that the model's")
+            row["extra"] = int(row["extra"]) if isinstance(row["extra"], str) else row["extra"]
 
     def read(self, batch):
         """Less its blank lines, and with the names of the values that were not sent in each row's `unsent`."""
@@ -209,10 +220,13 @@ class Table:
         telling = [*KEY, *self.options.recency, *self.compared]
         return pick(one, telling) == pick(other, telling)
 
+    def value_order(self, row):
+        """A dropped `extra` comes last. Only held rows still have values in it."""
+        names = [*self.compared, *self.columns, "op", "file", "extra"]
+        return [(row.get(name) is None, row.get(name)) for name in names]
+
     def by_value(self, rows):
-        compared = self.compared
-        names = [*compared, *(name for name in (*self.sent, "op", "file") if name not in compared)]
-        return sorted(rows, key=lambda row: [(row.get(name) is None, row.get(name)) for name in names])
+        return sorted(rows, key=self.value_order)
 
     def ranked(self, rows):
         return sorted(self.by_value(rows), key=lambda row: (self.version(row), self.is_marker(row)), reverse=True)

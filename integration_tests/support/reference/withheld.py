@@ -27,10 +27,13 @@ class Quarantine:
 
     def hold(self, table, rows, run):
         """Of rows that differ only where an update does not look, the lowest of the latest batch is kept."""
-        for row in reversed(table.by_value(rows)):
-            same = [held for held in self.held if table.is_same_row(held.row, row)]
-            self.held = [held for held in self.held if held not in same]
-            self.held.append(Held(row, table.broken_rules(row), same[0].first_seen if same else run, run))
+        candidates = [*self.held, *(Held(row, table.broken_rules(row), run, run) for row in rows)]
+        self.held = []
+        for held in sorted(candidates, key=lambda held: (-held.last_seen, table.value_order(held.row))):
+            if same := [kept for kept in self.held if table.is_same_row(kept.row, held.row)]:
+                same[0].first_seen = min(same[0].first_seen, held.first_seen)
+            else:
+                self.held.append(held)
 
     def supersede(self, table, good, seen):
         self.held = [

@@ -64,7 +64,7 @@
 
 
 {#- The column as a state table can hold it, which has `kept` it so far: in the kept type, if that is wider and
-    `may_stay`, and else in its own, with an `old_type`. No kept value may change, so that fails or, if it is only
+    `may_stay`, and else in its own, with an `old_type`. No kept value may change, so that is refused or, if only
     `asked`, gives none. A column follows its data only once its values are found to fit in all of its places. -#}
 {% macro _fitted_to_state(run, suffix, column, kept, may_stay=true, asked=false) %}
     {% set table, named = dedup_merge._state(run, suffix), dict(column, name=kept.name, quoted=kept.quoted) %}
@@ -75,7 +75,7 @@
         {{ return(dict(named, old_type=kept.type, had_only_null=not dedup_merge._finds_values(run, table, kept))) }}
     {% elif not asked %}
         {% set holding = table.identifier ~ ' holds ' ~ kept.type ~ ' values in ' ~ kept.name %}
-        {% do dedup_merge._fail(run.name, holding ~ " that the model's " ~ column.type ~ ' would change.',
+        {% do dedup_merge._refuse(run, holding ~ " that the model's " ~ column.type ~ ' would change.',
             ['Give the column its former type again.', dedup_merge._full_refresh_hint()]) %}
     {% endif %}
     {{ return(none) }}
