@@ -27,6 +27,8 @@ TARGETS = {
 }
 # A real plugin under a name for which the package has no folder.
 OTHER_ADAPTER = """
+import atexit
+
 from dbt.adapters import duckdb
 from dbt.adapters.base import AdapterPlugin
 
@@ -39,6 +41,7 @@ class Connections(duckdb.DuckDBConnectionManager):
 class OtherAdapter(duckdb.DuckDBAdapter):
     ConnectionManager = Connections
 
+atexit.register(Connections.close_all_connections)  # DuckDB can crash at exit with a database still open.
 Plugin = AdapterPlugin(OtherAdapter, Credentials, __path__[0], dependencies=["duckdb"])
 """
 

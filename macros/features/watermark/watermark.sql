@@ -104,7 +104,8 @@
 
 {#- The select item of a watermark: the newest value, less the lookback. -#}
 {% macro _watermark_item_sql(run, column, value, reach) %}
-    {% set (lookback, datepart), family = reach, dedup_merge._type_family(column.base) %}
+    {% set lookback, datepart = reach %}
+    {% set family = dedup_merge._type_family(column.base) %}
     {% do dedup_merge._reject_unfit_watermark(run, column, lookback is not none) %}
     {% set mark = 'max(' ~ value ~ ')' %}
     {% if dedup_merge._is_time(column.base) %}
