@@ -93,6 +93,7 @@ COSTS = [
     Comparison("A NULL in 10% of keys, against none", "extract", "ours_null_keys", "ours"),
     Comparison("Full extract with a quarantine, against none", "withheld", "ours_quarantine", "ours"),
     Comparison("Full extract with a grace, against none", "withheld", "ours_grace", "ours"),
+    Comparison("A batch beside 100,000 held rows, against 10,000", "many_held", "ours_tenfold", "ours"),
     Comparison("100 filled columns, against none", "filled_columns", "ours_filled", "ours"),
     Comparison("10,000 rows into 10 million, against 1 million", "table_size", "ours_tenfold", "ours"),
     Comparison("Recent keys into 10 million, against 1 million", "recent_keys", "ours_tenfold", "ours"),

@@ -16,7 +16,7 @@ from benchmarks.follower import follower
 from benchmarks.history import history, stacked
 from benchmarks.routes import routes
 from benchmarks.servers import LOCAL, started
-from benchmarks.withheld import withheld
+from benchmarks.withheld import many_held, withheld
 from tools import REPOSITORY
 from tools.environments import environment_with
 
@@ -149,6 +149,7 @@ WORKLOADS: dict[Callable[[Arena, Orders], Figures], tuple[str, ...]] = {
     history: LOCAL,
     stacked: LOCAL,
     withheld: EVERYWHERE,
+    many_held: LOCAL,
     follower: LOCAL,
     routes: EVERYWHERE,
 }

@@ -132,3 +132,22 @@ def test_a_table_that_a_release_froze_thaws_and_its_lost_change_log_is_missed(pr
     project.sql("drop table $schema.orders__dedup_changes")
     orders.refuses([(2, "2026-03-02")], saying="there is no orders__dedup_changes")
     assert orders.force_as_advised() == {"inserted": 1, "deleted": 1}
+
+
+@thorough
+def test_a_view_that_format_2_made_on_the_quarantine_stays_right(project, tmp_path):
+    orders = project.model(quarantine_when={"bad": "s = 'bad'"}, change_log_runs=5)
+    project.write("models/held.sql", "select * from {{ dedup_merge.quarantine(ref('orders')) }}")
+    orders.send([(1, 1, "bad"), (2, 1, "bad")])
+    on_release(project, FORMAT_2, tmp_path).passes("run")
+    seen = []
+    for batch in ([(3, 1, "bad")], [(1, 1, "bad"), (2, 1, "a"), (4, 1, "bad")]):
+        seen.append(orders.held("*"))
+        orders.load(batch)
+        assert in_order(project.sql("select * from $schema.held")) == orders.held("*")
+    assert orders.held("id") == [(1,), (3,), (4,)]
+    for before in reversed(seen):
+        orders.operate("undo")
+        assert in_order(project.sql("select * from $schema.held")) == before
+    orders.load([(5, 1, "bad")])
+    assert orders.held("id") == [(1,), (2,), (5,)]

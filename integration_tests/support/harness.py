@@ -213,7 +213,7 @@ def at(number, action, counts):
 def is_lasting(statement):
     """Whether it changes something that outlives the run."""
     return statement.purpose in ("write", "insert", "create", "fill", "alter", "update runs", "erase") or re.match(
-        "add to |forget |drop (?!scratch|a leftover)", statement.purpose
+        "add to |amend |forget |drop (?!scratch|a leftover)", statement.purpose
     )
 
 
@@ -324,6 +324,8 @@ class Model:
         existing = self.project.relations()
         suffixes = [suffix for suffix in STATE if suffix != less and f"{self.name}__dedup_{suffix}" in existing]
         state = {suffix: self.state(suffix) for suffix in suffixes}
+        for suffix in {"held", "missing"} & set(state):  # The columns that a roster of format 2 gains are empty.
+            state[suffix] = [[(n, value) for n, value in enumerate(row) if value is not None] for row in state[suffix]]
         return repr((self.rows() if self.name in existing else None, {name: r for name, r in state.items() if r}))
 
     def intervals(self, columns="id, s", where="true"):

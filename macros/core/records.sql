@@ -245,7 +245,7 @@
 
 
 {#- All that a run has worked out before it writes.
-    rosters        those to be replaced
+    rosters        those to be written
     findings       what has been said against it so far; only a dry run goes on with `refusals`
     figures        further values for the log row, also for that of a refusal
     is_change      whether the table or what is remembered changes; a feature sets it for its own state
@@ -270,10 +270,24 @@
 {% endmacro %}
 
 
-{#- The next edition of a roster: `rows` with these of the model's `columns` and of the roster's `own`.
-    It `is_changed` if an entry comes or goes. -#}
+{#- What a run writes to a roster: `rows` with these of the model's `columns` and of the roster's `own`. Without an
+    `amendment` they are a whole new edition. It `is_changed` if an entry comes or goes. -#}
 {% macro _new_roster() %}
-    {{ return(dict({'suffix': none, 'columns': [], 'own': [], 'rows': none, 'is_changed': true}, **kwargs)) }}
+    {{ return(dict({
+        'suffix': none, 'columns': [], 'own': [], 'rows': none, 'amendment': none, 'is_changed': true
+    }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- A stored edition of a roster. One that `is_numbered` can be amended, with entries that follow the `last_entry`. -#}
+{% macro _new_edition(number, size, is_numbered, last_entry) %}
+    {{ return({'number': number, 'size': size, 'is_numbered': is_numbered, 'last_entry': last_entry}) }}
+{% endmacro %}
+
+
+{#- The `steps` list the entries of an edition that are `ended`, and those whose `times` are `moved`. -#}
+{% macro _new_amendment(edition, steps, times, moved, ended) %}
+    {{ return({'edition': edition, 'steps': steps, 'times': times, 'moved': moved, 'ended': ended}) }}
 {% endmacro %}
 
 

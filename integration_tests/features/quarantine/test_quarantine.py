@@ -44,7 +44,7 @@ def test_a_row_that_comes_each_night_is_held_once_until_its_key_goes(project):
         (2, date(2026, 3, 3), "bad, negative", second, third),
         (3, date(2026, 3, 3), "bad", second, third),
     ]
-    assert set(orders.state("held", "_dedup_run_number")) == {(3,)}
+    assert orders.state("held", "count(id)") == [(2,)]
     assert orders.load([(1, 1, "a", "2026-03-04")]) == {"unchanged": 1, "deleted": 1}
     assert orders.held() == []
 
@@ -123,7 +123,7 @@ def test_held_values_survive_changes_of_columns_and_a_purge(project):
     orders.load([(3, 2**40, "bad", "x", 1)], columns="id, v bigint, s varchar, note varchar, op")
     held = [(1, 1, 7, None, 2**40), (3, 2**40, None, "x", 1)]
     assert orders.held("id, v, qty, note, op") == held
-    assert_says(orders.operate("purge", older_than_days=0), "earlier quarantine rows 1")
+    orders.operate("purge", older_than_days=0)
     assert orders.held("id, v, qty, note, op") == held
     orders.configure(quarantine_when={"large": "op < 100"})
     orders.load([], columns="id, v, s varchar, qty double precision, note varchar, op")

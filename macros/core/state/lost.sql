@@ -72,9 +72,12 @@
     {% endif %}
     {% set numbers = [past.number] %}
     {% for suffix, state_table in run.state_tables.items() if suffix in run.session.state %}
-        {% set select = 'select coalesce(max(%srun_number), 0) + 1 as next_number from %s' %}
-        {% set next = select % (state_table.prefix, dedup_merge._state(run, suffix)) %}
-        {% do numbers.append(dedup_merge._figures(run, 'find the last run', next).next_number) %}
+        {% set is_amended = state_table.is_roster and dedup_merge._has_roster_numbers(run, suffix) %}
+        {% for name in ['run_number'] + (['moved_in', 'ended_in'] if is_amended else []) %}
+            {% set select = 'select coalesce(max(%s%s), 0) + 1 as next_number from %s' %}
+            {% set next = select % (state_table.prefix, name, dedup_merge._state(run, suffix)) %}
+            {% do numbers.append(dedup_merge._figures(run, 'find the last run', next).next_number) %}
+        {% endfor %}
     {% endfor %}
     {{ return(dict(run, past=dict(past, number=numbers | max))) }}
 {% endmacro %}

@@ -55,5 +55,6 @@
         {% endif %}
         {% do dedup_merge._rename_state(run, 'old_' ~ suffix, suffix) %}
     {% endfor %}
+    {% do dedup_merge._take_back_amendments(run, number) %}
     {% do dedup_merge._forget(run, dedup_merge._state_that(run, 'is_taken_back'), '= ' ~ number) %}
 {% endmacro %}

@@ -1,36 +1,68 @@
-{#- A roster is a list that runs replace as a whole. Each edition is added under its run's number and the newest
-    counts, so taking a run back is deleting its rows, as for all state.
+{#- A roster is a list whose entries come and go. It is stored whole once, as an edition under that run's number, and
+    the newest edition counts. Later runs amend it, as amendments.sql describes.
     Every edition has one row that is no entry, so that an empty one counts too. -#}
 
 
-{#- A run passes the number of the newest `edition`, since Trino would look it up anew for each use of the entries. -#}
+{#- The columns that amending needs, which a roster of format 2 lacks: a number for each entry, and those of the runs
+    that added it, last moved its times, and ended it. -#}
+{% macro _roster_numbers() %}
+    {{ return(['entry', 'added_in', 'moved_in', 'ended_in']) }}
+{% endmacro %}
+
+
+{% macro _has_roster_numbers(run, suffix) %}
+    {% set last = run.state_tables[suffix].prefix ~ dedup_merge._roster_numbers() | last %}
+    {{ return(last in dedup_merge._state_columns(run, suffix) | map(attribute='folded')) }}
+{% endmacro %}
+
+
+{#- A run passes the newest `edition`, since Trino would look its number up anew for each use of the entries. -#}
 {% macro _is_current_entry_sql(run, suffix, edition=none) %}
     {% set prefix, table = run.state_tables[suffix].prefix, dedup_merge._state(run, suffix) %}
-    {% set newest = '(select max({0}run_number) from {1})'.format(prefix, table) if edition is none else edition %}
+    {% set newest = edition.number if edition else '(select max({0}run_number) from {1})'.format(prefix, table) %}
     {{ return('{0}is_entry and {0}run_number = {1}'.format(prefix, newest)) }}
 {% endmacro %}
 
 
-{#- The number of entries in each edition, by its run's number. -#}
-{% macro _edition_sizes(run, suffix) %}
-    {% set prefix, table = run.state_tables[suffix].prefix, dedup_merge._state(run, suffix) %}
-    {% set listing = 'select {0}run_number, count(nullif({0}is_entry, false)) from {1} group by 1' %}
-    {% set sizes = {} %}
-    {% for number, size in dedup_merge._query(run, 'list editions', listing.format(prefix, table)) %}
-        {% do sizes.update({number | int: size | int}) %}
+{#- Oldest first. -#}
+{% macro _editions(run, suffix) %}
+    {% set prefix = run.state_tables[suffix].prefix %}
+    {% set listing %}
+        select
+            {{ prefix }}run_number,
+            count(nullif({{ prefix }}is_entry, false)),
+            {{ 'max(%sentry)' % prefix if dedup_merge._has_roster_numbers(run, suffix) else 'null' }}
+        from {{ dedup_merge._state(run, suffix) }}
+        group by 1
+        order by 1
+    {% endset %}
+    {% set rows = dedup_merge._query(run, 'list editions', listing) %}
+    {% set last_entry = rows | map(attribute=2) | select | map('int') | max | default(0) %}
+    {% set editions = [] %}
+    {% for number, size, entry in rows if number %}
+        {% do editions.append(dedup_merge._new_edition(number | int, size | int, entry is not none, last_entry)) %}
     {% endfor %}
-    {{ return(sizes) }}
+    {{ return(editions) }}
 {% endmacro %}
 
 
-{#- The current entries, with these columns by slot and these of the roster's `own`. It has the `existing` columns. -#}
+{% macro _newest_edition(run, suffix) %}
+    {{ return(dedup_merge._editions(run, suffix) | last | default(none)) }}
+{% endmacro %}
+
+
+{#- The current entries, with these columns by slot and these of the roster's `own`. It has the `existing` columns.
+    Given their edition, they also have their `entry` and `moved_in`, which are NULL unless it is numbered. -#}
 {% macro _roster_entries(run, suffix, columns, existing, own, edition=none) %}
-    {% set prefix = run.state_tables[suffix].prefix %}
+    {% set prefix, no_number = run.state_tables[suffix].prefix, dedup_merge._cast('null', run.dialect.bigint) %}
     {% set select %}
         select
             {{ dedup_merge._kept_values_sql(columns, existing) }},
             {% for name in own %}
             {{ prefix ~ name ~ ' as ' if prefix }}{{ name }},
+            {% endfor %}
+            {% for name in ['entry', 'moved_in'] if edition %}
+            {{ prefix ~ name if edition.is_numbered else no_number }} as {{ name }},
             {% endfor %}
             true as found
         from {{ dedup_merge._state(run, suffix) }}
@@ -40,32 +72,57 @@
 {% endmacro %}
 
 
-{% macro _replace_rosters(run, rosters) %}
+{% macro _write_rosters(run, rosters) %}
     {% for roster in rosters %}
-        {% set names = dedup_merge._each(roster.columns, '{slot}') + roster.own %}
-        {% set select %}
-        select true as is_entry, {{ names | join(', ') }}
-        from {{ roster.rows }}
-        union all
-        select false{{ ', null' * names | length }}
-        {% endset %}
-        {% set own, edition = ['is_entry'] + roster.own, dedup_merge._cte('edition', select) %}
-        {% do dedup_merge._append_state(run, roster.suffix, roster.columns, edition, dict(zip(own, own))) %}
+        {% do (dedup_merge._amend_roster if roster.amendment else dedup_merge._add_edition)(run, roster) %}
     {% endfor %}
 {% endmacro %}
 
 
-{#- Lets go of the editions that are neither the newest nor what an undo would go back to.
-    Returns the number of their entries. -#}
-{% macro _prune_roster(run, suffix, cutoff=none) %}
-    {% set sizes = dedup_merge._edition_sizes(run, suffix) %}
-    {% set needed = [sizes | max] if sizes else [] %}
-    {% for kept in (dedup_merge._undoable_runs(run) if sizes | length > 1 else []) %}
-        {% do needed.extend((sizes | select('lessthan', kept) | sort)[-1:]) %}
-    {% endfor %}
-    {% set spare = sizes.items() | rejectattr(0, 'in', needed) | list %}
-    {% if spare %}
-        {% do dedup_merge._forget(run, [suffix], 'in (' ~ spare | join(', ', 0) ~ ')') %}
+{#- Only its owner can give a roster of format 2 its numbers. Until then, each run adds an edition. -#}
+{% macro _add_edition(run, roster) %}
+    {% set suffix, names = roster.suffix, dedup_merge._each(roster.columns, '{slot}') + roster.own %}
+    {% set lacks_numbers = suffix in run.session.state and not dedup_merge._has_roster_numbers(run, suffix) %}
+    {% set own = dict(zip(['is_entry'] + roster.own, ['is_entry'] + roster.own)) %}
+    {% if not (lacks_numbers and suffix in run.found.not_owned) %}
+        {% do dedup_merge._add_roster_numbers(run, suffix) if lacks_numbers %}
+        {% set values = ['entry', run.past.number, run.past.number, 'null'] %}
+        {% for name, value in zip(dedup_merge._roster_numbers(), values) %}
+            {% do own.update({name: dedup_merge._cast(value, run.dialect.bigint)}) %}
+        {% endfor %}
     {% endif %}
-    {{ return(spare | sum(attribute=1)) }}
+    {% set select %}
+        select true as is_entry, row_number() over () as entry, {{ names | join(', ') }}
+        from {{ roster.rows }}
+        union all
+        select false, 0{{ ', null' * names | length }}
+    {% endset %}
+    {% do dedup_merge._append_state(run, suffix, roster.columns, dedup_merge._cte('edition', select), own) %}
+{% endmacro %}
+
+
+{% macro _add_roster_numbers(run, suffix) %}
+    {% set existing = dedup_merge._state_columns(run, suffix) | map(attribute='folded') | list %}
+    {% for number in dedup_merge._roster_numbers() if run.state_tables[suffix].prefix ~ number not in existing %}
+        {% set adding = 'add column ' ~ run.state_tables[suffix].prefix ~ number ~ ' ' ~ run.dialect.bigint %}
+        {% do dedup_merge._alter(run, dedup_merge._state(run, suffix), adding) %}
+    {% endfor %}
+{% endmacro %}
+
+
+{#- Lets go of all that is neither current nor what an undo would go back to. Returns the number of those entries. -#}
+{% macro _prune_roster(run, suffix, cutoff=none) %}
+    {% set editions = dedup_merge._editions(run, suffix) %}
+    {% set numbers, undoable = editions | map(attribute='number') | list, dedup_merge._undoable_runs(run) %}
+    {% set needed = numbers[-1:] %}
+    {% for kept in undoable %}
+        {% do needed.extend((numbers | select('lessthan', kept) | list)[-1:]) %}
+    {% endfor %}
+    {% set spare = editions | rejectattr('number', 'in', needed) | list %}
+    {% if spare %}
+        {% do dedup_merge._forget(run, [suffix], 'in (' ~ spare | join(', ', 'number') ~ ')') %}
+    {% endif %}
+    {% set is_amended = editions | selectattr('is_numbered') | list %}
+    {% set ended = dedup_merge._prune_amendments(run, suffix, undoable) if is_amended else 0 %}
+    {{ return(spare | sum(attribute='size') + ended) }}
 {% endmacro %}

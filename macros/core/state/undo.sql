@@ -34,6 +34,7 @@
 
 {#- Runs since then changed nothing, but their figures describe the table as the undone run left it. -#}
 {% macro _undo_state(run, number) %}
+    {% do dedup_merge._take_back_amendments(run, number) %}
     {% do dedup_merge._forget(run, dedup_merge._state_that(run, 'is_undone'), '>= ' ~ number) %}
     {% set status = 'case when run_number = ' ~ number ~ " then 'undone' else status end" %}
     {% do dedup_merge._update_log(run, 'is_reverted = true, changes_kept = false, status = ' ~ status,

@@ -97,6 +97,6 @@
         {% do feature.with_write(run, plan, part) %}
     {% endfor %}
     {% if part.is_last and plan.rosters %}
-        {% do dedup_merge._replace_rosters(run, plan.rosters) %}
+        {% do dedup_merge._write_rosters(run, plan.rosters) %}
     {% endif %}
 {% endmacro %}

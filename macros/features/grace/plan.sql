@@ -13,7 +13,7 @@
 {% endmacro %}
 
 
-{#- The next edition of the keys that wait out their grace, with their count.
+{#- The keys that wait out their grace after this run, with their count.
     A partial batch neither misses a key nor sights it. -#}
 {% macro _plan_waiting_keys(run, plan) %}
     {% if not run.settings.absence_grace_hours %}
@@ -40,11 +40,29 @@
         from {{ rows }}
     {% endset %}
     {% set counted = dedup_merge._figures(run, 'count waiting keys', counting) %}
-    {% set columns = dedup_merge._missing_columns(layout) %}
-    {% set roster = dedup_merge._new_roster(suffix='missing', columns=columns, own=['missed_at'], rows=rows) %}
+    {% set is_changed = counted.new_keys or counted.waiting != counted.waited %}
     {{ return(dict(
         plan,
         changes=dict(changes, counts=dict(changes.counts, missing=counted.waiting), missed=counted.missed),
-        rosters=plan.rosters + ([roster] if counted.new_keys or counted.waiting != counted.waited else [])
+        rosters=plan.rosters + ([dedup_merge._waiting_roster(run, layout, rows)] if is_changed else [])
     )) }}
+{% endmacro %}
+
+
+{% macro _waiting_roster(run, layout, rows) %}
+    {% set columns = dedup_merge._missing_columns(layout) %}
+    {% set roster = dedup_merge._new_roster(suffix='missing', columns=columns, own=['missed_at'], rows=rows) %}
+    {% set edition = dedup_merge._has_state(run, layout, 'missing') and dedup_merge._newest_edition(run, 'missing') %}
+    {% if not edition %}
+        {{ return(roster) }}
+    {% endif %}
+    {% set existing = dedup_merge._state_columns(run, 'missing') %}
+    {% set former = dedup_merge._roster_entries(run, 'missing', columns, existing, roster.own, edition) %}
+    {% set select %}
+        select waiting.*, former.entry
+        from {{ rows }} as waiting
+        {{ dedup_merge._lookup_join(dedup_merge._new_match(layout.key), former, 'former', 'waiting') }}
+    {% endset %}
+    {% set roster = dict(roster, rows=dedup_merge._scratch(run, 'numbered', select)) %}
+    {{ return(dedup_merge._as_amendment(run, roster, edition, former)) }}
 {% endmacro %}

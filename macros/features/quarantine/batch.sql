@@ -38,13 +38,18 @@
 {% endmacro %}
 
 
+{#- Of the held rows, only those with a new verdict are stored. -#}
 {% macro _with_released(run, layout, batch) %}
     {% set seen, quarantine = layout.sent + layout.unstored, layout.quarantine %}
     {% set others = quarantine.columns | map(attribute='slot') | reject('in', dedup_merge._each(seen, '{slot}')) %}
-    {% set hidden = others | list + dedup_merge._quarantine_fields() %}
+    {% set hidden = others | list + dedup_merge._quarantine_fields() + ['entry', 'moved_in'] %}
     {% set judging = dedup_merge._broken_rules_sql(run, seen, hidden, quarantine.rows) %}
-    {% set held = dedup_merge._stored_broken_rules(run, 'judged_again', judging) %}
-    {% set released = dedup_merge._subset('released', held, 'broken_rules is null') %}
+    {% set is_numbered = quarantine.edition.is_numbered %}
+    {% set verdicts = dedup_merge._cte('verdicts', judging) %}
+    {% set changed = 'select * from ' ~ verdicts ~ ' where broken_rules is distinct from rules' %}
+    {% set judged = dedup_merge._stored_broken_rules(run, 'judged_again', changed if is_numbered else judging) %}
+    {% set held = dedup_merge._with_new_verdicts(quarantine, judged) if is_numbered else judged %}
+    {% set released = dedup_merge._subset('released', judged, 'broken_rules is null') %}
     {% set count = dedup_merge._count(run, 'released rows', released) %}
     {% if not count %}
         {{ return(dict(batch, held_before=held)) }}
@@ -54,6 +59,17 @@
     {% set rows = dedup_merge._cte('with_released', dedup_merge._with_released_sql(layout, batch.rows, released)) %}
     {% set joined = dedup_merge._measured_batch(run, layout, rows) %}
     {{ return(dict(joined, held_before=held, released=count, outranked=batch.size + count - joined.size)) }}
+{% endmacro %}
+
+
+{% macro _with_new_verdicts(quarantine, judged) %}
+    {% set select %}
+        select held.*, case when judged.entry is null then held.rules else judged.broken_rules end as broken_rules
+        from {{ quarantine.rows }} as held
+        left join {{ judged }} as judged
+            on held.entry = judged.entry
+    {% endset %}
+    {{ return(dedup_merge._cte('held_before', select)) }}
 {% endmacro %}
 
 

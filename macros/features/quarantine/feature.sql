@@ -22,8 +22,8 @@
 {% endmacro %}
 
 
-{#- A quarantine's `columns`, the `rows` that it holds or none, and how many they are.
+{#- A quarantine's `columns`, the `rows` that it holds and their `edition` or none, and how many they are.
     It `has_columns` if its table has all of them. -#}
-{% macro _new_quarantine(columns, rows, size, has_columns) %}
-    {{ return({'columns': columns, 'rows': rows, 'size': size, 'has_columns': has_columns}) }}
+{% macro _new_quarantine(columns, rows, edition, size, has_columns) %}
+    {{ return({'columns': columns, 'rows': rows, 'edition': edition, 'size': size, 'has_columns': has_columns}) }}
 {% endmacro %}

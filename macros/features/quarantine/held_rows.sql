@@ -1,6 +1,35 @@
 {#- Which rows the quarantine has after a run. Beside its columns and fields, each has:
     copies         how many rows of this batch it stands for
-    former_rules   the rules under which it was held before this run, or NULL if it is new -#}
+    former_rules   the rules under which it was held before this run, or NULL if it is new
+    entry          its number in the roster then, or NULL -#}
+
+
+{#- The held rows that this run may change: those with a new verdict, and those of the keys that the batch brings.
+    All are at stake where they must be stored anew, may be absent, or may now be one with another. -#}
+{% macro _held_rows_at_stake(run, plan, unchanged) %}
+    {% set layout, batch = plan.layout, plan.batch %}
+    {% if not batch.held_before or not layout.quarantine.edition.is_numbered or batch.shows_absence
+        or layout.changed_settings or layout.dropped %}
+        {{ return(batch.held_before) }}
+    {% endif %}
+    {% set listing %}
+        select distinct {{ dedup_merge._list(layout.key) }}, true as found
+        from {{ plan.candidates.with_withheld }}
+        {% if unchanged %}
+        union
+        select {{ dedup_merge._list(layout.key) }}, true
+        from {{ unchanged }}
+        {% endif %}
+    {% endset %}
+    {% set match = dedup_merge._new_match(layout.key, batch.nullable) %}
+    {% set select %}
+        select held.*
+        from {{ batch.held_before }} as held
+        {{ dedup_merge._lookup_join(match, dedup_merge._cte('sent_keys', listing), 'sent', 'held') }}
+        where sent.found or held.broken_rules is distinct from held.rules
+    {% endset %}
+    {{ return(dedup_merge._scratch(run, 'at_stake', select)) }}
+{% endmacro %}
 
 
 {% macro _held_rows_sql(run, layout, batch, candidates, changes, unchanged) %}
@@ -34,12 +63,13 @@
             {{ run.now }} as first_seen,
             {{ run.now }} as last_seen,
             1 as copies,
-            cast(null as {{ run.dialect.varchar }}) as former_rules
+            cast(null as {{ run.dialect.varchar }}) as former_rules,
+            cast(null as {{ run.dialect.bigint }}) as entry
         from {{ candidates.with_withheld }} as sent
         where {{ dedup_merge._is_held_sql() }}
         {% if batch.held_before %}
         union all
-        select {{ dedup_merge._list(columns) }}, broken_rules, first_seen, last_seen, 0, rules
+        select {{ dedup_merge._list(columns) }}, broken_rules, first_seen, last_seen, 0, rules, entry
         from {{ batch.held_before }}
         where {{ dedup_merge._is_held_sql() }}
         {% endif %}
@@ -55,6 +85,7 @@
             last_seen,
             cast(sum(copies) over same_row as {{ run.dialect.bigint }}) as copies,
             max(former_rules) over same_row as former_rules,
+            max(entry) over same_row as entry,
             row_number() over (
                 {{ by_row | join(', ') }}
                 {{ dedup_merge._order_by(['held.last_seen desc'] + by_others) }}

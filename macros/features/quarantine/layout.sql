@@ -40,11 +40,12 @@
     {% for column in dedup_merge._without(existing, columns) %}
         {% do columns.append(dict(column, slot='q' ~ column.slot)) %}
     {% endfor %}
-    {% set sizes = dedup_merge._edition_sizes(run, 'held') if goes_on else {} %}
+    {% set edition = dedup_merge._newest_edition(run, 'held') if goes_on else none %}
     {{ return(dict(layout, quarantine=dedup_merge._new_quarantine(
         columns=columns,
-        rows=dedup_merge._held_rows(run, columns, existing, sizes | max) if sizes else none,
-        size=sizes[sizes | max] if sizes else 0,
+        rows=edition and dedup_merge._held_rows(run, columns, existing, edition),
+        edition=edition,
+        size=edition.size if edition else 0,
         has_columns=goes_on and 'held' not in layout.outdated and existing | length == columns | length
     ))) }}
 {% endmacro %}

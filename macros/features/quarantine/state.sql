@@ -8,7 +8,8 @@
 
 {% macro _quarantine_names() %}
     {% set names = [] %}
-    {% for field in ['format_version', 'run_number', 'run_at', 'is_entry'] + dedup_merge._quarantine_fields() %}
+    {% set own = dedup_merge._quarantine_fields() + dedup_merge._roster_numbers() %}
+    {% for field in ['format_version', 'run_number', 'run_at', 'is_entry'] + own %}
         {% do names.append('_dedup_' ~ field) %}
     {% endfor %}
     {{ return(names) }}
