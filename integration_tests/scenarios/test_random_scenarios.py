@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from harness import PATHS, in_order, only, smoke, thorough
-from reference.rules import KEY, STORED, Options, pick
+from reference.rules import KEY, PLACEHOLDER, STORED, Options, pick
 from scenarios import (
     FIXED,
     RUNS,
@@ -144,6 +144,48 @@ def test_any_split_order_and_replay_equals_one_full_refresh(project, engine):
     assert models[0].log("kind")[-1] == ("full_refresh",)
     assert piecemeal == (live_rows(), intervals())
     assert all(of_each_model[0] for of_each_model in piecemeal)
+
+
+def some_partial_updates(random):
+    """Few keys with many versions, each of which sends little."""
+    rows = [some_row(random, 9) for _ in range(28)]
+    for seq, row in enumerate(rows):
+        row.update(seq=seq, shop="a", id=random.choice([0, 1, 2, None]), op=random.choice("uuuuuud"))
+        row.update(note=random.choice([PLACEHOLDER] * 4 + [None, "x", str(seq)]))
+        row.update(amount=random.choice([None, None, seq]))
+    parts = [[] for _ in range(RUNS)]
+    for row in rows:
+        for part in random.sample(parts, random.choice([1, 1, 2])):
+            part.append(row)
+    markers = random.random() < 0.8
+    options = Options(
+        recency=("v", "seq"),
+        winner="latest" if markers else random.choice(["latest", "earliest"]),
+        filled=("amount", "region"),
+        unsent=("note",),
+        markers=markers,
+        remove_as=random.choice(["delete", "tombstone"]),
+    )
+    return options, random.choice(list(PATHS)), parts
+
+
+def test_partial_updates_in_any_order_equal_one_full_refresh(project, engine):
+    feeds = draw(some_partial_updates, many(engine, 4), "partial updates")
+    players = players_of(project, feeds[:1], "chunked", chunk_size=2) + players_of(project, feeds[1:])
+
+    def live_rows():
+        conditions = ["_deleted_at is null" if player.options.tombstones else "true" for player in players]
+        return [player.model.rows(", ".join(STORED), live) for player, live in zip(players, conditions, strict=True)]
+
+    for run in range(1, RUNS + 1):
+        play(project, players, run)
+    piecemeal = live_rows()
+    project.passes("run")
+    assert not any(player.model.log("changed")[-1][0] for player in players)
+    for player in players:
+        send(player.model, player.options, [row for part in player.batches for row in part])
+    project.passes("run", "--full-refresh")
+    assert piecemeal == live_rows()
 
 
 @thorough

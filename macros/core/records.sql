@@ -205,12 +205,14 @@
     met_repeats   whether the route has found a key twice in an unsearched table, and so given up
     bounds        those of their key's columns, as far as they were measured
     remembered    the newest remembered delete of each of their keys, or none
+    senders       all that is remembered of the senders of their keys, or none
+    resent        the keys that a sift must keep although they look unchanged, or none
     withheld      how many rows a feature keeps from competing; `with_withheld` has those too, or is none -#}
 {% macro _new_candidates() %}
     {{ return(dict({
         'route': none, 'rows': none, 'size': none, 'batch_size': none, 'unchanged': 0, 'match': none,
         'stored_rows': none, 'copied': none, 'met_repeats': false, 'bounds': [], 'remembered': none,
-        'withheld': 0, 'with_withheld': none
+        'senders': none, 'resent': none, 'withheld': 0, 'with_withheld': none
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -231,6 +233,8 @@
 {#- The change set: a row for each winner and each stored row to remove, with its `action`, the `cause` of a removal,
     and its values afterwards. `actions`, `causes` and `counts` say how many there are of each.
     remembers   how many markers are to be remembered; `thaws` counts the rows that replace a version from the future
+    gains       how many stored rows are `updated` by a late row, though their winner is stale; `gaining` has their keys
+    senders     those to be remembered, or none
     absent      the stored rows that go because the batch lacks their key
     absences    where a feature delays that, all absent rows, each with the time when it was first `missed_at`;
                 `missed` counts those for which `is_new` is true, and `delay` says in words when they go
@@ -238,7 +242,7 @@
 {% macro _new_changes() %}
     {{ return(dict({
         'rows': none, 'match': none, 'scopes': none, 'actions': {}, 'causes': {}, 'counts': {},
-        'ties': 0, 'remembers': 0, 'thaws': 0, 'live_after': 0,
+        'ties': 0, 'remembers': 0, 'thaws': 0, 'gains': 0, 'gaining': none, 'senders': none, 'live_after': 0,
         'absent': none, 'absences': none, 'missed': 0, 'delay': '', 'is_braked': false
     }, **kwargs)) }}
 {% endmacro %}

@@ -14,6 +14,7 @@ STORED = (*KEY, "v", "seq", *VALUES)
 SENT = (*STORED, "op", "file")
 NULL_KEY = (None, None)
 PLACEHOLDER = "?"
+NEVER = ((), False)  # Ranks below every row.
 # Each rule's SQL, and the same in Python. In each run another id is banned.
 RULES = {
     "banned": ("id in (select id from $bans)", lambda row, run: row["id"] == run % 3),
@@ -70,6 +71,8 @@ class Table:
     options: Options
     rows: dict = field(default_factory=dict)
     deletes: dict = field(default_factory=dict)
+    # By key: a stored version, and for each value that it did not send the rank of the row or marker that did.
+    senders: dict = field(default_factory=dict)
     extracts: dict = field(default_factory=dict)
     strays: list = field(default_factory=list)
     sent: tuple = STORED
@@ -148,6 +151,9 @@ class Table:
             if self.options.on_null_key == "error" and key == NULL_KEY:
                 raise RefusedError("have no key")
             self.rows[key] = ranked[0]
+            self.senders.pop(key, None)
+            for name in self.options.filled:
+                ranked[0][name] = next((row[name] for row in ranked if row[name] is not None), None)
         self.strays = []
 
     def loses_keyless_rows(self, rows, is_replaced):
@@ -237,25 +243,47 @@ class Table:
             return not all(map(self.is_marker, level))
         return len({pick(row, self.compared) for row in level}) > 1
 
-    def filled(self, key, ranked):
-        winner = dict(ranked[0])
-        markers = [row for row in ranked if self.is_marker(row)]
-        donors = [
-            row
+    @property
+    def traced(self):
+        options = self.options
+        return [name for name in (*options.filled, *options.unsent) if name in self.compared and options.recency]
+
+    def rank(self, row):
+        return self.version(row), self.is_marker(row)
+
+    def newest_sent(self, key, ranked, name):
+        """The rank of the row that a column's value comes from, and that value. A marker sends NULL."""
+        offers = [
+            (self.rank(row), None if self.is_marker(row) else row[name])
             for row in ranked
-            if not self.is_stale(key, row) and (not markers or self.version(row) > self.version(markers[0]))
+            if self.is_marker(row) or name not in row["unsent"]
+            if key not in self.deletes or self.version(row) > self.deletes[key]
         ]
-        if self.is_live(key) and all(self.is_stale(key, marker) for marker in markers):
-            donors.append({**self.rows[key], "unsent": set()})
-        for name in winner["unsent"]:
-            winner[name] = next((row[name] for row in donors if name not in row["unsent"]), None)
-        return winner
+        if key in self.rows:
+            own = self.version(self.rows[key])
+            version, ranks = self.senders.get(key, (None, {}))
+            rank = ranks.get(name, (own, False)) if version == own else (own, False)
+            offers.append((rank, self.rows[key][name] if self.is_live(key) else None))
+        return max(offers, key=lambda offer: offer[0], default=(NEVER, None))
+
+    def filled(self, key, ranked):
+        """The winner, with the values that it takes and with their `senders`."""
+        sent = {name: self.newest_sent(key, ranked, name) for name in (*self.options.filled, *self.options.unsent)}
+        values = {name: value for name, (_, value) in sent.items()}
+        return {**ranked[0], **values, "senders": {name: sent[name][0] for name in self.traced}}
+
+    def give_late_values(self, key, winner):
+        """Returns whether the live row has gained a value, though the winner is stale."""
+        stored = self.rows[key]
+        gains = pick(winner, self.traced) != pick(stored, self.traced)
+        stored.update({name: winner[name] for name in self.traced})
+        self.senders[key] = (self.version(stored), winner["senders"])
+        return gains
 
     def write_last_values(self, key, ranked):
         """Before a marker tombstones a live row."""
-        rows = list(dropwhile(self.is_marker, ranked))
-        if rows and not self.is_stale(key, rows[0]):
-            self.write(key, self.filled(key, rows))
+        if rows := list(dropwhile(self.is_marker, ranked)):
+            (self.give_late_values if self.is_stale(key, rows[0]) else self.write)(key, self.filled(key, rows))
 
     def write(self, key, row):
         """Returns whether a compared column differed or the row was restored."""
@@ -277,16 +305,21 @@ class Table:
         options = self.options
         winner = self.filled(key, ranked)
         if self.is_stale(key, winner):
-            return "stale"
+            if not self.is_live(key) or self.is_expired(self.rows[key]) or not self.give_late_values(key, winner):
+                return "stale"
+            self.rows[key].update(changed=run)
+            return "updated"
         if self.is_marker(winner) and self.is_live(key) and options.remove_as == "tombstone":
             self.write_last_values(key, ranked)
         if self.is_marker(winner) and options.recency:
             self.deletes[key] = self.version(winner)
+            self.senders.pop(key, None)
         if self.is_marker(winner) or self.is_expired(winner):
             if not self.is_live(key):
                 return "unchanged"
             self.remove(key, options.remove_as, run)
             return "deleted"
+        self.senders[key] = (self.version(winner), winner["senders"])
         if key not in self.rows:
             self.rows[key] = {**{name: winner[name] for name in (*STORED, "extra")}, "changed": run, "deleted": None}
             return "inserted"
@@ -308,7 +341,7 @@ class Table:
         for value in {value for value, user in users if user == key} - {value for value, user in users if user != key}:
             if any(part is not None for part in value):
                 self.extracts.pop(value, None)
-        for kept in (self.rows, self.deletes, self.grace.first_misses):
+        for kept in (self.rows, self.deletes, self.senders, self.grace.first_misses):
             kept.pop(key, None)
         self.quarantine.drop(self, {key})
         self.erased.add(key)

@@ -21,7 +21,7 @@
     {% set comparing %}
         select
             {{ dedup_merge._lines(dedup_merge._paired_values(layout)) }},
-            sent.in_batch is null or {{ dedup_merge._may_change_sql(layout) }} as is_kept
+            sent.in_batch is null or {{ dedup_merge._is_candidate_sql(layout, candidates) }} as is_kept
         from {{ dedup_merge._pairing_sql(stored, candidates) | trim }}
     {% endset %}
     {% set keys = dedup_merge._each(layout.key, 'case when is_kept then paired.{slot} end as {slot}') %}

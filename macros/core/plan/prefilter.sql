@@ -10,11 +10,14 @@
         match=stored.match,
         stored_rows=none if route == 'new_keys' else stored.rows
     ) %}
+    {% set has_senders = layout.filled and dedup_merge._has_state(run, layout, 'senders') %}
     {% if route in ['sift', 'stream'] %}
         {% do dedup_merge._announce(run, 'comparing the batch with the table') %}
+        {% set resent = dedup_merge._resent_keys(run, layout, candidates) if has_senders else none %}
+        {% set candidates = dict(candidates, resent=resent) %}
         {% set candidates = dedup_merge._seam('_drop_unchanged')(run, layout, stored, candidates) %}
     {% elif route == 'skim' %}
-        {% set candidates = dedup_merge._copy_matching_versions(run, layout, candidates) %}
+        {% set candidates = dedup_merge._copy_matching_versions(run, layout, candidates, may_gain=has_senders) %}
     {% elif route == 'direct' and stored.is_unsearched %}
         {% set met = dedup_merge._rows_met(batch, stored.match, stored.rows) %}
         {% set counted = dedup_merge._count_stored(run, layout, stored.rows, met, stored.live) %}
@@ -29,6 +32,10 @@
     {% elif dedup_merge._meets_remembered_deletes(run, layout) %}
         {% set select = dedup_merge._remembered_deletes_sql(run, layout, candidates) %}
         {% set candidates = dict(candidates, remembered=dedup_merge._scratch(run, 'remembered', select)) %}
+    {% endif %}
+    {% if has_senders %}
+        {% set select = dedup_merge._met_senders_sql(run, layout, stored, candidates) %}
+        {% set candidates = dict(candidates, senders=dedup_merge._scratch(run, 'senders', select)) %}
     {% endif %}
     {% set plan = dedup_merge._new_plan(layout=layout, batch=batch, stored=stored, candidates=candidates) %}
     {{ return(dedup_merge._through_features(run, 'filter_batch', plan)) }}

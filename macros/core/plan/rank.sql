@@ -10,7 +10,7 @@
     {% elif ranking == 'repeated keys' %}
         {% set winners = dedup_merge._rank_repeats(run, layout, candidates) %}
     {% else %}
-        {% set select = dedup_merge._winners_sql(run, layout, candidates, candidates.rows) %}
+        {% set select = dedup_merge._winners_sql(run, layout, candidates.rows) %}
         {% set winners = dedup_merge._winners_of(run, select) %}
     {% endif %}
     {{ return(dict(winners, findings=findings)) }}
@@ -34,7 +34,7 @@
 
     {% set repeated = dedup_merge._rows_with_keys('copies', candidates.match, candidates.rows, keys) %}
     {% set single = dedup_merge._rows_without_keys('single', candidates.match, candidates.rows, keys) %}
-    {% set ranked = dedup_merge._scratch(run, 'ranked', dedup_merge._winners_sql(run, layout, candidates, repeated)) %}
+    {% set ranked = dedup_merge._scratch(run, 'ranked', dedup_merge._winners_sql(run, layout, repeated)) %}
     {% set select %}
         {{ dedup_merge._sole_winners_sql(layout, single) }}
         union all

@@ -205,6 +205,12 @@
 {% endmacro %}
 
 
+{#- Senders are kept only for stored keys, and a run that probes shows that those fit an index. -#}
+{% macro _indexes_senders(candidates) %}
+    {{ return(candidates.match.probes) }}
+{% endmacro %}
+
+
 {#- Building an index once beats maintaining it only when the write is a large share of the table. -#}
 {% macro _rebuilds_indexes(run, stored, changes) %}
     {{ return(run.settings.rebuild_indexes

@@ -9,7 +9,7 @@
         where
             case
                 when sent.in_batch is null then {{ dedup_merge._is_live_sql(layout, 'stored') or 'true' }}
-                else {{ dedup_merge._may_change_sql(layout) }}
+                else {{ dedup_merge._is_candidate_sql(layout, candidates) }}
             end
     {% endset %}
     {% set numbering %}
@@ -28,6 +28,16 @@
         {{ sent }} as sent
         full join {{ stored.rows }} as stored
             on {{ dedup_merge._same_key_sql(candidates.match, 'sent', 'stored') }}
+        {% if candidates.resent %}
+        left join {{ candidates.resent }} as resent
+            on {{ dedup_merge._same_key_sql(candidates.match, 'sent', 'resent') }}
+        {% endif %}
+{% endmacro %}
+
+
+{#- For a batch row in that join. -#}
+{% macro _is_candidate_sql(layout, candidates) %}
+    {{ return(dedup_merge._may_change_sql(layout) ~ (' or resent.found is not null' if candidates.resent else '')) }}
 {% endmacro %}
 
 

@@ -3,17 +3,20 @@
 
 
 {#- A row of another version is stale or an update, whatever the stored values are. So the values that an update would
-    replace are read only for the keys that need them: at the same version, or for a tombstone to keep. -#}
-{% macro _copy_matching_versions(run, layout, candidates) %}
+    replace are read only for the keys that need them: at the same version, for a tombstone to keep, or for a row that
+    may gain a value from a late one. -#}
+{% macro _copy_matching_versions(run, layout, candidates, may_gain) %}
     {% set replaced = dedup_merge._without(layout.updatable, layout.recency + layout.filled) %}
     {% set read = dedup_merge._without(layout.located, replaced) %}
     {% set skimmed = dedup_merge._copy_of_met(run, 'skimmed', read, candidates, candidates.rows) %}
+    {% set is_undecided = 'not ' ~ dedup_merge._is_newer_sql(run, layout, 'sent', 'stored') if may_gain
+        else dedup_merge._same_version_sql(layout) %}
     {% set needing %}
         select {{ dedup_merge._list(layout.key, 'sent.{slot}') }}
         from {{ candidates.rows }} as sent
         inner join {{ skimmed }} as stored
             on {{ dedup_merge._same_key_sql(candidates.match, 'sent', 'stored') }}
-        where {{ 'sent.is_marker or ' if layout.deleted_at }}{{ dedup_merge._same_version_sql(layout) }}
+        where {{ 'sent.is_marker or ' if layout.deleted_at }}{{ is_undecided }}
     {% endset %}
     {% set undecided = dedup_merge._cte('undecided', needing) %}
     {% set counting %}

@@ -7,11 +7,10 @@
     {% set keys = dedup_merge._repeated_keys(layout.key, rows) %}
     {% set select %}
         select
-            copies.*,
             {% for column in layout.unsent %}
             {{ dedup_merge._is_placeholder_sql(column, 'copies') }} as {{ column.unsent_flag }},
             {% endfor %}
-            true as can_fill
+            copies.*
         from {{ dedup_merge._rows_with_keys('copies', dedup_merge._new_match(layout.key), rows, keys) }} as copies
     {% endset %}
     {% set copies = dedup_merge._cte('fillers', select) %}
@@ -20,7 +19,8 @@
         {{ return(ranking) }}
     {% endif %}
     {% set slots = dedup_merge._each(layout.located, '{slot}') + ['found', 'is_tied', 'value_place', 'place'] %}
-    {{ return('select * from ' ~ dedup_merge._with_filled_values(layout, slots, dedup_merge._cte('ranked', ranking))) }}
+    {% set ranked, gives = dedup_merge._cte('ranked', ranking), dedup_merge._each_was_sent(layout, 'candidate') %}
+    {{ return('select * from ' ~ dedup_merge._with_filled_values(layout, slots, ranked, gives)) }}
 {% endmacro %}
 
 

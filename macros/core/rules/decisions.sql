@@ -1,6 +1,7 @@
 {#- What each of the `winning` rows does, and its row afterwards. `sent_` columns keep the winner's own version,
     scope and times where the row keeps the stored ones. -#}
-{% macro _decisions_sql(run, layout, candidates, winning, expires=false) %}
+{% macro _decisions_sql(run, layout, candidates, winning, fills=none, expires=false) %}
+    {% set filled = dedup_merge._filled_values(layout) if fills else {} %}
     {% set removes = '(winner.is_marker or expired.found is not null)' if expires else 'winner.is_marker' %}
     {% set remembers = layout.recency and run.settings.delete_when %}
     {% set own = dedup_merge._kept_as_sent(run, layout) %}
@@ -8,7 +9,7 @@
     {% set deciding %}
         select
             cast(case
-                {{ dedup_merge._action_cases(run, layout, candidates, removes) }}
+                {{ dedup_merge._action_cases(run, layout, candidates, filled, removes) }}
             end as {{ varchar }}) as action,
             cast(case
                 when winner.is_marker then 'marker'
@@ -25,9 +26,13 @@
             {% for column in own %}
             winner.{{ column.slot }} as sent_{{ column.slot }},
             {% endfor %}
-            {{ dedup_merge._lines(dedup_merge._values_after(run, layout, candidates, removes, expires)) }}
+            {{ dedup_merge._lines(dedup_merge._values_after(run, layout, candidates, filled, removes, expires)) }}
         from {{ winning }} as winner
         {{ dedup_merge._joins_to_the_past(candidates, 'winner') }}
+        {% if fills %}
+        left join {{ dedup_merge._subset('fills', fills, 'place = 1') }} as fills
+            on {{ dedup_merge._same_key_sql(candidates.match, 'winner', 'fills') }}
+        {% endif %}
         {% if expires %}
         left join {{ dedup_merge._expired_keys(run, layout, winning) }} as expired
             on {{ dedup_merge._same_key_sql(candidates.match, 'winner', 'expired') }}
@@ -57,13 +62,12 @@
 
 
 {#- The first line that fits decides. -#}
-{% macro _action_cases(run, layout, candidates, removes) %}
+{% macro _action_cases(run, layout, candidates, filled, removes) %}
     {% if not candidates.stored_rows %}
                 when {{ removes }} then 'unchanged'
                 else 'inserted'
     {% else %}
         {% set is_stale = dedup_merge._is_stale_sql(run, layout, candidates, 'winner') %}
-        {% set filled = dedup_merge._filled_values(layout) if layout.filled else {} %}
         {% set removal = 'tombstoned' if layout.deleted_at and run.settings.remove_as == 'tombstone' else 'deleted' %}
                 {% if is_stale %}
                 when {{ is_stale }} then 'stale'
@@ -83,24 +87,16 @@
 {% endmacro %}
 
 
-{#- A value that was not sent falls back on the live stored row, unless a marker deletes that row first. -#}
+{#- The winner's value in each filled column, by slot. -#}
 {% macro _filled_values(layout) %}
-    {% set values = {} %}
-    {% for column in layout.filled %}
-        {% set falls_back = dedup_merge._all(['not winner.follows_marker',
-            dedup_merge._is_live_sql(layout, 'stored')]) %}
-        {% do values.update({column.slot: 'case when {1} then winner.{0} when {2} then stored.{0} end'.format(
-            column.slot, dedup_merge._was_sent_sql(column, 'winner'), falls_back
-        )}) %}
-    {% endfor %}
-    {{ return(values) }}
+    {% set value = 'case when fills.place = 1 then fills.{slot} else winner.{slot} end' %}
+    {{ return(dict(zip(layout.filled | map(attribute='slot'), dedup_merge._each(layout.filled, value)))) }}
 {% endmacro %}
 
 
 {#- Each value is chosen here, beside the action: a select list with both sides of every column
     would halve the widest table that PostgreSQL allows. -#}
-{% macro _values_after(run, layout, candidates, removes, expires) %}
-    {% set filled = dedup_merge._filled_values(layout) if layout.filled else {} %}
+{% macro _values_after(run, layout, candidates, filled, removes, expires) %}
     {% set updatable = dedup_merge._names(layout.updatable) %}
     {#- A tombstone keeps all of its values, and a row that only advances keeps its ignored ones. -#}
     {% set is_tombstoned = layout.deleted_at and (run.settings.delete_when or expires) and removes %}
@@ -111,7 +107,7 @@
     {% for column in layout.located %}
         {% set sent, kept = filled.get(column.slot, 'winner.' ~ column.slot), 'stored.' ~ column.slot %}
         {% if not candidates.stored_rows %}
-            {% set value = 'winner.' ~ column.slot if column.source else dedup_merge._cast('null', column.type) %}
+            {% set value = sent if column.source else dedup_merge._cast('null', column.type) %}
         {% elif not column.source %}
             {% set value = kept %}
         {% elif column.name not in updatable %}

@@ -45,18 +45,18 @@
 {% endmacro %}
 
 
-{#- Of `ranked` rows these `slots`, and for each filled column the value of the key's first row that can give one.
-    All columns share one order, so the rows are not sorted again for each. -#}
-{% macro _with_filled_values(layout, slots, ranked) %}
+{#- Of `ranked` rows these `slots`, and for each filled column the value of the key's first row that meets its condition
+    in `gives`. Select items in `more` can read that row's place. All columns share one order, so the rows are not
+    sorted again for each. -#}
+{% macro _with_filled_values(layout, slots, ranked, gives, more=[]) %}
     {% set whole_key = dedup_merge._partition_by(layout.key, 'candidate.{slot}')
         ~ ' order by place rows between unbounded preceding and unbounded following' %}
     {% set seeking %}
         select
-            {% for column in layout.filled %}
-            {% set can_give = 'can_fill and ' ~ dedup_merge._was_sent_sql(column, 'candidate') %}
+            {% for column, can_give in zip(layout.filled, gives) %}
             min(case when {{ can_give }} then cast(place as integer) end) over whole_key as giver_{{ column.slot }},
             {% endfor %}
-            {{ slots | join(', ') }}
+            {{ (slots + dedup_merge._each(layout.filled, '{slot}') | reject('in', slots) | list) | join(', ') }}
         from {{ ranked }} as candidate
         window whole_key as ({{ whole_key }})
     {% endset %}
@@ -64,11 +64,8 @@
         select
             {% for column in layout.filled %}
             nth_value({{ column.slot }}, giver_{{ column.slot }}) over whole_key as filled_{{ column.slot }},
-            {% if column.unsent_flag %}
-            giver_{{ column.slot }} is null as filled_{{ column.unsent_flag }},
-            {% endif %}
             {% endfor %}
-            {{ slots | join(', ') }}
+            {{ dedup_merge._lines(more + [slots | join(', ')]) }}
         from {{ dedup_merge._cte('givers', seeking) }} as candidate
         window whole_key as ({{ whole_key }})
     {% endset %}

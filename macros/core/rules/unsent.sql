@@ -9,6 +9,16 @@
 {% endmacro %}
 
 
+{#- That condition for each filled column. -#}
+{% macro _each_was_sent(layout, alias) %}
+    {% set conditions = [] %}
+    {% for column in layout.filled %}
+        {% do conditions.append(dedup_merge._was_sent_sql(column, alias)) %}
+    {% endfor %}
+    {{ return(conditions) }}
+{% endmacro %}
+
+
 {#- The flags as columns, to carry them beside the values. -#}
 {% macro _unsent_flags(layout) %}
     {% set flags = [] %}

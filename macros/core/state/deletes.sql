@@ -1,7 +1,7 @@
 {#- Remembered deletes. Rows are only ever added, so taking a run back is deleting its rows. -#}
 
 
-{% macro _delete_columns(layout) %}
+{% macro _numbered_key_and_version(layout) %}
     {{ return(dedup_merge._numbered_key(layout) + dedup_merge._numbered('version', layout.recency)) }}
 {% endmacro %}
 
@@ -16,36 +16,46 @@
 {% endmacro %}
 
 
-{#- `existing` are the state table's columns. -#}
-{% macro _all_remembered_deletes(run, layout, existing=none) %}
-    {% set existing = existing or dedup_merge._state_columns(run, 'deletes') %}
-    {% set select %}
-        select
-            run_number,
-            run_at,
-            {{ dedup_merge._kept_values_sql(dedup_merge._delete_columns(layout), existing) }},
-            true as found
-        from {{ dedup_merge._state(run, 'deletes') }}
-    {% endset %}
-    {{ return(dedup_merge._cte('deletes', select)) }}
+{% macro _all_remembered_deletes(run, layout) %}
+    {{ return(dedup_merge._versions_in_state(run, layout, 'deletes')) }}
 {% endmacro %}
 
 
-{#- The newest remembered delete of each candidate key. A run that probes the table probes these too, if they have an
-    index and their key needs no cast. -#}
-{% macro _remembered_deletes_sql(run, layout, candidates) %}
-    {% set existing, key = dedup_merge._state_columns(run, 'deletes'), dedup_merge._numbered_key(layout) %}
-    {% set deletes = dedup_merge._all_remembered_deletes(run, layout, existing) %}
+{#- The rows of a state table of keys and versions, with these of its `own` columns. It has the `existing` ones. -#}
+{% macro _versions_in_state(run, layout, suffix, own=[], existing=none) %}
+    {% set existing = existing or dedup_merge._state_columns(run, suffix) %}
+    {% set select %}
+        select
+            {{ dedup_merge._lines(['run_number', 'run_at'] + own) }},
+            {{ dedup_merge._kept_values_sql(dedup_merge._numbered_key_and_version(layout), existing) }},
+            true as found
+        from {{ dedup_merge._state(run, suffix) }}
+    {% endset %}
+    {{ return(dedup_merge._cte(suffix, select)) }}
+{% endmacro %}
+
+
+{#- Those of the candidates' keys. A run that probes the table probes these too, if they have an index and their key
+    needs no cast. -#}
+{% macro _versions_met(run, layout, candidates, suffix, own=[]) %}
+    {% set existing, key = dedup_merge._state_columns(run, suffix), dedup_merge._numbered_key(layout) %}
+    {% set rows = dedup_merge._versions_in_state(run, layout, suffix, own, existing) %}
     {% set typed = '{name} {type}{collate}' %}
     {% set is_cast = dedup_merge._each(key, typed) | reject('in', dedup_merge._each(existing, typed)) | list %}
-    {% set probes = candidates.match.probes and not is_cast and dedup_merge._state_has_index(run, 'deletes', key) %}
+    {% set probes = candidates.match.probes and not is_cast and dedup_merge._state_has_index(run, suffix, key) %}
     {% set find = dedup_merge._rows_looked_up if probes else dedup_merge._rows_with_keys %}
     {% set keys = dedup_merge._keys_of('candidate_keys', layout.key, candidates.rows) %}
+    {{ return(find('met_' ~ suffix, candidates.match, rows, keys)) }}
+{% endmacro %}
+
+
+{#- The newest remembered delete of each candidate key. -#}
+{% macro _remembered_deletes_sql(run, layout, candidates) %}
     {% set ageing %}
         select
             deletes.*,
             row_number() over ({{ dedup_merge._partition_by(layout.key) }} order by run_number desc) as age
-        from {{ find('met_deletes', candidates.match, deletes, keys) }} as deletes
+        from {{ dedup_merge._versions_met(run, layout, candidates, 'deletes') }} as deletes
     {% endset %}
     {{ return('select * from ' ~ dedup_merge._cte('aged', ageing) ~ ' where age = 1') }}
 {% endmacro %}
@@ -60,7 +70,7 @@
         where remembers
     {% endset %}
     {% set markers = dedup_merge._cte('markers', select) %}
-    {% do dedup_merge._append_state(run, 'deletes', dedup_merge._delete_columns(layout), markers) %}
+    {% do dedup_merge._append_state(run, 'deletes', dedup_merge._numbered_key_and_version(layout), markers) %}
 {% endmacro %}
 
 

@@ -42,8 +42,14 @@
         'deletes': dict(
             state_table, holds='the remembered deletes',
             if_lost='a late row can bring back a key that a marker has deleted',
-            copies=dedup_merge._delete_columns, is_outdated=dedup_merge._deletes_are_outdated,
+            copies=dedup_merge._numbered_key_and_version, is_outdated=dedup_merge._deletes_are_outdated,
             purge=dedup_merge._purge_deletes, purged_as='remembered deletes', is_always_reported=true
+        ),
+        'senders': dict(
+            state_table, holds='the senders of filled values',
+            if_lost='a late row gives no value to the rows that are stored so far',
+            copies=dedup_merge._numbered_key_and_version, is_outdated=dedup_merge._senders_are_outdated,
+            purge=dedup_merge._purge_senders, purged_as='lists of senders', explain=dedup_merge._explain_senders
         ),
         'extracts': dict(
             state_table, holds='the dates of the applied extracts',

@@ -8,7 +8,7 @@
     {% do dedup_merge._prepare_table(run, plan) %}
     {% set is_change = plan.is_change or run.is_fresh or dedup_merge._rows_to(changes.actions) or changes.remembers
         or plan.batch.new_extracts or plan.stored.repair or layout.dropped or layout.changed_settings
-        or plan.rosters | selectattr('is_changed') | list %}
+        or changes.senders or plan.rosters | selectattr('is_changed') | list %}
     {% set plan = dict(plan, is_change=true if is_change else false) %}
     {% set entry = dedup_merge._applied_entry(run, plan) %}
     {% set is_open = not run.is_atomic and (is_change or layout.outdated or plan.rosters or plan.writes_state) %}
@@ -54,8 +54,12 @@
 
 
 {#- Writes rows, and then the state that describes them. But where the write commits alone and decides the whole run,
-    nothing may be left to do after it, so there the state is written as planned just before. -#}
+    nothing may be left to do after it, so there the state is written as planned just before.
+    Senders always go first: they count only once the row has their version, and a repeat could not find them again. -#}
 {% macro _write_part(run, plan, part) %}
+    {% if plan.changes.senders %}
+        {% do dedup_merge._remember_senders(run, plan.layout, dedup_merge._in_part(run, part, plan.changes.senders)) %}
+    {% endif %}
     {% set is_last_word = not run.dialect.commits_as_one and not run.is_chunked %}
     {% if is_last_word %}
         {% do dedup_merge._write_state_of_part(run, plan, part) %}

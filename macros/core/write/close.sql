@@ -3,7 +3,7 @@
 {% macro _close(run, plan, entry, is_open) %}
     {% do dedup_merge._enter(run, 'record') %}
     {% if run.dialect.commits_as_one %}
-        {% do dedup_merge._tidy_session(run) %}
+        {% do dedup_merge._tidy_session(run, plan, entry) %}
     {% endif %}
     {% if is_open %}
         {% do dedup_merge._set_status(run, 'applied') %}
@@ -14,7 +14,7 @@
         {% do dedup_merge._tidy_state(run, plan, entry) %}
     {% endif %}
     {% if not run.dialect.commits_as_one %}
-        {% do dedup_merge._tidy_session(run) %}
+        {% do dedup_merge._tidy_session(run, plan, entry) %}
     {% endif %}
 {% endmacro %}
 
@@ -36,11 +36,18 @@
     {% if dedup_merge._indexes_deletes(run, layout, plan.changes) %}
         {% do dedup_merge._index_state(run, 'deletes', dedup_merge._numbered_key(layout)) %}
     {% endif %}
+    {% if 'senders' in run.session.state and dedup_merge._indexes_senders(plan.candidates) %}
+        {% do dedup_merge._index_state(run, 'senders', dedup_merge._numbered_key(layout)) %}
+    {% endif %}
 {% endmacro %}
 
 
-{% macro _tidy_session(run) %}
+{#- The spare senders are found from scratch tables, and reached by the engine's own choice of join. -#}
+{% macro _tidy_session(run, plan, entry) %}
     {% do dedup_merge._seam('_end_planning')(run) %}
+    {% if plan.changes.senders and plan.candidates.senders %}
+        {% do dedup_merge._prune_senders(run, plan, can_be_undone=entry.get('changes_kept')) %}
+    {% endif %}
     {% do dedup_merge._drop_scratch(run) %}
 {% endmacro %}
 

@@ -17,6 +17,10 @@
     {% if repair and repair.differing %}
         {% do dedup_merge._keep_repaired_rows(run, layout, repair) %}
     {% endif %}
+    {% if repair and dedup_merge._has_state(run, layout, 'senders') %}
+        {% set keys = dedup_merge._keys_of('repaired_keys', layout.key, repair.rows) %}
+        {% do dedup_merge._forget_senders(run, layout, keys) %}
+    {% endif %}
     {#- A change of type moves the rows, so a repair by their addresses comes first. -#}
     {% if repair and run.dialect.locator %}
         {% set findings = dedup_merge._write(run, dedup_merge._repair_in_place(run, layout, repair)) %}

@@ -1,0 +1,36 @@
+{#- A part of `classify`, for a model with filled columns. -#}
+
+
+{#- A table of the senders and the filled values, for those `winning` keys among `rows` that have anything to fill. -#}
+{% macro _fills(run, layout, candidates, rows, winning) %}
+    {% set gaps = dedup_merge._scratch(run, 'gaps', dedup_merge._gaps_sql(run, layout, candidates, winning)) %}
+    {{ return(dedup_merge._scratch(run, 'fills', dedup_merge._fills_sql(run, layout, candidates, rows, gaps))) }}
+{% endmacro %}
+
+
+{#- Returns the change set with what late rows give to stored ones, and with the senders to remember.
+    It comes after the scopes and the removals, to which such a winner is as stale as any. -#}
+{% macro _with_late_values(run, plan, fills, changes) %}
+    {% set layout, candidates = plan.layout, plan.candidates %}
+    {% if run.expire_when %}
+        {% set is_expired = "cause = 'expiry' and action <> 'stale'" %}
+        {% set expired = dedup_merge._keys_of('expired_keys', layout.key, changes.rows, is_expired, distinct=false) %}
+        {% set fills = dedup_merge._rows_without_keys('unexpired', candidates.match, fills, expired) %}
+    {% endif %}
+    {% set senders = dedup_merge._changed_senders(layout, candidates, fills) %}
+    {% set gaining = dedup_merge._subset('gaining', fills, 'gains') %}
+    {% set counting %}
+        select
+            (select count(*) from {{ senders }}) as senders,
+            (select count(*) from {{ gaining }}) as gains
+    {% endset %}
+    {% set counted = dedup_merge._figures(run, 'count late values', counting) %}
+    {% set changes = dict(changes, senders=senders if counted.senders else none) %}
+    {% if not counted.gains %}
+        {{ return(changes) }}
+    {% endif %}
+    {% set gained = dedup_merge._cte('gained', dedup_merge._gained_rows_sql(layout, candidates, fills)) %}
+    {% set select = dedup_merge._with_updates_sql(run, layout, changes, gained, {'action': 'updated', 'cause': ''}) %}
+    {% set rows = dedup_merge._scratch(run, 'late_values', select) %}
+    {{ return(dict(changes, rows=rows, gains=counted.gains, gaining=gaining)) }}
+{% endmacro %}
