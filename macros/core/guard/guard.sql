@@ -14,7 +14,7 @@
     {% if changes.causes.absence or changes.causes.expiry or changes.missed %}
         {% do findings.extend(dedup_merge._check_removals(run, plan)) %}
     {% endif %}
-    {% if changes.actions.stale and plan.batch.shows_absence %}
+    {% if (changes.actions.stale or changes.gains) and plan.batch.shows_absence %}
         {% do findings.extend(dedup_merge._check_old_file(run, layout, plan.stored, plan.candidates, changes)) %}
     {% endif %}
     {% if run.kind == 'full_refresh' and not settings.is_partial %}

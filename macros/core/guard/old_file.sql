@@ -10,11 +10,12 @@
         or dedup_merge._finds_rows(run, 'look for a newer row', newer) %}
         {{ return([]) }}
     {% endif %}
-    {% set stale = dedup_merge._counted(changes.actions.stale, 'key') %}
+    {% set stale = dedup_merge._counted(changes.actions.stale + changes.gains, 'key') %}
+    {% set older = changes.gaining or dedup_merge._subset('stale', changes.rows, "action = 'stale'") %}
     {{ return([dedup_merge._new_finding(
         'the batch looks like an old extract: it is older than the table in ' ~ stale ~ ', and newer in none.',
         [
-            dedup_merge._example_keys(run, layout.key, changes.rows, "action = 'stale'"),
+            dedup_merge._example_keys(run, layout.key, older),
             'Load the newest extract. If a column dates each extract, name it in dedup_extracted_at.'
         ],
         guard='brake',

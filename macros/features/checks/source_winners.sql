@@ -21,7 +21,7 @@
     {% set rows = dedup_merge._source_rows(tested, source, described, layout) %}
     {% set batch = dedup_merge._subset('lines', rows, is_blank and 'not ' ~ is_blank) %}
     {% set carried = layout.unstored + [dedup_merge._new_column(name='', slot='is_wanted', type='boolean')] %}
-    {% set winning = dedup_merge._winners_sql(run, dict(layout, unstored=carried, carried=carried), none, batch) %}
+    {% set winning = dedup_merge._winners_sql(run, dict(layout, unstored=carried, carried=carried), batch) %}
     {% set select %}
         select
             {% for column, mine in zip(columns, named.wanted) %}
