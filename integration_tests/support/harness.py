@@ -34,7 +34,19 @@ PATHS = {
     "probed": {**LARGE_TABLE, "probe_up_to_share": 1000, "skim_up_to_share": 1000, "search_all_from_share": 1000},
 }
 NO_PROGRESS_LINES = {"slow_seconds": 3600}  # On a busy machine they would come between the notes that a test reads.
-STATE = ("deletes", "senders", "extracts", "changes", "history", "held", "missing", "groups", "repaired", "erased")
+STATE = (
+    "deletes",
+    "senders",
+    "extracts",
+    "changes",
+    "history",
+    "taken",
+    "held",
+    "missing",
+    "groups",
+    "repaired",
+    "erased",
+)
 UNTIDY = re.compile(r"(?i)\b(where|and|not) \(?true\b(?! as)|cast\(cast\([^()]* as (.+?)\) as \2\)|\0")
 WITH_THE_MODELS_SQL = re.compile(r"(?s): (staged|read the time types) \*/| as dedup_model\b")
 HELPERS = """

@@ -1,6 +1,7 @@
 """Random options and batches, and the means to play many of them in each dbt invocation."""
 
 import os
+import re
 from collections import Counter
 from copy import deepcopy
 from dataclasses import replace
@@ -19,6 +20,8 @@ FIXED = "0"
 SEED = os.environ.get("DEDUP_SEED", "1")
 RUNS = 5
 DAY_0 = datetime(2020, 1, 1)
+FUTURE = 50000
+REFUSED_FOR_AN_EARLIER_EXTRACT = re.compile("tie in the extract of|the history cannot take an earlier extract")
 
 
 def draw(some, count, salt, seed=SEED):
@@ -92,15 +95,22 @@ def withholding(options, random):
 def with_history(scenario, random):
     """The same with dedup_history, and one of the ways to date a version."""
     options, path, batches = scenario
-    if random.random() < 0.3:  # Several extracts are taken one by one only under few options.
-        plain = {"recency": (), "excluded": (), "filled": (), "unsent": (), "markers": False, "expiry": False}
-        absence = {"on_absence": random.choice(["delete", "tombstone"]), "absence_where": False}
-        options = replace(options, extracts=True, rules=(), grace=None, **plain, **absence)
+    if random.random() < 0.2:
+        options = replace(options, extracts=True, times=("file",))
     valid_from = random.choice([None, None, None, "v", "seq", "file"])
     times = {valid_from, random.choice(["v", "file", "file"]), random.choice(["v", None]), *options.times} - {None}
     if options.recency and not valid_from and not (options.extracts and "file" in times):
         times.add("v")
     dating = {"times": tuple(sorted(times)), "valid_from": valid_from}
+    if options.extracts:  # The brake also judges each earlier extract, which the reference does not model.
+        options = replace(options, brake=(1, 0))
+    if options.extracts and random.random() < 0.6:
+        dates = [random.choice([run, run + 1]) for run in range(len(batches))]
+        batches = [
+            [{**row, "file": row["file"] and date} for row in rows] for date, rows in zip(dates, batches, strict=True)
+        ]
+    for row in [row for rows in batches for row in rows if valid_from == "seq" not in options.recency and row["seq"]]:
+        row["seq"] = random.choice([row["seq"], row["seq"], row["v"], FUTURE])
     return replace(options, winner="latest", history=True, **dating), path, batches
 
 
@@ -116,7 +126,7 @@ def scenarios(count, salt, seed=SEED):
 def unpaged(scenario, random):
     """Mostly gives a scope's newest two extracts a key in common, without which they are refused as pages."""
     options, _, batches = scenario
-    for batch in batches if options.extracts else []:
+    for batch in [batch for batch in batches if options.extracts and len({row["file"] for row in batch} - {None}) > 1]:
         dated = sorted((row for row in batch if row["file"] is not None), key=lambda row: row["file"])
         newest = {pick(row, options.scope): row for row in dated}
         batch += [{**row, "file": row["file"] - 1} for row in newest.values() if random.random() < 0.95]
@@ -203,12 +213,16 @@ class Player:
             assert_says(result.message, [str(refusal), "Nothing was written"])
             self.remove_strays()
         else:
-            assert result.status == "success", story
-            assert invocation.counts(self.model.name) == expected, story
-            self.reference, self.is_built = attempt, True
+            if REFUSED_FOR_AN_EARLIER_EXTRACT.search(result.message):
+                assert attempt.has_earlier_extracts, story
+                self.remove_strays()
+            else:
+                assert result.status == "success", story
+                assert invocation.counts(self.model.name) == expected, story
+                self.reference, self.is_built = attempt, True
         if self.is_built:
             assert self.stored_rows() == self.expected_rows(), story
-        if self.is_built and self.options.rules:
+        if self.is_built and self.options.rules and not (self.options.history and self.reference.took_earlier_extracts):
             assert self.held_rows() == self.expected_held_rows(), story
         return result.status == "success"
 
@@ -276,7 +290,8 @@ def check_intervals(project, players, run):
     relations = project.histories(player.model for player in players) if players else []
     for player, relation in zip(players, relations, strict=True):
         intervals = player.intervals(relation)
-        assert Counter(intervals) == Counter(player.reference.intervals()), player.story(run)
+        if player.reference.is_modelled:
+            assert Counter(intervals) == Counter(player.reference.intervals()), player.story(run)
         size = len(player.reference.columns)
         live = [row[:size] for row in player.expected_rows() if row[-1] is None]
         assert Counter(row[:size] for row in intervals if row[-2] is None) == Counter(live), player.story(run)

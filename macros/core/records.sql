@@ -143,14 +143,14 @@
     extracts        the date of each scope's extract that is read, or none
     new_extracts    those of them that were not applied before, or none
     all_extracts    the rows of all extracts, if some are left out
-    passed_over     the same, if some of those may never have been applied
+    earlier         those of them that a feature takes all the same, each with the date of its `next_extract`
     shows_absence   whether a key that it lacks is absent
     is_unique       whether it is known to have no key twice
     table_counts    the table's `live` rows and key `repeats`, if they were counted along with it -#}
 {% macro _new_batch() %}
     {{ return(dict({
         'rows': none, 'size': none, 'nullable': none, 'undated': 0, 'stale_rows': 0,
-        'extracts': none, 'new_extracts': none, 'all_extracts': none, 'passed_over': none,
+        'extracts': none, 'new_extracts': none, 'all_extracts': none, 'earlier': none,
         'shows_absence': false, 'is_unique': false, 'table_counts': none, 'findings': []
     }, **kwargs)) }}
 {% endmacro %}
@@ -252,12 +252,14 @@
     rosters        those to be written
     findings       what has been said against it so far; only a dry run goes on with `refusals`
     figures        further values for the log row, also for that of a refusal
+    released       rows that a feature had held back until others overtook them, with `held_from` and `held_until`
     is_change      whether the table or what is remembered changes; a feature sets it for its own state
     writes_state   whether a feature adds to its state even if nothing changes -#}
 {% macro _new_plan() %}
     {{ return(dict({
         'layout': none, 'batch': none, 'stored': none, 'candidates': none, 'changes': none, 'rosters': [],
-        'replacement': none, 'findings': [], 'refusals': [], 'figures': {}, 'is_change': false, 'writes_state': false
+        'replacement': none, 'findings': [], 'refusals': [], 'figures': {}, 'is_change': false, 'writes_state': false,
+        'released': none
     }, **kwargs)) }}
 {% endmacro %}
 

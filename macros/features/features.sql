@@ -3,8 +3,8 @@
     {{ return([
         dedup_merge._change_log_feature(),
         dedup_merge._erase_feature(),
-        dedup_merge._history_feature(),
         dedup_merge._quarantine_feature(),
+        dedup_merge._history_feature(),
         dedup_merge._grace_feature(),
         dedup_merge._checks_feature(),
         dedup_merge._watermark_feature(),

@@ -29,7 +29,10 @@ def test_collated_text(project, engine):
     }
     assert orders.rows() == [("A", 2, "X"), ("B", 2, "x")]
     [relation] = project.histories([orders])
-    assert project.sql(f"select v, s from {relation} order by k, v") == [(2, "X"), (0, "X"), (2, "x")]
+    versions = project.sql(
+        f"select v, s from {relation} where _valid_to is distinct from _valid_from order by k, _valid_from"
+    )
+    assert versions == [(1, "x"), (2, "x"), (2, "X"), (0, "X"), (2, "x")]
 
 
 @only("duckdb")

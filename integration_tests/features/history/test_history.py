@@ -3,33 +3,11 @@
 from datetime import datetime, timedelta
 
 import pytest
+from histories import FEED, SOUND, day, feed, sent, timeline
 
 from harness import assert_says, at, not_on_ducklake, only, smoke, thorough, transactional
 
-FEED = "id, day timestamp(6), s varchar"
 DROP = {"orders": ["history"]}
-SOUND = [{"dedup_merge.history_is_sound": {"name": "sound"}}]
-
-
-def day(number):
-    return datetime(2020, 1, number)
-
-
-def sent(*rows):
-    return [(id_, day(number), *values) for id_, number, *values in rows]
-
-
-def feed(project, **options):
-    return project.model(FEED, **{"recency": "day", "delete_when": "s = 'gone'", "history": True, **options})
-
-
-def timeline(model, columns="id, s", where="true"):
-    """Times as days of January 2020, and `run` for a run's."""
-
-    def shown(value):
-        return value if not isinstance(value, datetime) else value.day if value.year == 2020 else "run"
-
-    return [tuple(map(shown, row)) for row in model.intervals(columns, where)]
 
 
 @smoke
@@ -108,9 +86,10 @@ def test_turning_it_on_starts_from_rows_tombstones_and_remembered_deletes(projec
     orders.load(sent((1, 2, "a"), (2, 4, "gone")))
     orders.configure(history=True)
     orders.load(sent((1, 3, "b"), (4, 1, "late")), dedup_plan=True)
-    assert_says(orders.last.output, "Versions and removals that the history would gain: 2")
+    assert_says(orders.last.output, "The history would gain 5 versions and 3 removals.")
     assert "orders__dedup_history" not in project.relations()
     orders.run()
+    assert orders.log("versions_added") == [(None,), (None,), (5,)]
     started = [(2, "a", 2, 4, "marker"), (3, "a", 2, "run", "absence")]
     assert timeline(orders) == [
         (1, "a", 2, 3, "change"),
@@ -161,7 +140,7 @@ def test_purge_drops_ended_intervals_only_when_asked(project):
 
     orders.operate("purge", older_than_days=0, history=True)
     assert timeline(orders) == [(1, "c", "run", None, None), (3, "a", "run", None, None)]
-    assert orders.state("history", "id") == [(1,), (3,), (3,)]
+    assert orders.state("history", "id") == [(1,), (3,)]
 
 
 def test_a_history_that_never_began_has_nothing_to_purge(project):
@@ -189,7 +168,11 @@ def test_a_history_outlasts_its_run_log(project):
     orders.load(sent((1, 2, "b")))
     project.sql("drop table $schema.orders__dedup_runs; drop table $schema.orders__dedup_changes")
     orders.load(sent((1, 2, "corrected")), dedup_force={"orders": ["lost_state"]})
-    assert timeline(orders) == [(1, "a", 1, 2, "change"), (1, "corrected", 2, None, None)]
+    assert timeline(orders) == [
+        (1, "a", 1, 2, "change"),
+        (1, "b", 2, "run", "change"),
+        (1, "corrected", "run", None, None),
+    ]
     orders.operate("undo")
     assert timeline(orders) == [(1, "a", 1, 2, "change"), (1, "b", 2, None, None)]
 

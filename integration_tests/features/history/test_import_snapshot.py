@@ -4,6 +4,7 @@ import itertools
 from datetime import datetime
 
 import pytest
+from histories import as_of, now, timeline
 
 from harness import assert_says, at, in_order, only, rows_sql, smoke, thorough
 
@@ -30,10 +31,6 @@ def successor(project, name, strategy="timestamp", **options):
     dating = {"recency": "updated_at"} if strategy == "timestamp" else {"ignore_changes_in": "updated_at"}
     options = {"select": "select * from $schema.source", "on_absence": "delete", "history": True, **dating, **options}
     return project.model(name=name, **options)
-
-
-def now(project):
-    return project.sql("select cast(current_timestamp as timestamp(6))")[0][0].replace(tzinfo=None)
 
 
 def intervals_of_snapshot(project, name, hard_deletes, is_renamed):
@@ -164,3 +161,20 @@ def test_an_erased_key_is_skipped(project):
     orders.operate("erase", key=1)
     assert_says(orders.operate("import_snapshot", snapshot="old"), "imported 1 interval")
     assert set(orders.state("history", "id")) == {(2,)}
+
+
+@only("duckdb", "postgres")
+def test_a_future_time_is_no_handover_and_exact_copies_are_one(project):
+    orders = successor(project, "orders")
+    write_snapshot(project, "taken")
+    for rows in [(1, "a", "2020-01-01"), (2, "a", "2020-01-01")], [(1, "b", "2020-01-03"), (2, "b", "2062-01-01")]:
+        send(project, rows)
+        project.passes("snapshot")
+    project.sql("insert into $schema.taken select * from $schema.taken where id = 1")
+    orders.describe(data_tests=["dedup_merge.history_is_sound"])
+    orders.run()
+    assert_says(orders.operate("import_snapshot", snapshot="taken"), ["imported 4 intervals", "up to 2020-01-03"])
+    send(project, [(1, "c", "2020-01-05"), (2, "b", "2062-01-01")])
+    project.passes("build", "-s", "orders")
+    assert as_of(orders, 2, now(project)) == [["a", "a"], ["b", "c"]]
+    assert [row[1:3] for row in timeline(orders, where="id = 1")] == [("a", 1), ("b", 3), ("c", 5)]

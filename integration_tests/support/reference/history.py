@@ -1,46 +1,53 @@
-"""The rules of docs/history.md, one row at a time. Versions are replaced in place here, which the SQL never does.
+"""The rules of docs/history.md, one row at a time. Each key has a plain list of events, which is changed in place.
 
 A time is a number: a value of a column that is sent as a time, or RUN_TIME plus the number of a run.
+Earlier extracts are not modelled. Their own tests compare them with one run for each.
 """
 
 from collections import defaultdict
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
-from itertools import groupby
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 from math import inf
 
 from reference.rules import STORED, RefusedError, Table, pick
-from reference.withheld import RUN_TIME
+
+CLOSINGS = ("absence", "expiry")
 
 
-@dataclass
+@dataclass(eq=False)
 class Event:
     kind: str
-    time: int
     row: dict
-
-
-@dataclass
-class Life:
-    versions: dict = field(default_factory=dict)
-    closing: Event | None = None
-    returned_at: int | None = None
-    first_version: tuple = ()  # The one that returned.
+    own: int | None
+    seen: int
+    unsent: set = field(default_factory=set)
+    is_written: bool = False
+    is_supplied: bool | None = None  # Until it is settled.
+    is_late: bool = False
 
     @property
-    def events(self):
-        return [self.versions[version] for version in sorted(self.versions)] + [self.closing] * bool(self.closing)
+    def is_stored(self):
+        return self.is_supplied is not None
 
     @property
-    def end(self):
-        return max(event.time for event in self.events)
+    def time(self):
+        return self.seen if self.is_supplied or self.own is None else self.own
 
 
 @dataclass
 class TableWithHistory(Table):
-    lives: dict = field(default_factory=lambda: defaultdict(list))
-    rows_ever_kept: list = field(default_factory=list)
+    events: dict = field(default_factory=lambda: defaultdict(list))
     keeps_extra: bool = False
+    taken: set = field(default_factory=set)
+    has_earlier_extracts: bool = False  # In the last batch.
+    took_earlier_extracts: bool = False
+    last_columns: tuple = ()
+    is_ahead: bool = False
+
+    @property
+    def is_modelled(self):
+        return not (self.took_earlier_extracts or self.quarantine.has_released_to_history)
 
     @property
     def history_columns(self):
@@ -52,202 +59,209 @@ class TableWithHistory(Table):
         defaults = [*options.recency[:1], *["file"] * options.extracts]
         return options.valid_from or next((name for name in defaults if name in options.times), None)
 
-    def own_time(self, row):
-        time = row.get(self.time_column)
-        return self.now if time is None else time
-
-    def event(self, kind, time, row):
-        self.rows_ever_kept.append({name: row.get(name) for name in (*STORED, "extra")})
-        return Event(kind, time, self.rows_ever_kept[-1])
+    def draft(self, kind, row, seen, own=None, **more):
+        values = {name: row.get(name) for name in (*STORED, "extra")}
+        return Event(kind, values, own if own is not None and own <= self.now else None, seen, **more)
 
     def kept_elsewhere(self):
-        return [*self.rows_ever_kept, *super().kept_elsewhere()]
+        versions = [event.row for events in self.events.values() for event in events if event.kind == "version"]
+        return [*versions, *super().kept_elsewhere()]
 
     def erase(self, key):
         super().erase(key)
-        self.lives.pop(key, None)
-        self.rows_ever_kept = [row for row in self.rows_ever_kept if self.key(row) != key]
+        self.events.pop(key, None)
+        scopes = set(self.extracts)
+        self.taken = {(scope, date) for scope, date in self.taken if scope in scopes}
 
     def follow_columns(self, batch, extra_type):
         self.keeps_extra |= bool(extra_type)
+        self.had_extra = bool(self.extra_type)
         return super().follow_columns(batch, extra_type)
 
     def read_old_extras_as_numbers(self, extra_type):
         super().read_old_extras_as_numbers(extra_type)
-        for row in self.rows_ever_kept:
+        for row in self.kept_elsewhere():
             if isinstance(row["extra"], str):
                 if not row["extra"].isdigit():
                     raise RefusedError("clashes with the dropped column")
                 row["extra"] = int(row["extra"])
 
+    # When a run sees what it sees
+
+    def newest_extracts(self, batch):
+        applied, read = dict(self.extracts), super().newest_extracts(batch)
+        self.new_dates = {scope: date for scope, date in self.dates.items() if date != applied.get(scope)}
+        self.new_dates = {scope: date for scope, date in self.new_dates.items() if self.extracts.get(scope) == date}
+        counting = [row for row in batch if not self.options.scope or self.key(row) not in self.erased]
+        sent = {(pick(row, self.options.scope), row["file"]) for row in counting if self.options.extracts}
+        self.has_earlier_extracts = bool(sent - self.taken - set(self.dates.items()))
+        self.taken |= sent
+        return read
+
+    def seen_anew(self, row):
+        dates = self.new_dates if "file" in self.options.times else {}
+        return dates.get(pick(row, self.options.scope), self.now)
+
+    @property
+    def has_new_columns(self):
+        return self.last_columns not in [(), (self.sent, self.columns)]
+
+    def seen_in_change(self, row):
+        return self.seen_anew(row) if self.has_new_columns else self.seen_at(row)
+
     # What is added
 
-    def last_event(self, key):
-        return self.lives[key][-1].events[-1] if self.lives[key] else None
+    def add(self, key, following=None, late=()):
+        events = self.events[key] + [following] * bool(following)
+        self.slot_in(events, late)
+        self.fill(events)
+        news = [event for index, event in enumerate(events) if event.is_stored or self.is_news(events, index)]
+        for index, event in enumerate(news):
+            if not event.is_stored:
+                event.is_supplied = not self.own_time_counts(event, news[:index])
+                self.has_new_events = True
+            event.is_written = event.is_late = False
+        self.events[key] = news
 
-    def can_extend(self, key, version):
-        life = self.lives[key][-1] if self.lives[key] else None
-        return bool(life and not life.closing and life.versions and version > max(life.versions))
+    def lives(self, events):
+        lives = [[event] for event in events[:1]]
+        for before, event in pairwise(events):
+            goes_back = event.kind not in CLOSINGS and self.version(event.row) < self.version(before.row)
+            lives += [[]] * (before.kind in CLOSINGS or goes_back)
+            lives[-1].append(event)
+        return lives
 
-    def start_life(self, key, version=(), returned_at=None):
-        self.lives[key].append(Life(returned_at=returned_at, first_version=version))
+    def slot_in(self, events, late):
+        lives, placed = self.lives(events), []
+        ends = [max(event.time for event in life) for life in lives]
+        for draft in late if lives else []:
+            version = self.version(draft.row)
+            known = [
+                (e, life) for life in lives for e in life if e.kind not in CLOSINGS and self.version(e.row) == version
+            ]
+            sent = [name for name in self.compared if name not in draft.unsent]
+            repeats = [e for e, _ in known if draft.kind == "version" and pick(e.row, sent) == pick(draft.row, sent)]
+            if not repeats and not any(event.kind == "marker" for event, _ in known):
+                running = [life for life, end in zip(lives, ends, strict=True) if draft.own is None or draft.own <= end]
+                placed.append((draft, known[-1][1] if known else (running or lives[-1:])[0]))
+        for draft, life in placed:
+            life.append(draft)
+            life.sort(key=lambda event: (event.kind in CLOSINGS, self.version(event.row)))
+        events[:] = [event for life in lives for event in life]
 
-    def put(self, life, version, event):
-        """A correction keeps its version's time, unless it corrects that."""
-        known, name = life.versions.get(version), self.time_column
-        if known and event.kind == "version" and (name not in self.compared or known.row[name] == event.row[name]):
-            event.time = known.time
-        life.versions[version] = event
+    def fill(self, events):
+        lacks_extra = self.keeps_extra and "extra" not in self.sent
+        for index, event in enumerate(events):
+            is_untouched = all(other.is_stored for other in events[:index]) or event is events[-1]
+            if event.kind != "version" or event.is_written or (event.is_stored and is_untouched):
+                continue
+            is_between = any(other.is_stored for other in events[index:])
+            takes_extra = lacks_extra and not event.is_stored and (self.extra_type or is_between)
+            before = events[index - 1].row if index and events[index - 1].kind == "version" else {}
+            event.row.update({name: before.get(name) for name in [*event.unsent, *["extra"] * bool(takes_extra)]})
 
-    def add_written(self, key, winner, is_return):
-        row, last = self.rows[key], self.last_event(key)
-        version = self.version(row)
-        is_correction = self.options.recency and last and last.kind == "version" and self.version(last.row) == version
-        if not is_correction and not self.can_extend(key, version):
-            self.start_life(key, version, self.seen_at(winner) if is_return else None)
-        self.put(self.lives[key][-1], version, self.event("version", self.own_time(winner), row))
+    def is_news(self, events, index):
+        event, before = events[index], events[index - 1] if index else None
+        if event.is_late:
+            return not all(other.is_late for other in events[index:])
+        if before and before.is_supplied and before.seen > event.seen:
+            return True
+        follows_version = bool(before) and before.kind == "version"
+        if event.kind in CLOSINGS:
+            return follows_version
+        if event.kind == "marker":
+            return follows_version or bool(
+                self.options.recency and (not before or self.version(before.row) != self.version(event.row))
+            )
+        return not follows_version or before.row != event.row
 
-    def life_that_knows(self, key, version):
-        return next((life for life in reversed(self.lives[key]) if version in life.versions), None)
+    def own_time_counts(self, event, earlier):
+        if event.own is None or not earlier:
+            return event.own is not None
+        if event.kind == "version" and earlier[-1].kind in CLOSINGS:
+            return event.own > earlier[-1].time
+        if self.version(event.row) > self.version(earlier[-1].row) and not self.has_new_columns:
+            return True
+        return event.own > max((other.own for other in earlier if other.own is not None), default=-inf)
 
-    def add_unwritten(self, key, row, ends, life=None):
-        version, time = self.version(row), self.own_time(row)
-        if not life:
-            running = [life for life, end in zip(self.lives[key], ends, strict=False) if time <= end]
-            life = self.life_that_knows(key, version) or (running or self.lives[key][-1:])[0]
-        known = life.versions.get(version)
-        donor = self.life_that_knows(key, version)
-        unsent = [*row["unsent"], *["extra"] * ("extra" not in self.sent)]
-        row = {**row, **{name: donor.versions[version].row[name] for name in unsent if donor}}
-        kind = "marker" if self.is_marker(row) else "version"
-        if not known or (
-            known.kind == "version" and (kind == "marker" or pick(row, self.compared) != pick(known.row, self.compared))
-        ):
-            self.put(life, version, self.event(kind, time, row))
-
-    def close(self, key, kind, row):
-        if not self.options.recency:
-            self.start_life(key)
-        life = self.lives[key][-1]
+    def closing(self, key, kind, row):
         first_miss = self.grace.first_misses.get(key) if kind == "absence" else None
-        life.closing = life.closing or Event(kind, self.seen_at(row) if first_miss is None else first_miss, {})
+        return self.draft(kind, row, self.seen_in_change(row) if first_miss is None else first_miss)
 
     def apply_winner(self, key, ranked, run):
         before, winner = deepcopy(self.rows.get(key)), ranked[0]
-        ends = [life.end for life in self.lives[key]]
+        was_stale = self.is_stale(key, winner)
         action = super().apply_winner(key, ranked, run)
-        removes = action != "stale" and (self.is_marker(winner) or self.is_expired(winner))
-        if not removes and self.rows.get(key) != before:
-            self.add_written(key, winner, action in ("inserted", "restored"))
-        if self.options.recency:
-            versions = [next(rows) for _, rows in groupby(ranked, self.version)]
-            if removes:
-                self.add_removing_winner(key, winner, ends)
-            for row in versions if action == "stale" else versions[1:]:
-                if self.lives[key]:
-                    self.add_unwritten(key, self.as_tombstoned(key, row, action, winner), ends)
-        elif action == "deleted" and self.is_marker(winner):
-            self.start_life(key)
-            self.lives[key][-1].versions[()] = self.event("marker", self.own_time(winner), winner)
-        if removes and not self.is_marker(winner) and (self.options.recency or action == "deleted"):
-            self.close(key, "expiry", winner)
+        after, own, following = self.rows.get(key), winner.get(self.time_column), None
+        is_expired = not was_stale and not self.is_marker(winner) and self.is_expired(winner)
+        if not was_stale and (self.is_marker(winner) or is_expired):
+            if self.options.recency or action == "deleted":
+                kind = "expiry" if is_expired else "marker"
+                row = (before if self.options.tombstones and before else winner) if is_expired else winner
+                following = self.draft(kind, row, self.seen_in_change(winner), None if is_expired else own)
+        elif after != before:
+            level = [row for row in ranked if self.version(row) == self.version(after)]
+            unsent = set.intersection(*(row["unsent"] for row in level)) if level else set()
+            following = self.draft("version", after, self.seen_in_change(winner), own, unsent=unsent, is_written=True)
+        newest = self.version(following.row if following else winner)
+        versions = [next(rows) for _, rows in groupby(ranked, self.version)] if self.options.recency else []
+        late = [row for row in versions if action == "stale" or is_expired or self.version(row) < newest]
+        self.add(key, following, [self.late_draft(row) for row in late])
         return action
 
-    def add_removing_winner(self, key, winner, ends):
-        lives = self.lives[key]
-        is_new = not self.life_that_knows(key, self.version(winner))
-        if not lives or (lives[-1].closing and is_new and self.own_time(winner) > max(ends)):
-            self.start_life(key)
-        self.add_unwritten(key, winner, ends, None if lives[-1].closing else lives[-1])
-
-    def as_tombstoned(self, key, row, action, winner):
-        """The version that a tombstone took just before its marker has the values that were written."""
-        is_tombstoned = action == "deleted" and self.is_marker(winner) and key in self.rows
-        if is_tombstoned and not self.is_marker(row) and self.version(row) == self.version(self.rows[key]):
-            written = [name for name in self.sent if name not in self.updated or name in row["unsent"]]
-            return {**row, **{name: self.rows[key][name] for name in written}, "unsent": set()}
-        return row
+    def late_draft(self, row):
+        kind = "marker" if self.is_marker(row) else "version"
+        return self.draft(kind, row, self.seen_at(row), row.get(self.time_column), unsent=row["unsent"], is_late=True)
 
     def remove_unsent(self, key, cause, run):
-        self.close(key, cause, self.rows[key])
+        self.add(key, self.closing(key, cause, self.rows[key]))
         super().remove_unsent(key, cause, run)
 
-    def follow_table(self):
-        for key in {*self.rows, *self.lives}:
-            last, row = self.last_event(key), self.rows.get(key)
+    def follow_table(self, is_final):
+        is_dropped = self.had_extra and not self.extra_type
+        columns = STORED if is_dropped and not is_final else (*STORED, "extra")
+        for key in {*self.rows, *self.events}:
+            last, row = self.events[key][-1] if self.events[key] else None, self.rows.get(key)
             is_open = last and last.kind == "version"
-            if self.is_live(key) and not (is_open and pick(row, self.columns) == pick(last.row, self.columns)):
-                if not self.can_extend(key, self.version(row)):
-                    self.start_life(key, self.version(row), self.seen_at(row))
-                time = self.seen_at(row) if row.get(self.time_column) is None else row[self.time_column]
-                self.lives[key][-1].versions[self.version(row)] = self.event("version", time, row)
-            elif is_open and not self.is_live(key):
-                self.lives[key].append(Life(closing=Event("absence", self.seen_at(last.row), {})))
-
-    # Several extracts
-
-    def newest_extracts(self, batch):
-        self.applied = dict(self.extracts)
-        self.batch, self.read_rows = batch, super().newest_extracts(batch)
-        return self.read_rows
+            if self.is_live(key):
+                is_ahead = is_final and is_open and last.is_supplied and last.seen > self.seen_anew(row)
+                if is_ahead or not is_open or pick(row, columns) != pick(last.row, columns):
+                    own = row.get(self.time_column) if self.time_column in STORED else None
+                    self.add(key, self.draft("version", row, self.seen_anew(row), own, is_written=True))
+            elif is_open:
+                self.add(key, self.draft("absence", last.row, self.seen_anew(last.row)))
 
     def repair(self):
         """The history follows what was done to the table before it meets the batch."""
         super().repair()
-        at_hand, self.dates = self.dates, self.applied
-        self.follow_table()
-        self.dates = at_hand
-        self.one_run_each = self.replay_extracts()
-        if self.one_run_each:
-            self.options = replace(self.options, brake=(1, 0))
-
-    def replay_extracts(self):
-        options = self.options
-        rules_out = [options.recency, options.absence_where, options.markers, options.expiry, options.grace]
-        rules_out += [options.rules, options.filled, options.unsent, options.excluded, self.columns != self.sent]
-        if not options.extracts or options.on_absence == "ignore" or any(rules_out):
-            return None
-        is_newer = [row["file"] > self.applied.get(pick(row, options.scope), -inf) for row in self.batch]
-        pending = [row for row, new in zip(self.batch, is_newer, strict=True) if new or row in self.read_rows]
-        pending = [row for row in pending if self.key(row) not in self.erased]
-        if len({row in self.read_rows for row in pending}) < 2:
-            return None
-        copy = deepcopy(self)
-        copy.options, copy.extracts = replace(options, on_null_key="allow"), dict(self.applied)
-        for date in sorted({row["file"] for row in pending}):
-            copy.load([row for row in pending if row["file"] == date], self.now - RUN_TIME, self.extra_type)
-        return copy
+        self.follow_table(is_final=False)
 
     def load(self, batch, run, extra_type=None):
-        options = self.options
+        self.has_new_events, is_first = False, not self.last_columns
         counts = super().load(batch, run, extra_type)
-        if self.one_run_each:
-            self.lives, self.rows_ever_kept = self.one_run_each.lives, self.one_run_each.rows_ever_kept
-            self.follow_table()
-        self.options, self.one_run_each = options, None
+        if self.had_extra != bool(self.extra_type) or (self.is_ahead and self.new_dates):
+            self.follow_table(is_final=True)
+        is_dated = self.options.extracts and "file" in self.options.times
+        self.is_ahead = is_dated and not self.new_dates and (self.is_ahead or (self.has_new_events and not is_first))
+        self.last_columns = (self.sent, self.columns)
+        self.took_earlier_extracts |= self.has_earlier_extracts
         return counts
 
     # What is read
 
     def timeline(self, key):
         """Each event with the time at which it takes effect."""
-        latest, ended = None, None
-        for life in self.lives[key]:
-            for event in life.events:
-                time = event.time
-                is_first = life.versions.get(life.first_version) is event
-                if is_first and life.returned_at and ended is not None and time <= ended:
-                    time = life.returned_at
-                latest = time if latest is None else max(latest, time)
-                yield event, latest
-            ended = life.end if ended is None else max(ended, life.end)
+        events, latest = self.events[key], -inf
+        for index, event in enumerate(events):
+            latest = max(latest, min(later.time for later in events[index:]) if event.is_supplied else event.time)
+            yield event, latest
 
     def intervals(self):
         options = self.options
         uncompared = [*options.recency, *options.ignored, *options.excluded, self.time_column]
         compared = [name for name in self.history_columns if name not in uncompared]
         intervals = []
-        for key in self.lives:
+        for key in self.events:
             current = None
             for event, time in self.timeline(key):
                 if current and event.kind == "version" and pick(event.row, compared) == pick(current, compared):

@@ -343,7 +343,7 @@ class Table:
                 self.extracts.pop(value, None)
         for kept in (self.rows, self.deletes, self.senders, self.grace.first_misses):
             kept.pop(key, None)
-        self.quarantine.drop(self, {key})
+        self.quarantine.drop(self, {key}, stays=False)
         self.erased.add(key)
 
     def let_through(self, rows, run, counts):
@@ -351,6 +351,8 @@ class Table:
         options = self.options
         is_feed = options.recency and options.on_absence == "ignore" and not options.extracts
         released = self.quarantine.release(self) if is_feed else []
+        if not is_feed:
+            self.quarantine.judge_overtaken(self)
         bad = [row for row in rows if self.broken_rules(row)]
         good = [(row, run) for row in rows if row not in bad] + [(held.row, held.last_seen) for held in released]
         self.quarantine.hold(self, bad, run)
@@ -465,6 +467,7 @@ class Table:
         if is_old and (missed or counts["inserted"] or counts["restored"]):
             self.objections.append("looks like an old extract")
         self.raise_objections()
+        self.quarantine.release_overtaken()
         self.grace.first_misses = {key: time for key, time in self.grace.first_misses.items() if self.is_live(key)}
         counts.update(deleted=len(absent) + len(expired), missing=len(self.grace.first_misses))
         return dict(+counts)

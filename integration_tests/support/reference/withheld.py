@@ -11,11 +11,15 @@ class Held:
     rules: str
     first_seen: int
     last_seen: int
+    since: int
+    until: int | None = None  # With a history, a row that is overtaken stays.
+    passes: bool = False
 
 
 @dataclass
 class Quarantine:
     held: list = field(default_factory=list)
+    has_released_to_history: bool = False
 
     def release(self, table):
         """Judges the held rows again, and takes out those that pass."""
@@ -25,26 +29,46 @@ class Quarantine:
         self.held = [held for held in self.held if held.rules]
         return released
 
+    def judge_overtaken(self, table):
+        for held in self.held:
+            held.passes = not table.broken_rules(held.row)
+
+    def release_overtaken(self):
+        staying = [held for held in self.held if not held.passes or held.until is None]
+        self.has_released_to_history |= staying != self.held
+        self.held = staying
+
     def hold(self, table, rows, run):
         """Of rows that differ only where an update does not look, the lowest of the latest batch is kept."""
-        candidates = [*self.held, *(Held(row, table.broken_rules(row), run, run) for row in rows)]
+        candidates = [*self.held, *(Held(row, table.broken_rules(row), run, run, table.seen_at(row)) for row in rows)]
         self.held = []
         for held in sorted(candidates, key=lambda held: (-held.last_seen, table.value_order(held.row))):
-            if same := [kept for kept in self.held if table.is_same_row(kept.row, held.row)]:
+            same = [kept for kept in self.held if table.is_same_row(kept.row, held.row)]
+            if same := [kept for kept in same if table.options.recency or touch(kept, held)]:
                 same[0].first_seen = min(same[0].first_seen, held.first_seen)
+                same[0].since = min(same[0].since, held.since)
             else:
                 self.held.append(held)
 
     def supersede(self, table, good, seen):
-        self.held = [
-            held
-            for held in self.held
-            if table.key(held.row) != table.key(good)
-            or (table.version(good), seen) <= (table.version(held.row), held.last_seen)
-        ]
+        for held in [held for held in self.held if table.key(held.row) == table.key(good)]:
+            is_corrected = table.options.recency and table.version(good) == table.version(held.row)
+            if (table.version(good), seen) > (table.version(held.row), held.last_seen):
+                self.overtake(table, held, stays=not is_corrected)
 
-    def drop(self, table, keys):
-        self.held = [held for held in self.held if table.key(held.row) not in keys]
+    def drop(self, table, keys, stays=True):
+        for held in [held for held in self.held if table.key(held.row) in keys]:
+            self.overtake(table, held, stays)
+
+    def overtake(self, table, held, stays):
+        if not (stays and table.options.history):
+            self.held = [other for other in self.held if other is not held]
+        elif held.until is None:
+            held.until = table.seen_at(held.row)
+
+
+def touch(one, other):
+    return all(first.until is None or second.since <= first.until for first, second in [(one, other), (other, one)])
 
 
 def hours_at(time):

@@ -42,14 +42,14 @@
 
 
 {#- A lake takes no collation, not even the plain one that our comparisons leave on a text. -#}
-{% macro duckdb___create_commented(run, purpose, table, comment, select) %}
+{% macro duckdb___create_commented(run, purpose, head, table, comment, select) %}
     {% if not adapter.is_ducklake(run.target) %}
-        {{ return(dedup_merge.default___create_commented(run, purpose, table, comment, select)) }}
+        {{ return(dedup_merge.default___create_commented(run, purpose, head, table, comment, select)) }}
     {% endif %}
     {% set rows = dedup_merge._scratch(run, 'state', select) %}
     {% set definitions = dedup_merge._list(dedup_merge._describe(run, rows), '{quoted} {type}') %}
     {% do dedup_merge._execute(run, purpose, [
-        'create table ' ~ table ~ ' (' ~ definitions ~ ')',
+        head ~ ' ' ~ table ~ ' (' ~ definitions ~ ')',
         dedup_merge._comment_sql('table ' ~ table, comment),
         'insert into ' ~ table ~ ' select * from ' ~ rows
     ]) %}

@@ -42,8 +42,21 @@
 {#- `=` cannot find NULL, so each pattern of NULLs has a branch of its own, of which a row enters one.
     OFFSET keeps the planner from turning this back into a scan. -#}
 {% macro postgres___probe_join_sql(match, rows, alias, outer) %}
+        left join {{ dedup_merge._postgres_probes_sql(match, rows, outer) | trim }} as {{ alias }} on true
+{% endmacro %}
+
+
+{% macro postgres___matching_rows_sql(match, rows, keys, condition, order) %}
+    {% set ending = dedup_merge._order_by(order) ~ ' limit 1' if order else 'offset 0' %}
+        select probed.*
+        from {{ keys }} as listed
+        cross join {{ dedup_merge._postgres_probes_sql(match, rows, 'listed', condition, ending) | trim }} as probed
+{% endmacro %}
+
+
+{% macro _postgres_probes_sql(match, rows, outer, condition=none, ending='offset 0') %}
     {% set tests = {none: '{0} = {1}', 0: '{1} is not null and {0} = {1}', 1: '{1} is null and {0} is null'} %}
-        left join lateral (
+        lateral (
         {% for pattern in range(2 ** (match.nullable | length)) %}
             {% set conditions = [] %}
             {% for column in match.columns %}
@@ -51,9 +64,9 @@
                 {% do conditions.append(tests[bit].format('probed.' ~ column.slot, outer ~ '.' ~ column.slot)) %}
             {% endfor %}
             {{ 'union all' if not loop.first }}
-            (select * from {{ rows }} as probed {{ dedup_merge._where(*conditions) }} offset 0)
+            (select * from {{ rows }} as probed {{ dedup_merge._where(*conditions + [condition]) }} {{ ending }})
         {% endfor %}
-        ) as {{ alias }} on true
+        )
 {% endmacro %}
 
 

@@ -32,8 +32,8 @@
 
 
 {#- A comment of its own would be a further commit. -#}
-{% macro trino___create_commented(run, purpose, table, comment, select) %}
-    {% set create = 'create table ' ~ table ~ ' comment ' ~ dedup_merge._literal(comment) ~ run.side_table_options %}
+{% macro trino___create_commented(run, purpose, head, table, comment, select) %}
+    {% set create = head ~ ' ' ~ table ~ ' comment ' ~ dedup_merge._literal(comment) ~ run.side_table_options %}
     {% do dedup_merge._execute(run, purpose, create ~ ' as\n' ~ dedup_merge._readable(select)) %}
 {% endmacro %}
 

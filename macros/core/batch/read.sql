@@ -111,7 +111,6 @@
         extracts=newest,
         new_extracts=dedup_merge._subset('new_extracts', newest, 'is_new') if counted.new_extracts else none,
         all_extracts=batch.rows if counted.read_rows < batch.size else none,
-        passed_over=batch.rows if may_skip_new else none,
         shows_absence=batch.shows_absence and not is_only_old,
         findings=findings
     )) }}

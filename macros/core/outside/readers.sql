@@ -9,6 +9,13 @@
 {% endmacro %}
 
 
+{#- Whether it stands for the rows that a unit test gives, which have no state. -#}
+{% macro _is_fixture(name, relation) %}
+    {% do dedup_merge._assert_relation(name, relation) %}
+    {{ return(execute and relation.is_cte and model.resource_type == 'unit_test') }}
+{% endmacro %}
+
+
 {#- A deferred model is in another schema, so failing that its name alone counts. -#}
 {% macro _our_model_at(relation) %}
     {% set named = dedup_merge._our_models() | selectattr('alias', 'equalto', relation.identifier) | list %}
@@ -64,8 +71,7 @@
     `columns_in` is a macro that takes a dialect, and gives the log's own columns with their types. A log that an
     `option` keeps also has those of the model. -#}
 {% macro _log_of(relation, suffix, columns_in, option=none) %}
-    {% do dedup_merge._assert_relation(suffix, relation) %}
-    {% if execute and relation.is_cte and model.resource_type == 'unit_test' %}
+    {% if dedup_merge._is_fixture(suffix, relation) %}
         {{ return(dedup_merge._empty_log(relation, suffix, columns_in, option)) }}
     {% endif %}
     {% set log, is_missing = dedup_merge._state_of(relation, suffix) %}

@@ -8,8 +8,9 @@
 {% endmacro %}
 
 
-{#- Rows with the table's columns, and `seen_at` in this type. `extracts` has at most one row for each scope. -#}
-{% macro _with_seen_at(run, layout, type, rows, extracts) %}
+{#- Rows with the table's columns, and `seen_at` or another `name` in this type.
+    `extracts` has at most one row for each scope. -#}
+{% macro _with_seen_at(run, layout, type, rows, extracts, name='seen_at') %}
     {% set dated, now = dedup_merge._extract_time(layout), dedup_merge._now_sql(run, type) %}
     {% set is_dated = extracts and dated and not layout.scope | select('in', layout.unstored) | list %}
     {% set date = is_dated and ('extracts.' ~ dated.slot if layout.scope
@@ -17,7 +18,7 @@
     {% set select %}
         select
             undated.*,
-            {{ 'coalesce(' ~ dedup_merge._cast(date, type) ~ ', ' ~ now ~ ')' if date else now }} as seen_at
+            {{ 'coalesce(' ~ dedup_merge._cast(date, type) ~ ', ' ~ now ~ ')' if date else now }} as {{ name }}
         from {{ rows }} as undated
         {% if is_dated and layout.scope %}
         {{ dedup_merge._lookup_join(dedup_merge._new_match(layout.scope), extracts, 'extracts', 'undated') }}

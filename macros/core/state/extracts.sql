@@ -78,12 +78,13 @@
 {% endmacro %}
 
 
-{% macro _applied_extracts(run, layout) %}
-    {% set existing = dedup_merge._state_columns(run, 'extracts') %}
+{#- A feature may keep a list of its own in the same form. -#}
+{% macro _applied_extracts(run, layout, suffix='extracts') %}
+    {% set existing = dedup_merge._state_columns(run, suffix) %}
     {% set select %}
         select
             {{ dedup_merge._kept_values_sql(dedup_merge._extract_columns(layout), existing) }}
-        from {{ dedup_merge._state(run, 'extracts') }}
+        from {{ dedup_merge._state(run, suffix) }}
         {{ dedup_merge._where(dedup_merge._is_credible_sql(run, existing)) }}
     {% endset %}
     {{ return(dedup_merge._cte('applied', select)) }}

@@ -3,7 +3,7 @@
 
 
 {% macro _format_version() %}
-    {{ return(2) }}
+    {{ return(3) }}
 {% endmacro %}
 
 
@@ -20,7 +20,7 @@
         live_before=count, live_after=count, totals=text, seconds=dialect.double,
         is_partial=flag, changed=flag, changes_kept=flag, is_reverted=flag,
         shape=text, open_write=text, removed_by_repair=count, table_version=count, quarantined=count, missing=count,
-        amended_by=text, followed=text, state_tables=text
+        amended_by=text, followed=text, state_tables=text, versions_added=count
     ) %}
     {{ return(columns) }}
 {% endmacro %}

@@ -12,7 +12,7 @@
         {% do dedup_merge._ensure_own_schema(run) %}
     {% endif %}
     {% set table, comment = dedup_merge._state(run, suffix), dedup_merge._state_comment(run, suffix) %}
-    {% do dedup_merge._seam('_create_commented')(run, 'add to ' ~ suffix, table, comment, select) %}
+    {% do dedup_merge._seam('_create_commented')(run, 'add to ' ~ suffix, 'create table', table, comment, select) %}
     {% do run.session.state.append(suffix) %}
     {% do dedup_merge._seam('_key_state_table')(run, suffix) %}
     {% if not run.is_atomic %}
@@ -21,9 +21,9 @@
 {% endmacro %}
 
 
-{#- Stores a SELECT as a side table that has this comment. -#}
-{% macro default___create_commented(run, purpose, table, comment, select) %}
-    {% set create = 'create table ' ~ table ~ run.side_table_options ~ ' as\n' %}
+{#- Stores a SELECT as a side table that has this comment. `head` is the start of the statement. -#}
+{% macro default___create_commented(run, purpose, head, table, comment, select) %}
+    {% set create = head ~ ' ' ~ table ~ run.side_table_options ~ ' as\n' %}
     {% do dedup_merge._execute(run, purpose, create ~ dedup_merge._readable(select)) %}
     {% do dedup_merge._send_with_next(run, 'comment', dedup_merge._comment_sql('table ' ~ table, comment)) %}
 {% endmacro %}
@@ -45,6 +45,18 @@
 {#- Adds rows to a state table, which is made or widened to fit. `columns` are the model's, read by slot from `rows`.
     `more` maps the table's own columns to their SQL, beside or in place of the three that each has. -#}
 {% macro _append_state(run, suffix, columns, rows, more={}) %}
+    {% set names, select = dedup_merge._rows_for_state(run, suffix, columns, rows, more) %}
+    {% if suffix not in run.session.state %}
+        {{ return(dedup_merge._create_state(run, suffix, select)) }}
+    {% endif %}
+    {% do dedup_merge._fit_state(run, suffix, columns) %}
+    {% set insert = 'insert into ' ~ dedup_merge._state(run, suffix) ~ ' (' ~ names ~ ')\n' %}
+    {% do dedup_merge._execute(run, 'add to ' ~ suffix, insert ~ dedup_merge._readable(select)) %}
+{% endmacro %}
+
+
+{#- Returns the names of those columns in the table, and a SELECT of them. -#}
+{% macro _rows_for_state(run, suffix, columns, rows, more) %}
     {% set prefix = run.state_tables[suffix].prefix %}
     {% set own = dict({
         'format_version': dedup_merge._format_version(),
@@ -59,13 +71,28 @@
             {{ dedup_merge._lines(dedup_merge._each(columns, 'cast({slot} as {type}){collate} as {quoted}')) }}
         from {{ rows }}
     {% endset %}
-    {% if suffix not in run.session.state %}
-        {{ return(dedup_merge._create_state(run, suffix, select)) }}
+    {{ return((prefix ~ own | join(', ' ~ prefix) ~ ', ' ~ dedup_merge._list(columns, '{quoted}'), select)) }}
+{% endmacro %}
+
+
+{#- Takes a state table to a later format in one step, with the rows of a scratch table in place of its own.
+    Where views would block that, it is altered, and `renamed` has the new names of its own columns. -#}
+{% macro _rewrite_state(run, suffix, columns, rows, more, renamed) %}
+    {% set table, prefix = dedup_merge._state(run, suffix), run.state_tables[suffix].prefix %}
+    {% if not run.dialect.views_block_drop %}
+        {% set _, select = dedup_merge._rows_for_state(run, suffix, columns, rows, more) %}
+        {% set comment, create = dedup_merge._state_comment(run, suffix), dedup_merge._seam('_create_commented') %}
+        {{ return(create(run, 'add to ' ~ suffix, 'create or replace table', table, comment, select)) }}
     {% endif %}
-    {% do dedup_merge._fit_state(run, suffix, columns) %}
-    {% set names = prefix ~ own | join(', ' ~ prefix) ~ ', ' ~ dedup_merge._list(columns, '{quoted}') %}
-    {% set insert = 'insert into ' ~ dedup_merge._state(run, suffix) ~ ' (' ~ names ~ ')\n' %}
-    {% do dedup_merge._execute(run, 'add to ' ~ suffix, insert ~ dedup_merge._readable(select)) %}
+    {% for old, new in renamed.items() %}
+        {% do dedup_merge._alter(run, table, 'rename column ' ~ prefix ~ old ~ ' to ' ~ prefix ~ new) %}
+    {% endfor %}
+    {% set existing = dedup_merge._names(dedup_merge._state_columns(run, suffix)) %}
+    {% for column in dedup_merge._describe(run, rows) if column.name in more and prefix ~ column.name not in existing %}
+        {% do dedup_merge._alter(run, table, 'add column ' ~ prefix ~ column.name ~ ' ' ~ column.type) %}
+    {% endfor %}
+    {% do dedup_merge._forget(run, [suffix], 'is not null') %}
+    {% do dedup_merge._append_state(run, suffix, columns, rows, more) %}
 {% endmacro %}
 
 
@@ -100,15 +127,17 @@
 {% endmacro %}
 
 
-{#- Where users' views would block a drop, a table that is still in use stays as long as its columns fit. -#}
+{#- Where users' views would block a drop, a table that is still in use stays as long as its columns fit.
+    Protected state keeps the columns that the model once had. -#}
 {% macro _must_stay(run, layout, suffix) %}
     {% set state_table = run.state_tables[suffix] %}
     {% if not run.dialect.views_block_drop or not run.settings.get(state_table.option) %}
         {{ return(false) }}
     {% endif %}
     {% set wanted = dedup_merge._each(state_table.copies(layout), '{name} {type}') %}
-    {% for column in dedup_merge._state_columns(run, suffix)
-        if not column.name.startswith(state_table.prefix) and column.name ~ ' ' ~ column.type not in wanted %}
+    {% set names = dedup_merge._names(state_table.copies(layout)) %}
+    {% for column in dedup_merge._state_columns(run, suffix) if (column.name in names or not state_table.guard)
+        and not column.name.startswith(state_table.prefix) and column.name ~ ' ' ~ column.type not in wanted %}
         {{ return(false) }}
     {% endfor %}
     {{ return(true) }}

@@ -15,10 +15,8 @@
     {% set keys = dedup_merge._scratch(run, 'erased', finding) %}
     {% set counting = 'select coalesce(sum(copies), 0) as copies from ' ~ keys %}
     {% set count = dedup_merge._figures(run, 'count erased rows', counting).copies %}
-    {% set may_stack = batch.passed_over and count < candidates.batch_size %}
-    {% set batch = dict(batch, passed_over=may_stack and dedup_merge._unerased(run, layout, batch.passed_over)) %}
     {% if not count %}
-        {{ return(dict(plan, batch=batch)) }}
+        {{ return(plan) }}
     {% endif %}
     {% set extracts = batch.new_extracts and dedup_merge._extracts_of_others(run, layout, batch, keys) %}
     {% set batch = dict(batch, stale_rows=batch.stale_rows + count, new_extracts=extracts) %}

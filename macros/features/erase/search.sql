@@ -5,7 +5,8 @@
     Without dedup_extracted_at nothing says what remembered scopes mean, and no run will read them again. -#}
 {% macro _rows_of_keys(run, layout, suffix, digests) %}
     {% set state_table, shape = run.state_tables[suffix], layout.shape %}
-    {% set numbered = {'extracts': ('scope', shape.extracts[1:]), 'groups': ('group', shape.groups)} %}
+    {% set scopes = ('scope', shape.extracts[1:]) %}
+    {% set numbered = {'extracts': scopes, 'taken': scopes, 'groups': ('group', shape.groups)} %}
     {% if not state_table.has_keys %}
         {{ return(false) }}
     {% elif suffix == 'extracts' and not shape.extracts %}

@@ -9,7 +9,7 @@
     {% set own = ['count(*) over ()', time(run, 'valid_from'), time(run, 'valid_to'), 'ended_by'] %}
     {% set source = dedup_merge._stored_intervals(layout, history) ~ ' as intervals where ' ~ is_key %}
     {% set shown = own + dedup_merge._shown_sql(columns, 'intervals') %}
-    {% set rows = dedup_merge._sample(run, shown, source, ['position_in_key desc'], 40) | reverse | list %}
+    {% set rows = dedup_merge._sample(run, shown, source, ['ordinal desc'], 40) | reverse | list %}
     {% if not rows %}
         {{ return([]) }}
     {% endif %}

@@ -1,4 +1,7 @@
 {% macro history(relation) %}
+    {% if dedup_merge._is_fixture('history', relation) %}
+        {{ return(dedup_merge._open_intervals_of_fixture(relation)) }}
+    {% endif %}
     {% set run, layout, history = dedup_merge._history_of('history', relation) %}
     {% if not history %}
         {{ return(dedup_merge._history_stand_in(relation)) }}
@@ -16,10 +19,13 @@
 
 
 {% macro as_of(relation, time=none) %}
-    {% set run, layout, history = dedup_merge._history_of('as_of', relation) %}
+    {% set is_fixture = dedup_merge._is_fixture('as_of', relation) %}
+    {% set run, layout, history = (none, none, none) if is_fixture else dedup_merge._history_of('as_of', relation) %}
     {% if execute and (not time or time is number or not time | string | trim) %}
         {% set expected = "SQL for a time, such as \"timestamp '2026-03-03 12:00:00'\"" %}
         {% do dedup_merge._bad_value('dedup_merge.as_of', 'the time', time, expected) %}
+    {% elif is_fixture %}
+        {{ return(relation) }}
     {% elif not history %}
         {{ return(dedup_merge._history_stand_in(relation)) }}
     {% endif %}
@@ -27,11 +33,24 @@
     {% set select %}
         select
             {{ dedup_merge._lines(dedup_merge._each(history.columns, '{slot} as {quoted}')) }}
-        from {{ dedup_merge._stored_intervals(layout, history) }}
-        where valid_from <= {{ moment }}
-            and (valid_to is null or valid_to > {{ moment }})
+        from {{ dedup_merge._versions_at(layout, history, moment) }}
     {% endset %}
     {{ return(dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), 'as_of')) }}
+{% endmacro %}
+
+
+{#- Each row that a unit test gives has held from before any time that it may ask for. -#}
+{% macro _open_intervals_of_fixture(relation) %}
+    {% set dialect = dedup_merge._tested_dialect('dedup_merge.history') %}
+    {% set select %}
+        select
+            given.*,
+            {{ dedup_merge._typed_literal('1900-01-01 00:00:00', dialect.timestamp) }} as _valid_from,
+            {{ dedup_merge._cast('null', dialect.timestamp) }} as _valid_to,
+            {{ dedup_merge._cast('null', dialect.varchar) }} as _ended_by
+        from {{ relation }} as given
+    {% endset %}
+    {{ return(dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), 'history')) }}
 {% endmacro %}
 
 
@@ -52,7 +71,6 @@
 {#- Returns a run, a layout and the history of the model that `relation` names. They are none while dbt parses,
     or compiles before the model is built. -#}
 {% macro _history_of(macro, relation) %}
-    {% do dedup_merge._assert_relation(macro, relation) %}
     {% if not execute %}
         {{ return((none, none, none)) }}
     {% endif %}

@@ -11,14 +11,15 @@
         {{ return(dedup_merge._no_applied_run_sql(run)) }}
     {% endif %}
     {% set layout = dedup_merge._logged_layout(run, run.past.shape) %}
-    {% set intervals = dedup_merge._stored_intervals(layout, dedup_merge._open_history(run, layout)) %}
+    {% set history, rows = dedup_merge._open_history(run, layout), dedup_merge._table_rows(run, layout.columns) %}
+    {% set now = dedup_merge._moment_sql(run, dedup_merge._time_literal(run.started, run.dialect), history.time_type) %}
     {% set naming %}
         select
             fault as dedup_problem,
             {{ dedup_merge._list(layout.key, '{slot} as {quoted}') }},
             valid_from as _valid_from,
             valid_to as _valid_to
-        from {{ dedup_merge._unsound_keys(layout, intervals, dedup_merge._table_rows(run, layout.columns)) }}
+        from {{ dedup_merge._unsound_keys(layout, history, rows, now) }}
     {% endset %}
     {% set select %}
         select *

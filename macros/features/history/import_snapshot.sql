@@ -18,46 +18,86 @@
 
 {#- The log is told last, since by it the imported events count. -#}
 {% macro _import(run, layout, node) %}
-    {% set history = dedup_merge._open_history(run, layout) %}
+    {% set history = dedup_merge._with_format_2_copied(run, dedup_merge._open_history(run, layout)) %}
     {% set rows, notes = dedup_merge._read_snapshot(run, layout, history, node) %}
-    {% set intervals = dedup_merge._subset('snapshot_intervals', rows, 'not is_deletion') %}
-    {% set intervals = dedup_merge._without_barred_keys(run, layout, intervals) %}
+    {% set kept = dedup_merge._without_barred_keys(run, layout, dedup_merge._subset('kept', rows, 'not is_deletion')) %}
+    {% set intervals = dedup_merge._without_copies(layout, history, kept) %}
     {% do dedup_merge._reject_overlaps(run, layout, node, intervals) %}
-    {% set latest = 'max(coalesce(valid_to, valid_from))' %}
-    {% set finding_end = 'select ' ~ dedup_merge._cast(latest, run.dialect.varchar) ~ ' from ' ~ rows %}
-    {% set until = dedup_merge._query(run, 'find the latest time', finding_end)[0][0] %}
-    {% if until is none %}
-        {% do dedup_merge._give_up(run, 'the snapshot ' ~ node.name ~ ' is empty. Nothing was written.') %}
-    {% endif %}
-    {#- An open interval lasts until the model's first word on its key. Of a key that the model lacks, it ends at
-        once. -#}
-    {% set own_keys = dedup_merge._keys_of('own_keys', layout.key, dedup_merge._own_events(history)) %}
-    {% set select %}
-        select
-            {{ dedup_merge._list(history.columns, 'intervals.{slot}') }},
-            valid_from,
-            case
-                when valid_to is null and own.found is null
-                    then {{ dedup_merge._typed_literal(until, history.time_type) }}
-                else valid_to
-            end as valid_to,
-            case when valid_to is null then 'absence' else 'change' end as ended_by,
-            case when valid_to is null then 2 else 1 end as position_in_key
-        from {{ intervals }} as intervals
-        {{ dedup_merge._lookup_join(dedup_merge._new_match(layout.key), own_keys, 'own', 'intervals') }}
-    {% endset %}
-    {% set ended = dedup_merge._cte('ended', select) %}
-    {% set select = dedup_merge._events_of_intervals_sql(run, layout, history, ended, is_imported=true) %}
-    {% set events = dedup_merge._scratch(run, 'events', select) %}
+    {% set until = dedup_merge._latest_time_of(run, history, node, rows) %}
+    {% set events = dedup_merge._scratch(
+        run, 'events', dedup_merge._imported_events_sql(run, layout, history, intervals, until)
+    ) %}
     {% set count = dedup_merge._count(run, 'intervals', intervals) %}
-    {% do dedup_merge._purge_where(run, dedup_merge._state(run, 'history'), '_dedup_life < 0') %}
+    {% if history.migrated %}
+        {% do dedup_merge._upgrade_history(run, history, history.migrated) %}
+    {% endif %}
+    {% do dedup_merge._purge_where(run, dedup_merge._state(run, 'history'), '_dedup_ordinal < 0') %}
     {% do dedup_merge._keep_events(run, layout, history, events) %}
-    {% set timeline = dict(layout.shape.timeline, imported={'snapshot': node.name, 'until': until}) %}
+    {% set timeline = dict(history.timeline, imported={'snapshot': node.name, 'until': until}) %}
     {% do dedup_merge._replace_logged_shape(run, dict(layout.shape, timeline=timeline)) %}
     {% do dedup_merge._commit(run) %}
     {% set news = 'imported ' ~ dedup_merge._counted(count, 'interval') ~ ' from ' ~ node.name ~ '.' %}
     {% set handover = 'The snapshot answers up to ' ~ until ~ ', and the model from then on.' %}
     {% do dedup_merge._say(run.name, news, [handover] + notes + ['Build the models that read the history again.']) %}
+{% endmacro %}
+
+
+{#- A snapshot has exact copies of a row where its source once had. -#}
+{% macro _without_copies(layout, history, intervals) %}
+    {% set order = ['valid_from', 'valid_to'] + dedup_merge._seam('_value_order_sql')(history.columns, 'events') %}
+    {% set window = dedup_merge._by_key(layout, order | join(', ')) %}
+    {% set select %}
+        select events.*, rank() over ({{ window }}) = row_number() over ({{ window }}) as is_first
+        from {{ intervals }} as events
+    {% endset %}
+    {{ return(dedup_merge._subset('snapshot_intervals', dedup_merge._cte('copies', select), 'is_first')) }}
+{% endmacro %}
+
+
+{#- As text. A time in the future would hide all that the model sees until then. -#}
+{% macro _latest_time_of(run, history, node, rows) %}
+    {% set now = dedup_merge._now_sql(run, history.time_type) %}
+    {% set latest = 'max(case when valid_to <= {0} then valid_to when valid_from <= {0} then valid_from end)' %}
+    {% set select = 'select ' ~ dedup_merge._cast(latest.format(now), run.dialect.varchar) ~ ', count(*) from '
+        ~ rows %}
+    {% set until, count = dedup_merge._query(run, 'find the latest time', select)[0] %}
+    {% if until is none %}
+        {% set problem = ' has only times in the future.' if count else ' is empty.' %}
+        {% do dedup_merge._give_up(run, 'the snapshot ' ~ node.name ~ problem ~ ' Nothing was written.') %}
+    {% endif %}
+    {{ return(until) }}
+{% endmacro %}
+
+
+{#- A version for each interval, and an absence for each that nothing follows at once. An open one lasts until the
+    model's first word on its key. Of a key that the model lacks, it ends at the handover, `until`. -#}
+{% macro _imported_events_sql(run, layout, history, intervals, until) %}
+    {% set own_keys = dedup_merge._keys_of('own_keys', layout.key, dedup_merge._own_events(history)) %}
+    {% set handover = dedup_merge._typed_literal(until, history.time_type) %}
+    {% set numbering %}
+        select
+            events.*,
+            coalesce(valid_to, case when own.found is null then {{ handover }} end) as ends_at,
+            lead(valid_from) over in_order as next_start,
+            row_number() over in_order
+                - count(*) over ({{ dedup_merge._partition_by(layout.key, 'events.{slot}') }}) - 1 as turn
+        from {{ intervals }} as events
+        {{ dedup_merge._lookup_join(dedup_merge._new_match(layout.key), own_keys, 'own', 'events') }}
+        window in_order as ({{ dedup_merge._by_key(layout, 'valid_from, valid_to nulls last') }})
+    {% endset %}
+    {% for kind, ordinal, time, condition in [
+        ['version', '2 * turn', 'valid_from', none],
+        ['absence', '2 * turn + 1', 'ends_at', 'ends_at is not null and next_start is distinct from ends_at']
+    ] %}
+        {{ 'union all' if not loop.first }}
+        select
+            {{ dedup_merge._event_items(run, history, dedup_merge._each(history.columns, '{slot}'), {
+                'kind': "'" ~ kind ~ "'", 'ordinal': ordinal, 'happened_at': time, 'is_supplied': 'false',
+                'seen_at': time, 'added_in': run.past.number - 1, 'run_number': '0'
+            }) }}
+        from {{ dedup_merge._cte('numbered', numbering) }}
+        {{ dedup_merge._where(condition) }}
+    {% endfor %}
 {% endmacro %}
 
 

@@ -8,11 +8,8 @@
 
 {#- Rows that lose to a newer one are versions too. -#}
 {% macro _begin_history(run) %}
-    {% set settings, past = run.settings, run.past %}
-    {% if 'runs' in past.lost and 'history' in run.session.state %}
-        {% set past = dict(past, shape=dict(past.shape, timeline=dedup_merge._timeline_from_events(run))) %}
-    {% endif %}
-    {{ return(dict(run, past=past, needs_every_row=settings.history and (settings.recency or settings.valid_from))) }}
+    {% set settings = run.settings %}
+    {{ return(dict(run, needs_every_row=settings.history and (settings.recency or settings.valid_from))) }}
 {% endmacro %}
 
 
@@ -52,21 +49,44 @@
 {% endmacro %}
 
 
-{#- A column that the batch no longer brings stays as compared or uncompared as it was. -#}
+{#- Returns the layout with its timeline, and with whether it `has_new_options`, or among those `has_new_columns`.
+    Stored events keep the former ones. -#}
 {% macro _with_timeline(run, layout) %}
     {% if not run.settings.history %}
         {{ return(layout) }}
     {% endif %}
     {% set goes_on = not run.is_fresh and 'history' in run.session.state %}
-    {% set timeline = goes_on and run.past.shape.timeline or dedup_merge._new_timeline() %}
+    {% set has_events = goes_on and (run.past.shape.timeline or 'runs' in run.past.lost) %}
+    {% set before = dedup_merge._timeline_of(run, run.past.shape) if has_events else dedup_merge._new_timeline() %}
     {% set compared = dedup_merge._without(layout.compared, layout.recency + [layout.valid_from] | select | list) %}
-    {% set uncompared = dedup_merge._without(layout.sent + layout.columns | selectattr('generated') | list, compared) %}
-    {% set former = timeline.uncompared | reject('in', dedup_merge._names(layout.sent)) | list %}
-    {% set timeline = dedup_merge._new_timeline(
-        uncompared=(dedup_merge._names(uncompared) + former) | unique(case_sensitive=true) | list,
-        imported=none if 'history' in layout.outdated else timeline.imported
+    {% set unsent = dedup_merge._model_columns(layout) | rejectattr('source') | list %}
+    {% set ignored = dedup_merge._without(layout.sent + unsent | selectattr('generated') | list, compared) %}
+    {% set uncompared = dedup_merge._names(
+        ignored + unsent | selectattr('name', 'in', before.uncompared) | list
+    ) | unique(true) | list %}
+    {% set ends_era = has_events and run.past.shape.timeline and uncompared | sort != before.uncompared | sort %}
+    {% set timeline = dict(
+        before,
+        uncompared=uncompared,
+        earlier=before.earlier + ([[run.past.number - 1, before.uncompared]] if ends_era else []),
+        imported=none if 'history' in layout.outdated else before.imported,
+        options=dedup_merge._hash_of_options(run, layout),
+        columns=local_md5(tojson(dedup_merge._names(layout.columns)))
     ) %}
-    {{ return(dict(layout, shape=dict(layout.shape, timeline=timeline))) }}
+    {% set alters = layout.dropped or layout.columns | selectattr('is_new') | list
+        or before.columns not in [none, timeline.columns] %}
+    {% set has_new_options = has_events and (ends_era or alters or before.options not in [none, timeline.options]) %}
+    {% set shape = dict(layout.shape, timeline=timeline) %}
+    {{ return(dict(layout, shape=shape, has_new_options=has_new_options, has_new_columns=has_events and alters)) }}
+{% endmacro %}
+
+
+{% macro _hash_of_options(run, layout) %}
+    {% set parts = [dedup_merge._names(layout.sent), dedup_merge._names(layout.updatable)] %}
+    {% for name, value in (run.settings.config.get('meta') or {}) | dictsort if 'dedup' in name | lower %}
+        {% do parts.append([name, value]) %}
+    {% endfor %}
+    {{ return(local_md5(parts | string)) }}
 {% endmacro %}
 
 

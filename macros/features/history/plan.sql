@@ -4,84 +4,97 @@
         {{ return(plan) }}
     {% endif %}
     {% do dedup_merge._enter(run, 'plan history', 'planning the history') %}
-    {% set layout, batch, stored, changes = plan.layout, plan.batch, plan.stored, plan.changes %}
-    {% set history = dedup_merge._history_so_far(run, layout, stored) %}
-    {% set pending = batch.passed_over and dedup_merge._extracts_to_stack(run, layout, batch) %}
-    {% set history = dedup_merge._with_stack(run, layout, batch, stored, changes, history, pending) if pending
-        else dedup_merge._with_batch(run, layout, batch, plan.candidates, changes, history) %}
-    {% if changes.thaws or pending and (layout.scope or dedup_merge._without(layout.updatable, layout.compared)) %}
-        {% do dedup_merge._end_on_the_table(run, layout, batch, stored, changes, history) %}
-    {% endif %}
-    {% set size = dedup_merge._count(run, 'events', history.rows) if history.rows else 0 %}
+    {% set layout, batch, calendar = plan.layout, plan.batch, plan.batch.calendar %}
+    {% set before = dedup_merge._history_so_far(run, plan) %}
+    {% set takes_extracts = calendar and not calendar.obstacle %}
+    {% set patched = (takes_extracts or plan.released) and dedup_merge._with_patch(run, plan, before) %}
+    {% set history = patched or dedup_merge._with_batch(run, plan, before) %}
+    {% set may_differ = patched or layout.has_new_columns or history.timeline.is_ahead and batch.new_extracts %}
+    {% set history = dedup_merge._ending_on_the_table(run, plan, history) if may_differ else history %}
+    {% set history = dedup_merge._counted_history(run, history) %}
+    {% set refusals = dedup_merge._check_late_extracts(run, layout, calendar)
+        if calendar and calendar.obstacle else [] %}
+    {% set has_events = history.size or history.catch_up %}
+    {% set is_ahead = dedup_merge._extract_time(layout) and not batch.new_extracts
+        and (history.timeline.is_ahead or has_events and not run.is_fresh) %}
+    {% set timeline = dict(layout.shape.timeline, is_ahead=true if is_ahead else false) %}
+    {% set starts_taken = layout.extracted_at and not dedup_merge._has_state(run, layout, 'taken') %}
+    {% set taken = starts_taken and dedup_merge._taken_extracts(run, layout) %}
     {{ return(dict(
         plan,
-        history=dict(history, size=size),
-        changes=dict(changes, is_braked=pending),
-        findings=plan.findings + history.findings,
-        is_change=plan.is_change or size
+        layout=dict(layout, shape=dict(layout.shape, timeline=timeline)),
+        history=history,
+        taken=taken and dedup_merge._scratch(run, 'taken', 'select * from ' ~ taken),
+        changes=dict(plan.changes, is_braked=takes_extracts and calendar.has_all_newest),
+        findings=plan.findings + refusals + history.findings,
+        figures=dict(plan.figures, versions_added=history.versions),
+        is_change=plan.is_change or history.size or calendar,
+        writes_state=plan.writes_state or history.catch_up or history.migrated or starts_taken
     )) }}
 {% endmacro %}
 
 
 {% macro _describe_history(run, plan) %}
-    {% set dropped = ['The history so far would be dropped.'] if 'history' in run.session.lifted else [] %}
-    {% set gained = 'Versions and removals that the history would gain: ' %}
-    {{ return(dropped + ([gained ~ plan.history.size] if plan.history else [])) }}
+    {% set history = plan.history %}
+    {% set drops = 'history' in run.session.lifted and 'history' in plan.layout.outdated %}
+    {% set lines = ['The history so far would be dropped.'] if drops else [] %}
+    {% if history %}
+        {% set versions = dedup_merge._counted(history.versions, 'version') %}
+        {% set removals = dedup_merge._counted(history.removals, 'removal') %}
+        {% do lines.append('The history would gain ' ~ versions ~ ' and ' ~ removals ~ '.') %}
+    {% endif %}
+    {{ return(lines) }}
 {% endmacro %}
 
 
-{% macro _with_batch(run, layout, batch, candidates, changes, history) %}
-    {% set has_unwritten = layout.recency
-        and (changes.counts.duplicates or changes.actions.stale or run.settings.delete_when or run.expire_when) %}
-    {% if history.stored_events and not has_unwritten and not dedup_merge._rows_to(changes.actions) %}
+{#- The table takes only the newest extract, so it may hold other values in the columns that are not compared, or keep
+    a row that an earlier extract had replaced. And a column that it drops is NULL from now on. -#}
+{% macro _ending_on_the_table(run, plan, history) %}
+    {% set planned = dedup_merge._planned_rows(plan.layout, plan.changes, plan.stored.rows) %}
+    {% set events = dedup_merge._follow_table(
+        run, plan.layout, history, planned, plan.batch.new_extracts, is_final=true
+    ) %}
+    {% if events and history.rows %}
+        {% do dedup_merge._execute(run, 'last values', 'insert into ' ~ history.rows ~ ' select * from ' ~ events) %}
+    {% endif %}
+    {{ return(dict(history, rows=history.rows or events)) }}
+{% endmacro %}
+
+
+{#- Returns the history with its figures. A row that only takes another's place is no new version. -#}
+{% macro _counted_history(run, history) %}
+    {% set parts = [] %}
+    {% for rows, is_of_batch in [(history.catch_up, 0), (history.rows, 1)] if rows %}
+        {% do parts.append('select kind, added_in, %d as of_batch from %s' % (is_of_batch, rows)) %}
+    {% else %}
+        {{ return(history) }}
+    {% endfor %}
+    {% set counting %}
+        select
+            coalesce(sum(of_batch), 0) as size,
+            count(case when added_in = {{ run.past.number }} and kind = 'version' then 1 end) as versions,
+            count(case when added_in = {{ run.past.number }} and kind not in ('version', 'void') then 1 end) as removals
+        from {{ dedup_merge._cte('added', parts | join(' union all ')) }}
+    {% endset %}
+    {{ return(dict(history, **dedup_merge._figures(run, 'count events', counting))) }}
+{% endmacro %}
+
+
+{% macro _with_batch(run, plan, history) %}
+    {% set changes, late = plan.changes, dedup_merge._late_drafts(run, plan, history) %}
+    {% if history.stored_events and not (late or changes.remembers or dedup_merge._rows_to(changes.actions)) %}
         {{ return(history) }}
     {% endif %}
-    {% set brought %}
-        {{ dedup_merge._brought_by_changes_sql(run, layout, history, batch, changes) }}
-        {% if has_unwritten %}
-        union all
-        {{ dedup_merge._brought_unwritten_sql(run, layout, history, candidates, changes) }}
-        {% endif %}
-    {% endset %}
-    {{ return(dict(history, rows=dedup_merge._place_events(run, layout, history, brought, changes.match))) }}
+    {% set drafts = dedup_merge._cte('changed', dedup_merge._drafts_of_changes_sql(run, plan, history)) %}
+    {{ return(dict(history, rows=dedup_merge._place_drafts(run, plan.layout, history, drafts, changes.match, late))) }}
 {% endmacro %}
 
 
-{#- Returns a table of the events that come of what the batch brought. -#}
-{% macro _place_events(run, layout, history, select, match) %}
-    {% set joined = dedup_merge._new_match(match.columns, match.nullable) %}
-    {% set events = dedup_merge._all_events(history, [dedup_merge._own_events(history), history.catch_up]) %}
-    {% if not events %}
-        {% set brought = dedup_merge._cte('brought', select) %}
-        {% set placing = dedup_merge._events_in_turn_sql(run, layout, history, brought, joined) %}
-        {{ return(dedup_merge._scratch(run, 'events', placing)) }}
-    {% endif %}
-    {% set brought = dedup_merge._scratch(run, 'brought', select) %}
-    {#- A history outgrows its table, so the keys' events are looked up in its index, if all are there. -#}
-    {% set is_all_stored = history.has_key_types and not history.catch_up %}
-    {% set lookup = dedup_merge._match_in_state(run, 'history', match) if is_all_stored else joined %}
-    {% set meeting %}
-        select events.*
-        from {{ dedup_merge._keys_of('brought_keys', layout.key, brought) }} as brought
-        {{ dedup_merge._lookup_join(lookup, events, 'events', 'brought') }}
-        where events.life is not null
-    {% endset %}
-    {% set met = dedup_merge._scratch(run, 'met', meeting) if layout.recency else dedup_merge._cte('met', meeting) %}
-    {% set place = dedup_merge._events_by_version_sql if layout.recency else dedup_merge._events_in_turn_sql %}
-    {{ return(dedup_merge._scratch(run, 'events', place(run, layout, history, brought, joined, met))) }}
-{% endmacro %}
-
-
-{#- The open intervals follow the table. It takes only the newest extracts of a stack, so it may hold other values in
-    the columns that are not compared, or keep a key that left through another scope. And a row that replaces a version
-    from the future is not the last of its life. -#}
-{% macro _end_on_the_table(run, layout, batch, stored, changes, history) %}
-    {% set events = dedup_merge._all_events(history,
-        [dedup_merge._own_events(history), history.catch_up, history.rows]) %}
-    {% set planned = dedup_merge._planned_rows(layout, changes, stored.rows) %}
-    {% set number = run.past.number | string %}
-    {% set select = dedup_merge._catch_up_events_sql(run, layout, history, events, planned, batch.extracts, number) %}
-    {% set unwritten = 'select catch_up.*, false from ' ~ dedup_merge._cte('catch_up', select) ~ ' as catch_up' %}
-    {% set insert = 'insert into ' ~ history.rows ~ '\n' ~ dedup_merge._readable(unwritten) %}
-    {% do dedup_merge._execute(run, 'last values', insert) %}
+{#- Those of the batch's rows that are older than their key's newest version, or none if there can be none. -#}
+{% macro _late_drafts(run, plan, history) %}
+    {% set layout, changes = plan.layout, plan.changes %}
+    {% set may_fill = layout.filled and changes.actions.updated %}
+    {% set may_have = layout.recency
+        and (changes.counts.duplicates or changes.actions.stale or run.expire_when or may_fill) %}
+    {{ return(dedup_merge._unwritten_drafts(run, layout, history, plan.candidates, changes) if may_have else none) }}
 {% endmacro %}

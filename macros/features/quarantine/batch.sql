@@ -1,6 +1,7 @@
 {#- Gives each row its `broken_rules`, and adds the held rows that now pass. The batch gains:
     held_before   the rows in quarantine with their `broken_rules` as of now, or none
-    released      how many of them join it; the `outranked` lose to a later batch's row, and are not in its rows -#}
+    released      how many of them join it; the `outranked` lose to a later batch's row, and are not in its rows
+    Where none can join it, it may be one that `judges_overtaken` rows, which then go to the history alone. -#}
 {% macro _apply_quarantine_rules(run, batch, layout) %}
     {% if not layout.quarantine %}
         {{ return(batch) }}
@@ -18,6 +19,10 @@
     {% set is_feed = layout.recency and not run.settings.removes_absent and not layout.extracted_at %}
     {% if held and is_feed and not layout.filled and not run.settings.is_partial %}
         {{ return(dedup_merge._with_released(run, layout, dict(batch, rows=rows))) }}
+    {% elif held and layout.quarantine.span and not layout.filled and not run.settings.is_partial %}
+        {{ return(dict(
+            batch, rows=rows, held_before=dedup_merge._held_rows_judged_again(run, layout), judges_overtaken=true
+        )) }}
     {% endif %}
     {% set as_before = held and dedup_merge._cte('held_before', 'select *, rules as broken_rules from ' ~ held) %}
     {{ return(dict(batch, rows=rows, held_before=as_before)) }}
@@ -38,12 +43,17 @@
 {% endmacro %}
 
 
-{#- Of the held rows, only those with a new verdict are stored. -#}
-{% macro _with_released(run, layout, batch) %}
+{% macro _held_verdicts_sql(run, layout) %}
     {% set seen, quarantine = layout.sent + layout.unstored, layout.quarantine %}
     {% set others = quarantine.columns | map(attribute='slot') | reject('in', dedup_merge._each(seen, '{slot}')) %}
     {% set hidden = others | list + dedup_merge._quarantine_fields() + ['entry', 'moved_in'] %}
-    {% set judging = dedup_merge._broken_rules_sql(run, seen, hidden, quarantine.rows) %}
+    {{ return(dedup_merge._broken_rules_sql(run, seen, hidden, quarantine.rows)) }}
+{% endmacro %}
+
+
+{#- Of the held rows, only those with a new verdict are stored. -#}
+{% macro _with_released(run, layout, batch) %}
+    {% set quarantine, judging = layout.quarantine, dedup_merge._held_verdicts_sql(run, layout) %}
     {% set is_numbered = quarantine.edition.is_numbered %}
     {% set verdicts = dedup_merge._cte('verdicts', judging) %}
     {% set changed = 'select * from ' ~ verdicts ~ ' where broken_rules is distinct from rules' %}
@@ -80,7 +90,9 @@
     {% endif %}
     {% set candidates = plan.candidates %}
     {% set held = dedup_merge._count(run, 'held rows', candidates.rows, dedup_merge._is_held_sql()) %}
-    {{ return(dict(plan, candidates=dict(
+    {% set batch = dedup_merge._with_earlier_rows_judged(run, plan.layout, plan.batch)
+        if plan.batch.earlier else plan.batch %}
+    {{ return(dict(plan, batch=batch, candidates=dict(
         candidates,
         rows=dedup_merge._subset('let_through', candidates.rows, held and dedup_merge._is_let_through_sql()),
         with_withheld=candidates.rows,
@@ -88,4 +100,11 @@
         size=candidates.size and candidates.size - held,
         batch_size=candidates.batch_size - held + plan.batch.outranked
     ))) }}
+{% endmacro %}
+
+
+{% macro _with_earlier_rows_judged(run, layout, batch) %}
+    {% set hidden = dedup_merge._each(layout.unsent, '{unsent_flag}') + ['is_marker', 'next_extract'] %}
+    {% set judging = dedup_merge._broken_rules_sql(run, layout.sent + layout.unstored, hidden, batch.earlier) %}
+    {{ return(dict(batch, earlier=dedup_merge._stored_broken_rules(run, 'judged', judging))) }}
 {% endmacro %}

@@ -23,7 +23,9 @@
 
 
 {#- A quarantine's `columns`, the `rows` that it holds and their `edition` or none, and how many they are.
-    It `has_columns` if its table has all of them. -#}
-{% macro _new_quarantine(columns, rows, edition, size, has_columns) %}
-    {{ return({'columns': columns, 'rows': rows, 'edition': edition, 'size': size, 'has_columns': has_columns}) }}
+    It `has_columns` if its table has all of them. The last two may be the `span` of overtaken.sql. -#}
+{% macro _new_quarantine() %}
+    {{ return(dict(
+        {'columns': [], 'span': [], 'rows': none, 'edition': none, 'size': 0, 'has_columns': false}, **kwargs
+    )) }}
 {% endmacro %}

@@ -1,7 +1,8 @@
 {#- Which rows the quarantine has after a run. Beside its columns and fields, each has:
     copies         how many rows of this batch it stands for
     former_rules   the rules under which it was held before this run, or NULL if it is new
-    entry          its number in the roster then, or NULL -#}
+    entry          its number in the roster then, or NULL
+    is_released    whether it goes to the history; it `is_overtaken_now` if that is this run's doing -#}
 
 
 {#- The held rows that this run may change: those with a new verdict, and those of the keys that the batch brings.
@@ -9,7 +10,7 @@
 {% macro _held_rows_at_stake(run, plan, unchanged) %}
     {% set layout, batch = plan.layout, plan.batch %}
     {% if not batch.held_before or not layout.quarantine.edition.is_numbered or batch.shows_absence
-        or layout.changed_settings or layout.dropped %}
+        or layout.changed_settings or layout.dropped or batch.earlier or batch.judges_overtaken %}
         {{ return(batch.held_before) }}
     {% endif %}
     {% set listing %}
@@ -34,53 +35,98 @@
 
 {% macro _held_rows_sql(run, layout, batch, candidates, changes, unchanged) %}
     {% set match = dedup_merge._new_match(layout.key) %}
-    {% set good = dedup_merge._newest_good_rows(run, layout, batch, candidates, unchanged) %}
+    {% set good = dedup_merge._good_rows(run, layout, batch, candidates, unchanged) %}
     {% set absent = batch.shows_absence and batch.held_before
         and dedup_merge._absent_held_keys(run, layout, batch, candidates, changes) %}
-        select held.*
-        from {{ dedup_merge._distinct_held_rows(run, layout, batch, candidates) }} as held
-        {{ dedup_merge._lookup_join(match, good, 'good', 'held') }}
-        {{ dedup_merge._lookup_join(match, absent, 'absent', 'held') if absent }}
-        where
-            case
+    {% set span, distinct = layout.quarantine.span, dedup_merge._distinct_held_rows(run, layout, batch, candidates) %}
+    {% set judging %}
+        select
+            held.*,
+            not case
                 when good.found is null then {{ 'absent.found is null' if absent else 'true' }}
                 {% if layout.recency %}
                 when ({{ dedup_merge._is_newer_sql(run, layout, 'good', 'held') }}) then false
                 when ({{ dedup_merge._is_newer_sql(run, layout, 'held', 'good') }}) then true
                 {% endif %}
                 else held.last_seen >= good.last_seen
-            end
+            end as is_overtaken
+        from {{ distinct }} as held
+        {{ dedup_merge._lookup_join(match, dedup_merge._newest_of(run, layout, good), 'good', 'held') }}
+        {{ dedup_merge._lookup_join(match, absent, 'absent', 'held') if absent }}
+    {% endset %}
+    {% set judged = dedup_merge._cte('judged', judging) %}
+    {% if not span %}
+        {{ return('select *, false as is_released from ' ~ judged ~ ' where not is_overtaken') }}
+    {% endif %}
+    {% set versioned = dedup_merge._key_and_version(layout) %}
+    {% set versions = 'select {0}, max(last_seen) as last_seen from {1} group by {0}'.format(
+        dedup_merge._list(versioned), good
+    ) %}
+        select
+            {{ dedup_merge._list(dedup_merge._without(layout.quarantine.columns, span), 'held.{slot}') }},
+            held_from,
+            coalesce(held_until, case when is_overtaken then held.seen_at end) as held_until,
+            rules, first_seen, held.last_seen, copies, former_rules, entry,
+            is_overtaken and held_until is null as is_overtaken_now,
+            passes and (is_overtaken or held_until is not null) as is_released
+        from {{ dedup_merge._with_seen_at(run, layout, span[0].type, judged, batch.extracts) }} as held
+        {% if layout.recency %}
+        {#- A later batch's good row of the very version is its correction. #}
+        {{ dedup_merge._lookup_join(
+            dedup_merge._new_match(versioned), dedup_merge._cte('good_versions', versions), 'good', 'held'
+        ) }}
+        where coalesce(held.last_seen >= good.last_seen, true)
+        {% endif %}
 {% endmacro %}
 
 
 {#- The rows that were held before and those of the batch. Rows that an update would not tell apart are one. -#}
 {% macro _distinct_held_rows(run, layout, batch, candidates) %}
-    {% set columns, value_order = layout.quarantine.columns, dedup_merge._seam('_value_order_sql') %}
+    {% set quarantine, value_order = layout.quarantine, dedup_merge._seam('_value_order_sql') %}
+    {% set columns = dedup_merge._without(quarantine.columns, quarantine.span) %}
+    {% set values = dedup_merge._values_or_nulls(columns, 'sent', layout.sent + layout.unstored) %}
     {% set listing %}
+        {% for rows in [candidates.with_withheld, batch.earlier] if rows %}
+        {{ 'union all' if not loop.first }}
         select
-            {{ dedup_merge._lines(dedup_merge._values_or_nulls(columns, 'sent', layout.sent + layout.unstored)) }},
+            {{ dedup_merge._lines(
+                values + (dedup_merge._sent_span_items(run, layout, not loop.first) if quarantine.span else [])
+            ) }},
             broken_rules as rules,
             {{ run.now }} as first_seen,
             {{ run.now }} as last_seen,
-            1 as copies,
+            {{ 1 if loop.first else 0 }} as copies,
             cast(null as {{ run.dialect.varchar }}) as former_rules,
-            cast(null as {{ run.dialect.bigint }}) as entry
-        from {{ candidates.with_withheld }} as sent
+            cast(null as {{ run.dialect.bigint }}) as entry,
+            false as passes
+        from {{ rows }} as sent
         where {{ dedup_merge._is_held_sql() }}
+        {% endfor %}
         {% if batch.held_before %}
         union all
-        select {{ dedup_merge._list(columns) }}, broken_rules, first_seen, last_seen, 0, rules, entry
-        from {{ batch.held_before }}
+        select
+            {{ dedup_merge._list(quarantine.columns) }},
+            broken_rules, first_seen, last_seen, 0, rules, entry, {{ 'passes' if quarantine.span else 'false' }}
+        from {{ dedup_merge._held_rows_with_spans(run, layout, batch) if quarantine.span else batch.held_before }}
         where {{ dedup_merge._is_held_sql() }}
         {% endif %}
     {% endset %}
-    {% set telling = dedup_merge._versioned_values(layout) %}
-    {% set by_row = [dedup_merge._partition_by(layout.key, 'held.{slot}')] + value_order(telling, 'held') %}
+    {% set telling, listed = dedup_merge._versioned_values(layout), dedup_merge._cte('held', listing) %}
+    {% set by_values = [dedup_merge._partition_by(layout.key, 'held.{slot}')] + value_order(telling, 'held') %}
+    {% set has_stretches = quarantine.span and not layout.recency %}
+    {% set by_row = by_values + (['held.stretch'] if has_stretches else []) %}
     {% set by_others = value_order(dedup_merge._uncompared(columns, layout.key, telling), 'held') %}
     {% set merging %}
         select
             {{ dedup_merge._list(columns) }},
+            {% if quarantine.span %}
+            min(held_from) over same_row as held_from,
+            case
+                when count(held_until) over same_row = count(*) over same_row then max(held_until) over same_row
+            end as held_until,
+            {% endif %}
             rules,
+            passes,
             min(first_seen) over same_row as first_seen,
             last_seen,
             cast(sum(copies) over same_row as {{ run.dialect.bigint }}) as copies,
@@ -88,18 +134,18 @@
             max(entry) over same_row as entry,
             row_number() over (
                 {{ by_row | join(', ') }}
-                {{ dedup_merge._order_by(['held.last_seen desc'] + by_others) }}
+                {{ dedup_merge._order_by(['held.last_seen desc', 'held.copies desc'] + by_others) }}
             ) as place
-        from {{ dedup_merge._cte('held', listing) }} as held
+        from {{ dedup_merge._with_stretches(listed, by_values) if has_stretches else listed }} as held
         window same_row as ({{ by_row | join(', ') }})
     {% endset %}
     {{ return(dedup_merge._subset('distinct_held', dedup_merge._cte('merged', merging), 'place = 1')) }}
 {% endmacro %}
 
 
-{#- The newest row that the batch lets through of each held key, with the time of its batch. It may be stale, but then
+{#- The rows that the batch lets through of each held key, with the time of their batch. One may be stale, but then
     a newer one was applied before. The stored rows of `unchanged` keys stand in for theirs. -#}
-{% macro _newest_good_rows(run, layout, batch, candidates, unchanged) %}
+{% macro _good_rows(run, layout, batch, candidates, unchanged) %}
     {% set slots = dedup_merge._list(dedup_merge._key_and_version(layout)) %}
     {% set listing_keys %}
         select distinct {{ dedup_merge._list(layout.key) }}
@@ -121,6 +167,11 @@
         from {{ unchanged }}
         {% endif %}
     {% endset %}
+    {{ return(dedup_merge._cte('good', listing)) }}
+{% endmacro %}
+
+
+{% macro _newest_of(run, layout, good) %}
     {% set order = dedup_merge._version_order(layout.recency, run.settings.winner) + ['candidate.last_seen desc'] %}
     {% set ranking %}
         select
@@ -130,7 +181,7 @@
                 {{ dedup_merge._partition_by(layout.key, 'candidate.{slot}') }}
                 {{ dedup_merge._order_by(order) }}
             ) as place
-        from {{ dedup_merge._cte('good', listing) }} as candidate
+        from {{ good }} as candidate
     {% endset %}
     {{ return(dedup_merge._subset('newest_good', dedup_merge._cte('ranked_good', ranking), 'place = 1')) }}
 {% endmacro %}

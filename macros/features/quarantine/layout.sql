@@ -26,7 +26,8 @@
     {% set wanted = dedup_merge._quarantine_copies(layout) %}
     {% do dedup_merge._reject_reserved_names(run, 'the quarantine', wanted, dedup_merge._quarantine_names()) %}
     {% set goes_on = 'held' in run.session.state and not run.is_fresh %}
-    {% set existing = dedup_merge._held_columns(run) if goes_on else [] %}
+    {% set described = dedup_merge._state_columns(run, 'held') if goes_on else [] %}
+    {% set existing = described | rejectattr('folded', 'in', dedup_merge._quarantine_names()) | list %}
     {% set columns = [] %}
     {% for column in wanted %}
         {% set kept = dedup_merge._column_named(column.name, existing) %}
@@ -41,9 +42,11 @@
         {% do columns.append(dict(column, slot='q' ~ column.slot)) %}
     {% endfor %}
     {% set edition = dedup_merge._newest_edition(run, 'held') if goes_on else none %}
+    {% set span = dedup_merge._span_columns(run, layout, described) %}
     {{ return(dict(layout, quarantine=dedup_merge._new_quarantine(
-        columns=columns,
-        rows=edition and dedup_merge._held_rows(run, columns, existing, edition),
+        columns=columns + span,
+        span=span,
+        rows=edition and dedup_merge._held_rows(run, columns + span, described, edition),
         edition=edition,
         size=edition.size if edition else 0,
         has_columns=goes_on and 'held' not in layout.outdated and existing | length == columns | length

@@ -6,7 +6,8 @@
         {% set plan = dict(plan, changes=dict(changes, counts=dict(changes.counts, quarantined=candidates.withheld))) %}
     {% endif %}
     {#- Models that read the quarantine need its table, even if that is empty. -#}
-    {% if not quarantine or not (quarantine.size or candidates.withheld or has_rules and not quarantine.has_columns) %}
+    {% set may_hold = quarantine and (quarantine.size or candidates.withheld or batch.earlier) %}
+    {% if not (may_hold or has_rules and not quarantine.has_columns) %}
         {{ return(plan) }}
     {% endif %}
     {% do dedup_merge._enter(run, 'plan quarantine') %}
@@ -15,11 +16,13 @@
     {% set select = dedup_merge._held_rows_sql(
         run, layout, dict(batch, held_before=at_stake), candidates, changes, unchanged
     ) %}
-    {% set rows = dedup_merge._scratch(run, 'held', select, dedup_merge._scope_options(run)) %}
+    {% set judged = dedup_merge._scratch(run, 'held', select, dedup_merge._scope_options(run)) %}
+    {% set rows = dedup_merge._subset('staying', judged, batch.judges_overtaken and 'not is_released') %}
     {% set counting %}
         select
             {{ '(select count(*) from ' ~ at_stake ~ ')' if at_stake else 0 }} - count(former_rules) as leaving,
-            count(case when copies > 0 or rules <> former_rules then 1 end) as touched,
+            count(case when copies > 0 or rules is distinct from former_rules then 1 end) as touched,
+            {{ 'count(case when is_overtaken_now then 1 end)' if quarantine.span else 0 }} as overtaken,
             coalesce(sum(case when former_rules is null then copies end), 0) as newly_held
         from {{ rows }}
     {% endset %}
@@ -29,9 +32,9 @@
         columns=quarantine.columns,
         own=dedup_merge._quarantine_fields(),
         rows=rows,
-        is_changed=counted.newly_held or counted.leaving
+        is_changed=counted.newly_held or counted.leaving or counted.overtaken
     ) %}
-    {% set is_due = roster.is_changed or counted.touched or not quarantine.has_columns %}
+    {% set is_due = roster.is_changed or counted.touched or batch.earlier or not quarantine.has_columns %}
     {% if is_due %}
         {% set dated = [layout.extracted_at.slot] if layout.extracted_at else [] %}
         {% set times = ['last_seen'] + dated | reject('in', dedup_merge._each(layout.key, '{slot}')) | list %}
@@ -39,5 +42,12 @@
     {% endif %}
     {% set sent = candidates.batch_size + candidates.withheld - batch.released %}
     {% set findings = dedup_merge._check_quarantine_brake(run, layout, rows, counted.newly_held, sent) %}
-    {{ return(dict(plan, rosters=plan.rosters + ([roster] if is_due else []), findings=plan.findings + findings)) }}
+    {% set releases = batch.judges_overtaken
+        and dedup_merge._finds_rows(run, 'look for a released row', judged, 'is_released') %}
+    {{ return(dict(
+        plan,
+        rosters=plan.rosters + ([roster] if is_due else []),
+        released=releases and dedup_merge._released_to_history(layout, judged),
+        findings=plan.findings + findings
+    )) }}
 {% endmacro %}

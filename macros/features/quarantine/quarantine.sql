@@ -1,6 +1,7 @@
 {% macro quarantine(relation) %}
-    {% do dedup_merge._assert_relation('quarantine', relation) %}
-    {% if not execute %}
+    {% if dedup_merge._is_fixture('quarantine', relation) %}
+        {{ return(dedup_merge._no_held_rows_of_fixture(relation)) }}
+    {% elif not execute %}
         {{ return(relation) }}
     {% endif %}
     {% set run = dedup_merge._read_whole_state(dedup_merge._reader_of(relation)) %}
@@ -16,6 +17,29 @@
             _dedup_{{ dedup_merge._quarantine_fields() | join(', _dedup_') }}
         from {{ dedup_merge._state(run, 'held') }}
         where {{ dedup_merge._is_current_entry_sql(run, 'held') }}
+    {% endset %}
+    {{ return(dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), 'quarantine')) }}
+{% endmacro %}
+
+
+{#- A unit test's rows have no quarantine. If the model is built, that of its table shows the batch-only columns. -#}
+{% macro _no_held_rows_of_fixture(relation) %}
+    {% set run, given = dedup_merge._reader('dedup_merge.quarantine'), [] %}
+    {% for node in builtins.ref.manifest.nodes.values() if relation.identifier.endswith('__cte__' ~ node.identifier) %}
+        {% set table = dedup_merge._relation_of(node) %}
+        {% set built = dedup_merge._find_state(
+            dedup_merge._run_over(table, dedup_merge._new_settings(name=node.name), 'compile')
+        ) %}
+        {% do given.extend(dedup_merge._held_columns(built) if 'held' in built.session.state else []) %}
+    {% endfor %}
+    {% set select %}
+        select
+            {{ dedup_merge._list(given, 'cast(null as {type}) as {quoted}') or 'given.*' }},
+            {{ dedup_merge._cast('null', run.dialect.varchar) }} as _dedup_rules,
+            {{ dedup_merge._cast('null', run.dialect.timestamptz) }} as _dedup_first_seen,
+            {{ dedup_merge._cast('null', run.dialect.timestamptz) }} as _dedup_last_seen
+        from {{ relation }} as given
+        where false
     {% endset %}
     {{ return(dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), 'quarantine')) }}
 {% endmacro %}

@@ -8,7 +8,7 @@
 
 {% macro _quarantine_names() %}
     {% set names = [] %}
-    {% set own = dedup_merge._quarantine_fields() + dedup_merge._roster_numbers() %}
+    {% set own = dedup_merge._quarantine_fields() + dedup_merge._roster_numbers() + dedup_merge._span_names() %}
     {% for field in ['format_version', 'run_number', 'run_at', 'is_entry'] + own %}
         {% do names.append('_dedup_' ~ field) %}
     {% endfor %}
@@ -47,7 +47,10 @@
 {% endmacro %}
 
 
+{#- A row that was overtaken keeps its key from nothing. -#}
 {% macro _without_held_keys(run, layout, rows) %}
-    {% set held = dedup_merge._held_rows(run, layout.key, dedup_merge._held_columns(run)) %}
-    {{ return(dedup_merge._rows_without_keys('unheld', dedup_merge._new_match(layout.key), rows, held)) }}
+    {% set until = dict(dedup_merge._column('_dedup_held_until', run.dialect.timestamptz, 0), slot='held_until') %}
+    {% set held = dedup_merge._held_rows(run, layout.key + [until], dedup_merge._state_columns(run, 'held')) %}
+    {% set waiting = dedup_merge._subset('not_overtaken', held, 'held_until is null') %}
+    {{ return(dedup_merge._rows_without_keys('unheld', dedup_merge._new_match(layout.key), rows, waiting)) }}
 {% endmacro %}

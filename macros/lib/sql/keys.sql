@@ -95,6 +95,30 @@
 {% endmacro %}
 
 
+{#- The `rows`, called `probed`, that have one of the `keys`, called `listed`, and meet a condition on the two.
+    With an `order`, only the first of each key. An index on the key and that order spares reading the rest. -#}
+{% macro _rows_matching(name, match, rows, keys, condition, order=[]) %}
+    {% set find = dedup_merge._seam('_matching_rows_sql')
+        if match.probes else dedup_merge.default___matching_rows_sql %}
+    {{ return(dedup_merge._cte(name, find(match, rows, keys, condition, order))) }}
+{% endmacro %}
+
+
+{#- Returns a SELECT of those, in the form that makes one index lookup for each key. -#}
+{% macro default___matching_rows_sql(match, rows, keys, condition, order) %}
+    {% set by_key = dedup_merge._partition_by(match.columns, 'probed.{slot}') %}
+    {% set place = 'row_number() over (' ~ by_key ~ ' ' ~ dedup_merge._order_by(order) ~ ')' %}
+    {% set select %}
+        select probed.*{{ ', ' ~ place ~ ' as match_place' if order }}
+        from {{ rows }} as probed
+        inner join {{ keys }} as listed
+            on {{ dedup_merge._same_key_sql(match, 'probed', 'listed') }}
+        {{ dedup_merge._where(condition) }}
+    {% endset %}
+    {{ return('select * from ' ~ dedup_merge._cte('matches', select) ~ ' where match_place = 1' if order else select) }}
+{% endmacro %}
+
+
 {#- Returns a SELECT of the rows of a table whose values are in a `listing`, which has each once, under the slots. -#}
 {% macro default___listed_rows_sql(match, table, listing) %}
         select dedup_row.*

@@ -1,37 +1,67 @@
-{#- A history is a list of events that is only ever added to. Beside the model's columns, an event has:
-    kind          `version`, or what removed the key: `marker`, `absence` or `expiry`
-    life          a number that orders a key's lives; without recency, each event has one to itself
-    happened_at   its own time
-    returned_at   for the first version of a life, the time of the extract or run that brought it
-    run_number    the run whose undo takes it back -#}
-
+{#- A history is a table of events that is only ever added to. Beside the model's columns, an event has:
+    kind          `version`, what removed the key (`marker`, `absence` or `expiry`), or `void`
+    ordinal       its place among its key's events. A later run's row takes that place over, and a void one empties it.
+    happened_at   its own time or, if it has none, the time when it was seen
+    is_supplied   whether it is dated by when it was seen
+    seen_at       the date of the extract or the time of the run that brought it; NULL for what a tombstone tells
+    unsent        the names of the columns whose values it did not send
+    added_in      the run that first brought it, by whose options it is compared
+    run_number    the run whose undo takes the row back
+    A draft is an event that has no ordinal yet. It `is_written` if it has the table's values. -#}
 
 {% macro _event_fields() %}
-    {{ return(['kind', 'life', 'happened_at', 'returned_at', 'run_number']) }}
+    {{ return(['kind', 'ordinal', 'happened_at', 'is_supplied', 'seen_at', 'unsent', 'added_in', 'run_number']) }}
 {% endmacro %}
 
 
 {#- The select items of an event. `values` are those of the history's columns, and `fields` has SQL for the rest. -#}
 {% macro _event_items(run, history, values, fields) %}
-    {% set types = {'kind': run.dialect.varchar, 'life': run.dialect.bigint, 'run_number': run.dialect.bigint} %}
-    {% set defaults = {'returned_at': dedup_merge._cast('null', history.time_type), 'run_number': run.past.number} %}
+    {% set text, number = run.dialect.varchar, run.dialect.bigint %}
+    {% set types = {'kind': text, 'ordinal': number, 'unsent': text, 'added_in': number, 'run_number': number} %}
+    {% set given = dict({'added_in': run.past.number, 'run_number': run.past.number}, **fields) %}
     {% set items = [] %}
     {% for name in dedup_merge._event_fields() %}
-        {% set value = fields.get(name) or defaults[name] %}
-        {% do items.append((dedup_merge._cast(value, types[name]) if name in types else value) ~ ' as ' ~ name) %}
+        {% set value = given.get(name) or 'null' %}
+        {% set type = types.get(name) or value == 'null' and history.time_type %}
+        {% do items.append((dedup_merge._cast(value, type) if type else value) ~ ' as ' ~ name) %}
     {% endfor %}
     {{ return(dedup_merge._lines(values + items)) }}
 {% endmacro %}
 
 
+{#- The same for a draft. `own` is SQL for its own time, if it has one. A time in the future is as good as none. -#}
+{% macro _draft_items(run, history, values, kind, own, seen, unsent=none, is_written='false') %}
+    {% set now = dedup_merge._now_sql(run, history.time_type) %}
+    {% set seen = seen if seen == now else 'least(' ~ seen ~ ', ' ~ now ~ ')' %}
+    {% set own = own and dedup_merge._cast(own, history.time_type) %}
+    {% set items = dedup_merge._event_items(run, history, values, {
+        'kind': kind,
+        'happened_at': 'case when {0} <= {1} then {0} else {2} end'.format(own, now, seen) if own else seen,
+        'is_supplied': 'coalesce(' ~ own ~ ' > ' ~ now ~ ', true)' if own else 'true',
+        'seen_at': seen,
+        'unsent': unsent
+    }) %}
+    {{ return(dedup_merge._lines([items, is_written ~ ' as is_written'])) }}
+{% endmacro %}
+
+
+{#- The names of an event's columns, and `more`. Some may be `replaced` by SQL. -#}
+{% macro _event_slots(history, more=[], alias=none, replaced={}) %}
+    {% set items = [] %}
+    {% for name in dedup_merge._each(history.columns, '{slot}') + dedup_merge._event_fields() + more %}
+        {% do items.append(replaced[name] ~ ' as ' ~ name if name in replaced else (alias ~ '.' if alias) ~ name) %}
+    {% endfor %}
+    {{ return(dedup_merge._lines(items) if replaced else items | join(', ')) }}
+{% endmacro %}
+
+
 {#- Relations of events as one, or none if there is none. -#}
-{% macro _all_events(history, relations) %}
-    {% set names = dedup_merge._each(history.columns, '{slot}') + dedup_merge._event_fields() %}
+{% macro _all_events(history, relations, more=[]) %}
     {% set parts = relations | select | list %}
     {% set select %}
         {% for rows in parts %}
         {{ 'union all' if not loop.first }}
-        select {{ names | join(', ') }}
+        select {{ dedup_merge._event_slots(history, more) }}
         from {{ rows }}
         {% endfor %}
     {% endset %}
@@ -39,79 +69,60 @@
 {% endmacro %}
 
 
-{#- Absence and expiry have no version to be ordered by. They close a life, after all of its versions. -#}
-{% macro _closes_life_sql(alias) %}
-    {{ return(alias ~ ".kind in ('absence', 'expiry')") }}
-{% endmacro %}
-
-
-{#- ORDER BY items for a key's events. Those that are level in all of them are one version and its corrections. -#}
-{% macro _event_order(layout, alias, newest_first=false) %}
-    {% set direction = ' desc nulls last' if newest_first else ' asc nulls first' %}
-    {% set within_life = ['(' ~ dedup_merge._closes_life_sql(alias) ~ ')'] if layout.recency else [] %}
-    {% set order = [] %}
-    {% for value in [alias ~ '.life'] + within_life + dedup_merge._each(layout.recency, alias ~ '.{slot}') %}
-        {% do order.append(value ~ direction) %}
-    {% endfor %}
-    {{ return(order) }}
-{% endmacro %}
-
-
-{#- ORDER BY items that put first the one of such events that counts. -#}
-{% macro _correction_order(alias) %}
-    {{ return(['(' ~ alias ~ ".kind = 'marker') desc", alias ~ '.run_number desc']) }}
-{% endmacro %}
-
-
-{#- The last event of each key, with the latest time of all its events. -#}
-{% macro _last_events(layout, events) %}
-    {% set by_key = dedup_merge._partition_by(layout.key, 'events.{slot}') %}
-    {% set order = dedup_merge._event_order(layout, 'events', true) + dedup_merge._correction_order('events') %}
-    {% set ageing %}
+{#- Of the rows of each place the one that counts, unless that is void. -#}
+{% macro _current_events(layout, history, events) %}
+    {% set select %}
         select
             events.*,
-            true as found,
-            max(events.happened_at) over ({{ by_key }}) as latest_time,
-            row_number() over (
-                {{ by_key }}
-                {{ dedup_merge._order_by(order) }}
-            ) as age
+            lead(events.ordinal) over (
+                {{ dedup_merge._by_key(layout, "events.ordinal, events.run_number, events.kind <> 'void'") }}
+            ) as next_ordinal
         from {{ events }} as events
     {% endset %}
-    {{ return(dedup_merge._subset('last_events', dedup_merge._cte('aged', ageing), 'age = 1')) }}
+    {% set keeping %}
+        select {{ dedup_merge._event_slots(history) }}
+        from {{ dedup_merge._cte('followed', select) }}
+        where next_ordinal is distinct from ordinal and kind <> 'void'
+    {% endset %}
+    {{ return(dedup_merge._cte('current_events', keeping)) }}
 {% endmacro %}
 
 
-{#- Whether the row called `alias` can follow the event called `last_event` in the same life. Never NULL. -#}
-{% macro _extends_life_sql(run, layout, alias) %}
-    {% set is_open = 'last_event.found is not null and not ' ~ dedup_merge._closes_life_sql('last_event') %}
-    {% set is_newer = dedup_merge._is_newer_sql(run, layout, alias, 'last_event') %}
-    {{ return('(' ~ is_open ~ ' and ' ~ is_newer ~ ')' if layout.recency else 'false') }}
+{#- A window over each key's rows, which are called `events`. -#}
+{% macro _by_key(layout, order) %}
+    {{ return(dedup_merge._partition_by(layout.key, 'events.{slot}') ~ ' order by ' ~ order) }}
 {% endmacro %}
 
 
-{#- A version's time: the first of these SQL values that is there and not NULL. -#}
-{% macro _first_time_sql(history, values, fallback) %}
-    {% set times = [] %}
-    {% for value in values | select %}
-        {% do times.append(dedup_merge._cast(value, history.time_type)) %}
-    {% endfor %}
-    {{ return('coalesce(' ~ (times + [fallback]) | join(', ') ~ ')' if times else fallback) }}
+{#- Absence and expiry have no version to be ordered by. They close a life, after all of its versions. -#}
+{% macro _closes_life_sql(kind='events.kind') %}
+    {{ return(kind ~ " in ('absence', 'expiry')") }}
 {% endmacro %}
 
 
-{#- The same from the model's time column, where rows have it under this `prefix`, and else the run's time. -#}
-{% macro _own_time_sql(run, layout, history, prefix) %}
-    {% set value = layout.valid_from and prefix ~ layout.valid_from.slot %}
-    {{ return(dedup_merge._first_time_sql(history, [value], dedup_merge._now_sql(run, history.time_type))) }}
+{#- The time that an event claims. One that comes before or after it may still move that. -#}
+{% macro _claimed_time_sql() %}
+    {{ return('coalesce(case when events.is_supplied then events.seen_at end, events.happened_at)') }}
 {% endmacro %}
 
 
-{#- Whether the row called `alias` differs from the one before it in a named `window`. The columns are looked back at
+{#- Its own time, whether or not that counts; NULL if it has none. -#}
+{% macro _own_time_sql() %}
+    {{ return('case when not events.is_supplied or events.happened_at <> events.seen_at then events.happened_at end') }}
+{% endmacro %}
+
+
+{#- A condition on the rows `events` and `previous`, where that is the one before it in a named `window`. -#}
+{% macro _with_previous(condition, window) %}
+    {{ return(modules.re.sub('\\bprevious[.](\\w+)', '(lag(events.\\1) over ' ~ window ~ ')', condition)) }}
+{% endmacro %}
+
+
+{#- Whether the row called `events` differs from the one before it in a named `window`. The columns are looked back at
     as one value: with each of them twice, the widest table that PostgreSQL allows would be halved. -#}
-{% macro _differs_from_previous_sql(columns, alias, window) %}
+{% macro _differs_from_previous_sql(columns, window) %}
     {% set conditions = [] %}
-    {% for value in dedup_merge._seam('_value_order_sql')(columns, alias) %}
+    {% for value in dedup_merge._seam('_value_order_sql')(columns, 'events') %}
         {% do conditions.append('(lag(' ~ value ~ ') over ' ~ window ~ ') is distinct from ' ~ value) %}
     {% endfor %}
     {{ return('(' ~ conditions | join('\n' ~ ' ' * 16 ~ 'or ') ~ ')' if conditions else 'false') }}

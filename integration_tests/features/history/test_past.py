@@ -1,0 +1,236 @@
+"""The past does not move: not by odd times, corrections, or changes of options and columns."""
+
+from datetime import datetime
+
+import pytest
+from histories import FEED, SOUND, as_of, day, feed, now, sent, timeline
+
+from harness import assert_says, only, smoke, thorough, transactional
+
+FUTURE = datetime(2062, 1, 2)
+SYNCS = {"on_schema_change": "sync_all_columns"}
+FILES = {"extracted_at": "file", "batch_only_columns": "file"}
+
+
+@smoke
+def test_a_null_or_future_time_moves_no_other_row(project):
+    orders = feed(project, f"{FEED}, lsn", recency="lsn", valid_from="day")
+    orders.describe(data_tests=SOUND)
+    orders.load(sent((1, 1, "new", 1), (1, 5, "paid", 3), (2, 1, "new", 1), (2, FUTURE, "paid", 2)))
+    assert as_of(orders, 4, now(project)) == [["new", "new"], ["paid", "paid"]]
+    project.passes("test")
+
+    orders.load(sent((1, None, "odd", 0), (1, None, "odd", 2), (2, 3, "shipped", 3)))
+    assert as_of(orders, 2, 4, now(project)) == [["new", "new"], ["new", "shipped"], ["paid", "shipped"]]
+    assert timeline(orders, where="id = 2") == [
+        (2, "new", 1, 3, "change"),
+        (2, "paid", 3, 3, "change"),
+        (2, "shipped", 3, None, None),
+    ]
+
+
+@transactional
+def test_a_row_with_no_version_hides_nothing(project):
+    orders = feed(project)
+    orders.load(sent((1, 1, "new"), (1, 5, "paid")))
+    orders.load(sent((1, None, "odd")))
+    assert as_of(orders, 3) == [["new"]]
+
+
+@transactional
+def test_the_soundness_test_asks_as_of_now(project):
+    orders = feed(project)
+    orders.describe(data_tests=SOUND)
+    orders.load(sent((1, 1, "a"), (1, 2, "b"), (2, 2, "b"), (3, 1, "a"), (3, 2, "gone")))
+    project.sql(f"update $schema.orders__dedup_history set _dedup_happened_at = '{FUTURE}' where day = '{day(2)}'")
+    project.fails("test", "--store-failures", saying="Got 3 results")
+    assert sorted(project.sql("select id, dedup_problem from $schema_dbt_test__audit.sound")) == [
+        (1, "as_of now differs from the live row"),
+        (2, "as_of now lacks the live row"),
+        (3, "as_of now has it, but the key is not live"),
+    ]
+
+
+@pytest.mark.linted
+def test_an_edit_or_a_delete_without_a_new_version_holds_from_when_it_was_seen(project):
+    orders = feed(project, f"{FEED}, file date", **FILES)
+    orders.load(sent((1, 1, "basic", "2020-01-05"), (2, 1, "trial", "2020-01-05"), (2, 5, "paying", "2020-01-05")))
+    orders.load(sent((1, 1, "gold", "2020-01-20"), (2, 5, "gone", "2020-01-20")))
+    assert timeline(orders) == [
+        (1, "basic", 1, 20, "change"),
+        (1, "gold", 20, None, None),
+        (2, "trial", 1, 5, "change"),
+        (2, "paying", 5, 20, "marker"),
+    ]
+
+
+@transactional
+@pytest.mark.parametrize("recency", ["v", None])
+def test_a_correction_holds_from_its_own_time_only_if_that_is_later(project, recency):
+    orders = feed(project, f"{FEED}, v", recency=recency, valid_from="day")
+    for row in sent((1, 5, "a", 1), (1, 7, "b", 1), (1, 3, "c", 1), (1, 6, "d", 1)):
+        orders.load([row])
+    assert timeline(orders, "s") == [
+        ("a", 5, 7, "change"),
+        ("b", 7, "run", "change"),
+        ("c", "run", "run", "change"),
+        ("d", "run", None, None),
+    ]
+
+
+@transactional
+def test_as_of_has_the_values_of_its_day_and_options_apply_from_then_on(project):
+    orders = feed(project, f"{FEED}, price")
+    orders.load(sent((1, 1, "a", 10), (1, 10, "a", 99)))
+    orders.configure(ignore_changes_in="price")
+    orders.load(sent((1, 12, "a", 50), (1, 14, "a", 60)))
+    assert as_of(orders, 5, 11, 13, columns="day, price") == [[(1, 10)], [(10, 99)], [(12, 50)]]
+    assert timeline(orders, "price") == [(10, 1, 10, "change"), (99, 10, None, None)]
+
+
+@transactional
+def test_a_tie_breaker_in_the_recency_moves_nothing(project):
+    orders = feed(project, f"{FEED}, seq", on_tie="warn")
+    june = sent((1, 20, "paying", 3), (2, 20, "a", 1), (2, 20, "b", 2))
+    orders.load([*sent((1, 1, "trial", 1), (1, 5, "paying", 2)), *june])
+    orders.configure(recency="day, seq")
+    orders.load(june, dedup_force="orders")
+    orders.load(june)
+    assert as_of(orders, 10, 21, now(project)) == [["paying"], ["a", "paying"], ["b", "paying"]]
+
+
+@pytest.mark.linted
+def test_a_dropped_column_keeps_its_past_and_is_null_from_then_on(project):
+    orders = feed(project, f"{FEED}, fax", config=SYNCS)
+    orders.describe(data_tests=SOUND)
+    orders.load(sent((1, 1, "a", 11), (1, 3, "b", 12), (2, 1, "a", 21)))
+    before = now(project)
+    orders.load(sent((1, 2, "late"), (1, 5, "b")), columns=FEED)
+    assert as_of(orders, 2, 4, before, now(project), columns="id, fax") == [
+        [(1, 11), (2, 21)],
+        [(1, 12), (2, 21)],
+        [(1, None), (2, 21)],
+        [(1, None), (2, None)],
+    ]
+    project.passes("test")
+
+
+@transactional
+def test_new_options_apply_from_the_run_even_if_its_extract_is_old(project):
+    orders = project.model("id, s varchar, file date", history=True, ignore_changes_in="s", **FILES)
+    orders.load([(1, "a", "2020-01-01")])
+    orders.load([(1, "b", "2020-01-02")])
+    orders.configure(ignore_changes_in=None)
+    assert orders.run() == {"updated": 1}
+    assert as_of(orders, 3, now(project)) == [["a"], ["b"]]
+    assert orders.load([(1, "b", "2020-01-04")]) == {"unchanged": 1}
+    assert timeline(orders, "s") == [("a", 1, 4, "change"), ("b", 4, None, None)]
+
+
+@smoke
+@pytest.mark.linted
+def test_every_version_is_filled_and_filled_again(project):
+    orders = feed(project, f"{FEED}, note varchar", fill_nulls="note")
+    orders.load(sent((1, 1, "new", "long")))
+    orders.load(sent((1, 3, "paid", None), (1, 4, "sent", None)))
+    assert [row[0] for row in timeline(orders, "note")] == ["long"] * 3
+    assert orders.load(sent((1, 2, "new", "short"))) == {"updated": 1}
+    assert timeline(orders, "s, note") == [
+        ("new", "long", 1, 2, "change"),
+        ("new", "short", 2, 3, "change"),
+        ("paid", "short", 3, 4, "change"),
+        ("sent", "short", 4, None, None),
+    ]
+    assert orders.log("versions_added") == [(1,), (2,), (1,)]
+
+
+WITH_A_HELD_ROW = {
+    "feed": {"recency": "day"},
+    "full": {"recency": "day", "on_absence": "delete"},
+    "dated": {"extracted_at": "day", "batch_only_columns": "day", "on_absence": "delete"},
+    "undated": {"batch_only_columns": "day", "valid_from": "day"},
+}
+
+
+@pytest.mark.linted
+@thorough
+def test_a_held_row_that_was_overtaken_joins_the_history_once_it_passes(project):
+    rule = {"quarantine_when": {"large": "amount > 100"}, "history": True, "change_log_runs": 1}
+    models = [
+        project.model("id, day timestamp(6), amount", name, **rule, **more) for name, more in WITH_A_HELD_ROW.items()
+    ]
+    for number, amounts in {1: (5, 5), 2: (500, 500), 9: (6, 5)}.items():
+        for model in models:
+            model.send(sent(*((id_, number, amount) for id_, amount in enumerate(amounts))))
+        project.passes("run")
+    assert [model.held("amount") for model in models] == [[(500,), (500,)]] * 4
+
+    for model in models:
+        model.configure(quarantine_when={"large": "amount > 1000"})
+    project.passes("run")
+    for model in models:
+        assert (model.rows("amount"), model.held("amount")) == ([(5,), (6,)], [])
+        assert timeline(model, "amount", "id = 0") == [(5, 1, 2, "change"), (500, 2, 9, "change"), (6, 9, None, None)]
+        assert [row[0] for row in timeline(model, "amount", "id = 1")] == [5, 500, 5]
+    models[2].operate("undo")
+    assert (models[2].held("amount"), len(timeline(models[2], "amount"))) == ([(500,), (500,)], 3)
+
+
+@only("postgres")
+def test_a_view_on_the_history_outlasts_a_dropped_column_and_forced_settings(project):
+    orders = feed(project, f"{FEED}, fax", config=SYNCS)
+    project.write("models/published.sql", "select id, s from {{ dedup_merge.history(ref('orders')) }}")
+    orders.send(sent((1, 1, "a", 7)))
+    project.passes("run")
+    orders.load(sent((1, 2, "b")), columns=FEED)
+    for change in ({"recency": "day, id"}, {"key": "id, s"}):
+        orders.configure(**change)
+        orders.run(dedup_force="orders")
+        assert sorted(project.sql("select * from $schema.published")) == [(1, "a"), (1, "b")]
+    orders.run("--full-refresh", dedup_force={"orders": ["history"]})
+    assert project.sql("select * from $schema.published") == [(1, "b")]
+
+
+@transactional
+@thorough
+def test_late_rows_find_room_however_many_come_between_two_versions(project):
+    orders = project.model("id, day date, s", recency="day", history=True, change_log_runs=1)
+
+    def rows(*numbers):
+        return " union all ".join(f"select 1 as id, date '2020-01-01' + {n} as day, {n} as s" for n in numbers)
+
+    def between(first, last):
+        return f"select 1 as id, date '2020-01-01' + cast(n as integer) as day, cast(n as integer) as s from generate_series({first}, {last}) as numbers (n)"
+
+    orders.load(rows(0, 9000))
+    for first in (1, 201, 401):  # Each leaves a two-hundredth of the room.
+        before = orders.intervals("s")
+        orders.load(between(first, first + 199))
+    assert [row[0] for row in orders.intervals("s")] == [*range(601), 9000]
+    assert ("void",) in orders.state("history", "_dedup_kind")
+    assert orders.log("versions_added")[-1] == (200,)
+    orders.operate("undo")
+    assert orders.intervals("s") == before
+    orders.run()
+    orders.load(rows(700, 9001))
+    assert [row[0] for row in orders.intervals("s")] == [*range(601), 700, 9000, 9001]
+
+
+@transactional
+def test_readers_run_in_unit_tests(project):
+    orders = feed(project, f"{FEED}, op", batch_only_columns="op", quarantine_when={"bad": "s = 'bad'"})
+    orders.load(sent((7, 1, "bad", 1)))
+    selects = {
+        "intervals": "select id, _ended_by from {{ dedup_merge.history(ref('orders')) }} as versions"
+        " where _valid_from <= date '2020-01-01' and _valid_to is null",
+        "then": "select id, s from {{ dedup_merge.as_of(ref('orders'), '2020-01-05') }} as orders",
+        "held": "select count(op) + count(_dedup_rules) as id from {{ dedup_merge.quarantine(ref('orders')) }}",
+    }
+    given = [{"input": "ref('orders')", "rows": [{"id": 1, "s": "a"}, {"id": 2, "s": "bad"}]}]
+    tests = []
+    for (name, select), ids in zip(selects.items(), ([1, 2], [1, 2], [0]), strict=True):
+        project.write(f"models/{name}_read.sql", select)
+        rows = [{"id": id_} for id_ in ids]
+        tests.append({"name": name, "model": f"{name}_read", "given": given, "expect": {"rows": rows}})
+    project.write("models/unit.yml", {"unit_tests": tests})
+    assert_says(project.passes("test").output, "PASS=3")

@@ -1,0 +1,114 @@
+{#- The plan for what the table passes over: earlier extracts, and held rows that were overtaken. Each is the truth for
+    its stretch of time, after which the history goes on as it was. -#}
+
+{#- Returns the history with its rows and findings. Under a grace that can fail, and it takes only the change set. -#}
+{% macro _with_patch(run, plan, history) %}
+    {% set layout, batch = plan.layout, plan.batch %}
+    {% set calendar = batch.calendar if batch.calendar and not batch.calendar.obstacle else none %}
+    {% set extracts = calendar and dedup_merge._timed_extracts(run, layout, history, calendar) %}
+    {% set sighted = calendar and dedup_merge._sight_extracts(run, plan, history, extracts) %}
+    {% set events = dedup_merge._events_so_far(history) %}
+    {% set met = events and dedup_merge._current_events(layout, history, events) %}
+    {% set arrivals = met and dedup_merge._scratch(
+        run, 'arrivals', dedup_merge._arrivals_sql(run, layout, history, met)
+    ) %}
+    {% set released = plan.released and dedup_merge._released_drafts(run, layout, history, plan.released) %}
+    {% set sources = dedup_merge._stored_sources(run, layout, history, arrivals, calendar, extracts, sighted, released)
+        + [
+        (sighted and sighted.rows, none, none),
+        (released and dedup_merge._released_sightings(layout, history, released), none, 'held_until')
+    ] %}
+    {% set can_miss = calendar and (calendar.in_the_past or run.settings.removes_absent) %}
+    {% set judging = can_miss and dedup_merge._judging_extracts(layout, extracts, sighted.rows) %}
+    {% set judges = judging and dedup_merge._next_judges(layout, judging, arrivals) %}
+    {% set select = dedup_merge._chain_sql(run, layout, history, sources, judges) %}
+    {% set chain = dedup_merge._scratch(run, 'chain', select, dedup_merge._scope_options(run)) %}
+    {% set refusals = dedup_merge._check_grace(run, layout, calendar, chain) if can_miss else [] %}
+    {% if refusals %}
+        {{ return(dict(dedup_merge._with_batch(run, plan, history), findings=refusals)) }}
+    {% endif %}
+    {% set drafts = dedup_merge._cte('changed', dedup_merge._drafts_of_changes_sql(run, plan, history)) %}
+    {% set listed = dedup_merge._list_of_chain(run, layout, history, chain, drafts) %}
+    {% set versions = released and layout.recency and dedup_merge._uncorrected(layout, released, chain) %}
+    {% set late = [dedup_merge._late_drafts(run, plan, history), versions] + (sighted.late or []) %}
+    {% set rows = dedup_merge._rearrange(
+        run, layout, history, listed, dedup_merge._all_events(history, late), arrivals or chain
+    ) %}
+    {% set findings = (sighted.findings or [])
+        + (dedup_merge._check_extracts_brake(run, layout, extracts, chain) if can_miss else []) %}
+    {{ return(dict(history, rows=rows, findings=findings)) }}
+{% endmacro %}
+
+
+{#- The chain's sources among the stored events: those that stand, and those that go on where a stretch ends. -#}
+{% macro _stored_sources(run, layout, history, arrivals, calendar, extracts, sighted, released) %}
+    {% if not arrivals %}
+        {{ return([]) }}
+    {% endif %}
+    {% set in_the_past = calendar and calendar.in_the_past %}
+    {% set pending = in_the_past and dedup_merge._subset('pending', extracts, 'is_pending') %}
+    {#- Extracts that are only numbered have no stretch, so all that a run which was cut off made of them goes. -#}
+    {% set is_finished = calendar and run.past.cut_off_number
+        and 'run_number <= %d or added_in = %d' % (run.past.last.number, run.past.number) %}
+    {% set standing = dedup_merge._standing_events(layout, arrivals, pending, sighted.rows) if in_the_past
+        else dedup_merge._subset('finished', arrivals, is_finished) %}
+    {% set ends = in_the_past and dedup_merge._subset('ends', extracts, 'is_end') %}
+    {% set ending = released and 'select %s, held_until as arrival from %s'
+        % (dedup_merge._list(layout.key), released) %}
+    {% set held_ends = ending and dedup_merge._cte('ends', ending) %}
+    {{ return([
+        (standing, 'previous_ordinal', none),
+        (ends and dedup_merge._resumed_events(run, history, arrivals, ends, layout.scope), none, none),
+        (ending and dedup_merge._resumed_events(run, history, arrivals, held_ends, layout.key), none, none)
+    ]) }}
+{% endmacro %}
+
+
+{#- With the `arrival` at which each was first held, and `held_until`. Without recency, one that is only now overtaken
+    has no end of its own, since the change set follows it. -#}
+{% macro _released_drafts(run, layout, history, rows) %}
+    {% set since = dedup_merge._cast('sent.held_from', history.time_type) %}
+    {% set now = dedup_merge._now_sql(run, history.time_type) %}
+    {% set until = dedup_merge._cast('sent.held_until', history.time_type) %}
+    {% set select %}
+        select
+            {{ dedup_merge._sent_draft_items(run, layout, history, since, "'version'") }},
+            {{ since }} as arrival,
+            {{ 'coalesce(' ~ until ~ ', ' ~ now ~ ')' if layout.recency else until }} as held_until
+        from {{ rows }} as sent
+    {% endset %}
+    {{ return(dedup_merge._cte('released', select)) }}
+{% endmacro %}
+
+
+{#- With recency they are slotted in by their versions, and only need a life to join. -#}
+{% macro _released_sightings(layout, history, released) %}
+    {% set select %}
+        select
+            {{ dedup_merge._event_slots(history, ['arrival', 'held_until'], replaced={'kind': "'held'"}) }}
+        from {{ released }}
+    {% endset %}
+    {{ return(dedup_merge._cte('held', select) if layout.recency else released) }}
+{% endmacro %}
+
+
+{#- A row of the same version that came later is a correction of the held one, and stays in its place. -#}
+{% macro _uncorrected(layout, released, chain) %}
+    {% set versioned = dedup_merge._key_and_version(layout) %}
+    {% set slots = dedup_merge._list(versioned) %}
+    {% set latest %}
+        select {{ slots }}, max(arrival) as arrival
+        from {{ chain }}
+        where kind = 'version'
+        group by {{ slots }}
+    {% endset %}
+    {% set select %}
+        select released.*
+        from {{ released }} as released
+        {{ dedup_merge._lookup_join(
+            dedup_merge._new_match(versioned), dedup_merge._cte('latest', latest), 'latest', 'released'
+        ) }}
+        where coalesce(latest.arrival <= released.arrival, true)
+    {% endset %}
+    {{ return(dedup_merge._cte('uncorrected', select)) }}
+{% endmacro %}

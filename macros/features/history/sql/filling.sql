@@ -1,0 +1,96 @@
+{#- Values that a version did not send. It has those of the version before it, and says in `unsent` which they are,
+    so that a late row can fill them again. -#}
+
+{% macro _unsent_name_sql(name) %}
+    {{ return(dedup_merge._literal(tojson(name))) }}
+{% endmacro %}
+
+
+{#- That text for the rows called `sent` or, with an `aggregate`, for a group of them. None if nothing is filled. -#}
+{% macro _unsent_sql(layout, aggregate=none) %}
+    {% set parts = [] %}
+    {% for column in layout.filled %}
+        {% set was_sent = dedup_merge._was_sent_sql(column, 'sent') %}
+        {% set name = dedup_merge._unsent_name_sql(column.name) %}
+        {% do parts.append(
+            "case when %s then '' else %s end" % (aggregate(was_sent) if aggregate else was_sent, name)
+        ) %}
+    {% endfor %}
+    {{ return("nullif(" ~ parts | join(' || ') ~ ", '')" if parts else none) }}
+{% endmacro %}
+
+
+{#- What no batch row of each key and version has sent. -#}
+{% macro _unsent_by_version(layout, rows) %}
+    {% set slots = dedup_merge._list(dedup_merge._key_and_version(layout)) %}
+    {% set select %}
+        select {{ slots }}, {{ dedup_merge._unsent_sql(layout, dbt.bool_or) }} as unsent
+        from {{ rows }} as sent
+        group by {{ slots }}
+    {% endset %}
+    {{ return(dedup_merge._cte('unsent', select)) }}
+{% endmacro %}
+
+
+{% macro _has_sent_sql(column, alias) %}
+    {{ return("strpos(coalesce(%s.unsent, ''), %s) = 0" % (alias, dedup_merge._unsent_name_sql(column.name))) }}
+{% endmacro %}
+
+
+{#- No row sends a column that the batch lacks. One that the table has dropped is filled only between stored events. -#}
+{% macro _fillable_columns(layout, history) %}
+    {% set lacking = dedup_merge._without(history.columns | rejectattr('generated'), layout.sent) %}
+    {{ return(layout.filled + lacking) }}
+{% endmacro %}
+
+
+{#- The `listed` events with their values filled, and with `is_refilled` for a stored one that this changes.
+    A removal ends the filling. The table's values stand: those of a written row, and of a key's last event. -#}
+{% macro _filled_events(layout, history, listed, more) %}
+    {% set columns = dedup_merge._fillable_columns(layout, history) %}
+    {% set window = dedup_merge._by_key(layout, 'events.turn') %}
+    {% set by_key = dedup_merge._partition_by(layout.key, 'events.{slot}') %}
+    {% set marking %}
+        select
+            events.*,
+            events.kind <> 'version' or events.is_written or events.ordinal is not null and (
+                count(events.ordinal) over so_far = count(*) over so_far
+                or lead(events.turn) over ({{ window }}) is null
+            ) as is_fixed,
+            count(events.ordinal) over so_far = count(events.ordinal) over ({{ by_key }}) as is_beyond_stored
+        from {{ listed }} as events
+        window so_far as ({{ window }} rows unbounded preceding)
+    {% endset %}
+    {% set seeking %}
+        select
+            events.*,
+            {% for column in columns %}
+            {% set gives = dedup_merge._has_sent_sql(column, 'events') if column in layout.filled
+                else 'events.ordinal is not null' ~ (' or is_beyond_stored' if column not in layout.columns) %}
+            max(case when is_fixed or {{ gives }} then cast(turn as integer) end) over so_far
+                as giver_{{ column.slot }}{{ ',' if not loop.last }}
+            {% endfor %}
+        from {{ dedup_merge._cte('fixed', marking) }} as events
+        window so_far as ({{ window }} rows unbounded preceding)
+    {% endset %}
+    {% set filling %}
+        select
+            events.*,
+            {% for column in columns %}
+            nth_value(case when kind = 'version' then {{ column.slot }} end, giver_{{ column.slot }}) over so_far
+                as filled_{{ column.slot }}{{ ',' if not loop.last }}
+            {% endfor %}
+        from {{ dedup_merge._cte('givers', seeking) }} as events
+        window so_far as ({{ window }} rows unbounded preceding)
+    {% endset %}
+    {% set values = dict(
+        zip(dedup_merge._each(columns, '{slot}'), dedup_merge._each(columns, 'events.filled_{slot}'))
+    ) %}
+    {% set select %}
+        select
+            {{ dedup_merge._event_slots(history, more, replaced=values) }},
+            not is_fixed and {{ dedup_merge._differs_sql(columns, 'events', 'events', values) }} as is_refilled
+        from {{ dedup_merge._cte('filling', filling) }} as events
+    {% endset %}
+    {{ return(dedup_merge._cte('filled', select)) }}
+{% endmacro %}

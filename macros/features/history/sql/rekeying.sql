@@ -1,0 +1,43 @@
+{#- The events under a key that has gained columns. Each has the time at which it took effect under the `former` layout,
+    and a version ends by absence where the next one has another key. -#}
+{% macro _rekeyed_events_sql(run, layout, former, history) %}
+    {% set gained = dedup_merge._without(layout.key, former.key) %}
+    {% set changes_key = dedup_merge._differs_sql(gained, 'events', 'following') %}
+    {% set following %}
+        select
+            events.*,
+            {{ dedup_merge._ending_items(history) }},
+            {{ modules.re.sub(
+                '\\bfollowing[.](\\w+)', '(lead(events.\\1) over in_order)', changes_key
+            ) }} as changes_key,
+            row_number() over in_order as turn
+        from {{ dedup_merge._timeline(former, history) }} as events
+        window in_order as ({{ dedup_merge._by_key(former, 'events.ordinal') }})
+    {% endset %}
+    {% set versions = dedup_merge._subset('versions', dedup_merge._cte('ended', following), "kind = 'version'") %}
+    {% set values = dedup_merge._each(history.columns, '{slot}') %}
+        select
+            {{ dedup_merge._event_items(run, history, values, {
+                'kind': 'kind',
+                'ordinal': dedup_merge._spaced_sql('turn'),
+                'happened_at': 'starts_at',
+                'is_supplied': 'is_supplied',
+                'seen_at': 'case when is_supplied then starts_at else seen_at end',
+                'unsent': 'unsent',
+                'added_in': 'added_in',
+                'run_number': '0'
+            }) }}
+        from {{ versions }}
+        union all
+        select
+            {{ dedup_merge._event_items(run, history, values, {
+                'kind': "case when next_kind = 'version' then 'absence' else next_kind end",
+                'ordinal': dedup_merge._spaced_sql('(turn + 1)'),
+                'happened_at': 'ends_at',
+                'is_supplied': 'true',
+                'seen_at': 'ends_at',
+                'run_number': '0'
+            }) }}
+        from {{ versions }}
+        where next_kind <> 'version' or next_kind = 'version' and changes_key
+{% endmacro %}

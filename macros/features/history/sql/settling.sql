@@ -1,0 +1,84 @@
+{#- Turns a list into the rows that the history gains. What depends on the model's options is settled here, once. -#}
+
+{#- The list's events with their values filled and their times settled, less the drafts that say nothing new.
+    One `is_changed` if it is a draft, or differs from its stored row. Only a list that `is_reordered` has drafts before
+    stored events, and only in one that `is_patched` can a stored event have lost its reason to be as it is. -#}
+{% macro _settled_events(run, layout, history, listed, is_reordered=false, is_patched=false) %}
+    {% set fields = dedup_merge._list_fields() %}
+    {% set is_filled = is_reordered and dedup_merge._fillable_columns(layout, history) %}
+    {% set filled = dedup_merge._filled_events(layout, history, listed, fields) if is_filled else listed %}
+    {% set window = dedup_merge._by_key(layout, 'events.turn') %}
+    {% set judging %}
+        select
+            events.*,
+            {{ dedup_merge._is_news_sql(layout, history, is_reordered, is_patched) }} as is_news
+        from {{ filled }} as events
+        window in_order as ({{ window }})
+    {% endset %}
+    {% set has_moved = is_patched and '(lag(events.ordinal) over in_order) is distinct from events.previous_ordinal' %}
+    {% set dating %}
+        select
+            events.*,
+            case
+                when {{ ['events.ordinal is null', has_moved] | select | join(' or ') }}
+                    then not {{ dedup_merge._own_time_counts_sql(run, layout, window) }}
+                else events.is_supplied
+            end as is_dated_as_seen
+        from {{ dedup_merge._subset('news', dedup_merge._cte('judged', judging), 'is_news') }} as events
+        window in_order as ({{ window }})
+    {% endset %}
+    {% set select %}
+        select
+            {{ dedup_merge._event_slots(history, fields, replaced={'is_supplied': 'is_dated_as_seen'}) }},
+            ordinal is null or is_dated_as_seen <> events.is_supplied{{ ' or is_refilled' if is_filled }} as is_changed
+        from {{ dedup_merge._cte('dated', dating) }} as events
+    {% endset %}
+    {{ return(dedup_merge._cte('settled', select)) }}
+{% endmacro %}
+
+
+{#- A draft that repeats an event which was seen at a later time is news all the same, since it lowers that time.
+    A late row never comes last: where a purge has dropped what it is behind, it must not open an interval. -#}
+{% macro _is_news_sql(layout, history, is_reordered, is_patched) -%}
+    {%- set differs, closes = dedup_merge._differs_from_previous_sql, dedup_merge._closes_life_sql() -%}
+    {%- set follows_version = "(lag(events.kind) over in_order) is not distinct from 'version'" -%}
+    {%- set last_turn = 'max(case when not events.is_late then events.turn end) over (%s)'
+        % dedup_merge._partition_by(layout.key, 'events.{slot}') -%}
+            case
+                {% if is_patched %}
+                when events.ordinal is not null and {{ closes }} then {{ follows_version }}
+                    or (lag(events.ordinal) over in_order) is not distinct from events.previous_ordinal
+                {% endif %}
+                when events.ordinal is not null then true
+                {% if is_reordered %}
+                when events.is_late then events.turn < {{ last_turn }}
+                {% endif %}
+                when lag(events.is_supplied and events.ordinal is not null) over in_order
+                    and lag(events.seen_at) over in_order > events.seen_at then true
+                when {{ closes }} then {{ follows_version }}
+                when events.kind = 'marker' then {{ follows_version }} or {{ differs(layout.recency, 'in_order') }}
+                when not {{ '(' ~ follows_version ~ ')' }} then true
+                when events.is_written
+                    then {{ 'true' if dedup_merge._made_up_columns(layout) else differs(history.columns, 'in_order') }}
+                else {{ differs(dedup_merge._versioned_values(layout), 'in_order') }}
+            end
+{%- endmacro %}
+
+
+{#- A newer version holds from its own time. A correction or a return does so only if that leaves what came before it
+    some time; otherwise it holds from when it was seen. So does a row that new options may have made the newer one.
+    Never NULL. -#}
+{% macro _own_time_counts_sql(run, layout, window) -%}
+    {%- set own, previous = dedup_merge._own_time_sql(), dedup_merge._with_previous -%}
+    {%- set is_return = "events.kind = 'version' and " ~ dedup_merge._closes_life_sql('previous.kind') -%}
+    {%- set earlier = 'max(%s) over (%s rows between unbounded preceding and 1 preceding)' % (own, window) -%}
+            case
+                when {{ own }} is null then false
+                when {{ previous(is_return, 'in_order') }}
+                    then events.happened_at > lag({{ dedup_merge._claimed_time_sql() }}) over in_order
+                {% if layout.recency and not layout.has_new_options %}
+                when {{ previous(dedup_merge._is_newer_sql(run, layout, 'events', 'previous'), 'in_order') }} then true
+                {% endif %}
+                else coalesce(events.happened_at > {{ earlier }}, true)
+            end
+{%- endmacro %}

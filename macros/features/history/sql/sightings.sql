@@ -1,0 +1,222 @@
+{#- Lines up events by when they were seen, so that an extract or a held row can take its stretch of the past.
+    Each row here has its `arrival`: when it was seen, on a scale on which a key's stored events never go back.
+    A sighting is a draft, or of the kind `held` if it only shows that its key was there. -#}
+
+{#- The `met` events with their `arrival`, the `next_arrival`, and for a removal the scope of the row that it removes.
+    None can have arrived after the last applied extract, whatever its run's time. -#}
+{% macro _arrivals_sql(run, layout, history, met) %}
+    {% set window, values = dedup_merge._by_key(layout, 'events.ordinal'), {} %}
+    {% for column in dedup_merge._without(layout.scope, layout.key + layout.unstored) %}
+        {% set scope = "case when kind = 'version' then {0} else lag({0}) over in_order end" %}
+        {% do values.update({column.slot: scope.format(column.slot)}) %}
+    {% endfor %}
+    {% set scoping %}
+        select
+            {{ dedup_merge._event_slots(history, replaced=values) }},
+            lag(ordinal) over in_order as previous_ordinal
+        from {{ met }} as events
+        window in_order as ({{ window }})
+    {% endset %}
+    {% set scoped, applied = dedup_merge._cte('scoped', scoping), dedup_merge._last_applied_extracts(run, layout) %}
+    {% set capping %}
+        select events.*, case when seen_at < applied_at then seen_at else applied_at end as sighted_at
+        from {{ dedup_merge._with_seen_at(run, layout, history.time_type, scoped, applied, 'applied_at') }} as events
+    {% endset %}
+    {% set lowering %}
+        select
+            events.*,
+            min(sighted_at) over later as arrival,
+            min(sighted_at) over (
+                {{ dedup_merge._by_key(layout, 'events.ordinal desc') }}
+                rows between unbounded preceding and 1 preceding
+            ) as next_arrival
+        from {{ dedup_merge._cte('capped', capping) }} as events
+        window later as ({{ dedup_merge._by_key(layout, 'events.ordinal desc') }} rows unbounded preceding)
+    {% endset %}
+    {{ return(lowering) }}
+{% endmacro %}
+
+
+{#- The stored events that no extract replaces. One stands unless it came of a `pending` extract, which now says
+    something else; or of a tombstone, where an extract shows its key. -#}
+{% macro _standing_events(layout, arrivals, pending, sightings) %}
+    {% set by_key = dedup_merge._new_match(layout.key) %}
+    {% set same_scope = dedup_merge._same_key_sql(dedup_merge._new_match(layout.scope), 'events', 'pending') %}
+    {% set sighted = dedup_merge._keys_of('sighted_keys', layout.key, sightings) %}
+    {% set select %}
+        select events.*
+        from {{ dedup_merge._packed(layout, arrivals) }} as events
+        left join {{ pending }} as pending
+            on {{ dedup_merge._all([same_scope, 'events.sighted_at = pending.arrival']) }}
+        {{ dedup_merge._lookup_join(by_key, dedup_merge._packed(layout, sightings), 'sent', 'events') }}
+            and events.sighted_at = sent.arrival
+        {{ dedup_merge._lookup_join(by_key, sighted, 'sighted', 'events') }}
+        where
+            case
+                when events.seen_at is null then sighted.found is null
+                when pending.arrival is null then true
+                when sent.kind is null then {{ dedup_merge._closes_life_sql() }}
+                else sent.kind = events.kind and (sent.kind <> 'version' or {{ dedup_merge._repeats_sql(layout) }})
+            end
+    {% endset %}
+    {{ return(dedup_merge._cte('standing', select)) }}
+{% endmacro %}
+
+
+{#- A draft of each version that was in force at one of the `ends`, which is where a stretch ends. Those have an
+    `arrival`, and these `columns` in common with the events that they bear on. -#}
+{% macro _resumed_events(run, history, arrivals, ends, columns) %}
+    {% set values, own = dedup_merge._each(history.columns, 'events.{slot}'), dedup_merge._own_time_sql() %}
+    {% set select %}
+        select
+            {{ dedup_merge._draft_items(run, history, values, 'events.kind', own, 'ends.arrival') }},
+            ends.arrival
+        from {{ arrivals }} as events
+        inner join {{ ends }} as ends
+            on {{ dedup_merge._all([
+                dedup_merge._same_key_sql(dedup_merge._new_match(columns), 'events', 'ends'),
+                'events.arrival < ends.arrival'
+            ]) }}
+        where events.kind = 'version' and (events.next_arrival is null or events.next_arrival > ends.arrival)
+    {% endset %}
+    {{ return(dedup_merge._cte('resumed', select)) }}
+{% endmacro %}
+
+
+{#- For each scope and arrival, of the `calendar` or of a stored event, the next extract that can miss a key. -#}
+{% macro _next_judges(layout, calendar, arrivals) %}
+    {% set slots = dedup_merge._each(layout.scope, '{slot}') + ['arrival'] %}
+    {% set listing %}
+        select {{ slots | join(', ') }}, is_judge, is_end, is_newest
+        from {{ calendar }}
+        {% if arrivals %}
+        union all
+        select distinct {{ slots | join(', ') }}, false, false, false
+        from {{ arrivals }}
+        {% endif %}
+    {% endset %}
+    {% set select %}
+        select
+            {{ slots | join(', ') }},
+            {% for flag, name in {'is_judge': 'judged_at', 'is_end': 'next_end', 'is_newest': 'newest'}.items() %}
+            min(min(case when {{ flag }} then arrival end)) over later as {{ name }}{{ ',' if not loop.last }}
+            {% endfor %}
+        from {{ dedup_merge._cte('moments', listing) }}
+        group by {{ slots | join(', ') }}
+        window later as (
+            {{ dedup_merge._partition_by(layout.scope) }} order by arrival desc
+            rows between unbounded preceding and 1 preceding
+        )
+    {% endset %}
+    {{ return(dedup_merge._cte('judges', select)) }}
+{% endmacro %}
+
+
+{#- All that is known of each key, in the order of arrival. `sources` are pairs of a relation and the SQL for its
+    `previous_ordinal` and its `held_until`; their order settles who is first at one time.
+    A row `is_judged` by the next extract of its scope, unless its key turns up elsewhere first, and `is_missed` if
+    that lacks the key. It `is_lost` if it then ends: by the model's rules, or since no later extract has the key. -#}
+{% macro _chain_sql(run, layout, history, sources, judges) %}
+    {% set joining %}
+        {% for rows, previous_ordinal, held_until in sources if rows %}
+        {{ 'union all' if not loop.first }}
+        select
+            {{ dedup_merge._event_slots(history, ['arrival']) }},
+            {{ loop.index }} as source,
+            {{ previous_ordinal or dedup_merge._cast('null', run.dialect.bigint) }} as previous_ordinal,
+            {{ held_until or dedup_merge._cast('null', history.time_type) }} as held_until
+        from {{ rows }}
+        {% endfor %}
+    {% endset %}
+    {% set fields = ['arrival', 'source', 'previous_ordinal', 'held_until'] %}
+    {% set no_time = dedup_merge._cast('null', history.time_type) %}
+    {% set rows = dedup_merge._with_verdict(run, layout, history, dedup_merge._cte('known', joining), fields,
+        'dedup_absence_where', run.settings.absence_where, layout.columns) %}
+    {% set judged_at = 'coalesce(events.held_until, judges.judged_at)' if judges else 'events.held_until' %}
+    {% set is_present = "events.kind in ('version', 'held') and " ~ judged_at ~ ' is not null' %}
+    {% set changed = dedup_merge._differs_from_previous_sql(dedup_merge._versioned_values(layout), 'in_order') %}
+    {% set ordering %}
+        select
+            {{ dedup_merge._event_slots(history, fields + ['verdict'], 'events') }},
+            {{ judged_at }} as judged_at,
+            {{ 'coalesce(judges.judged_at = judges.next_end, false)' if judges else 'false' }} as meets_end,
+            {{ 'coalesce(judges.judged_at = judges.newest, false)' if judges else 'false' }} as meets_newest,
+            lead(events.arrival) over in_order is null as is_last,
+            {{ is_present }} and coalesce(lead(events.arrival) over in_order >= {{ judged_at }}, true) as is_judged,
+            {{ is_present }} and coalesce(lead(events.arrival) over in_order > {{ judged_at }}, true) as is_missed,
+            events.ordinal is null and events.kind = 'version'
+                and lag(events.kind) over in_order = 'version'
+                and coalesce(lag({{ judged_at }}) over in_order >= events.arrival, true)
+                and (lag(events.unsent) over in_order) is not distinct from events.unsent
+                and not {{ changed }} as is_repeat
+        from {{ rows }} as events
+        {% if judges %}
+        left join {{ judges }} as judges
+            on {{ dedup_merge._all([
+                dedup_merge._same_key_sql(dedup_merge._new_match(layout.scope), 'events', 'judges'),
+                'events.arrival = judges.arrival'
+            ]) }}
+        {% endif %}
+        window in_order as ({{ dedup_merge._by_key(layout, 'events.arrival, events.source, events.ordinal') }})
+    {% endset %}
+    {% set removes = run.settings.removes_absent and not run.settings.get('absence_grace_hours') %}
+        select
+            events.*,
+            is_missed and ({{ 'verdict or ' if removes }}held_until is not null or meets_end and is_last) as is_lost
+        from {{ dedup_merge._cte('ordered', ordering) }} as events
+{% endmacro %}
+
+
+{#- The `rows` with the `verdict` of an option's predicate, which sees these columns. It is true if there is none. -#}
+{% macro _with_verdict(run, layout, history, rows, fields, option, predicate, columns) %}
+    {% if not predicate %}
+        {{ return(dedup_merge._cte('judged', 'select *, true as verdict from ' ~ rows)) }}
+    {% endif %}
+    {% set seen = dedup_merge._values_or_nulls(columns, 'events', history.columns) %}
+    {% set shown, carried = dedup_merge._each(columns, '{slot}'), columns | list %}
+    {% for slot in dedup_merge._each(history.columns, '{slot}') + dedup_merge._event_fields() + fields
+        if slot not in shown %}
+        {% do carried.append(dedup_merge._new_column(slot=slot, quoted='dedup_hidden_' ~ slot)) %}
+        {% do seen.append(slot) %}
+    {% endfor %}
+    {% set whole = dedup_merge._cte('whole', 'select ' ~ seen | join(', ') ~ ' from ' ~ rows ~ ' as events') %}
+    {% set select %}
+        select
+            {{ dedup_merge._list(carried, 'dedup_row.{quoted} as {slot}') }},
+            case when {{ dedup_merge._user_sql(option, predicate) }} then true else false end as verdict
+        from {{ dedup_merge._as_dedup_row(carried, whole) }}
+    {% endset %}
+    {{ return(dedup_merge._cte('judged', select)) }}
+{% endmacro %}
+
+
+{#- The list of a `chain`, with an absence for each row that is lost, and last of all the change set's `drafts`. -#}
+{% macro _list_of_chain(run, layout, history, chain, drafts) %}
+    {% set values, seen = dedup_merge._each(history.columns, '{slot}'), 'judged_at' %}
+    {% set joining %}
+        select
+            {{ dedup_merge._event_slots(history) }},
+            false as is_written, previous_ordinal, 1 as stage, arrival, source
+        from {{ chain }}
+        where kind <> 'held' and not coalesce(is_repeat, false)
+        union all
+        select
+            {{ dedup_merge._draft_items(run, history, values, "'absence'", none, seen) }},
+            null, 1, judged_at, 0
+        from {{ chain }}
+        where is_lost
+        union all
+        select {{ dedup_merge._event_slots(history) }}, is_written, null, 2, null, null
+        from {{ drafts }}
+    {% endset %}
+    {% set select %}
+        select
+            {{ dedup_merge._event_slots(history) }},
+            is_written,
+            false as is_late,
+            previous_ordinal,
+            row_number() over ({{ dedup_merge._by_key(layout, 'stage, arrival, source, ordinal') }}) as turn
+        from {{ dedup_merge._cte('joined', joining) }} as events
+    {% endset %}
+    {{ return(dedup_merge._cte('by_arrival', select)) }}
+{% endmacro %}
