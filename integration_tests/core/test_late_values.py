@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 import plans
-from harness import PATHS, assert_says, at, is_lasting, only, smoke, thorough
+from harness import PATHS, Sql, assert_says, at, is_lasting, only, smoke, thorough
 
 FILLED = {"recency": "v", "fill_nulls": "s"}
 MARKED = {"delete_when": "s = 'gone'"}
@@ -125,6 +125,20 @@ def test_changed_options_forget_only_what_they_must(project):
     orders.configure(fill_nulls=None)
     orders.run()
     assert "orders__dedup_senders" not in project.relations()
+
+
+@thorough
+def test_columns_of_any_name_type_and_number_take_late_values(project, engine):
+    array = "array(integer)" if engine == "trino" else "integer[]"
+    filled = [("a", array), ("a][a", "integer"), ("it's 5%5b", "integer")]
+    filled += [(f"c{number}", "integer") for number in range(40 if engine == "trino" else 300)]
+    orders = project.model([("id", "integer"), ("v", "integer"), *filled], recency=["id", "v"])
+    orders.configure(fill_nulls=[name for name, _ in filled])
+    more = len(filled) - 3
+    orders.load([(1, 5, Sql("array[5]"), None, None, *[None] * more), (1, 3, None, None, 3, *[None] * more)])
+    late = [(1, 2, Sql("array[2]"), 2, 2, *[2] * more)]
+    assert orders.load(late, dedup_plan=True) == orders.run() == {"updated": 1}
+    assert orders.rows() == [(1, 5, [5], 2, 3, *[2] * more)]
 
 
 @thorough

@@ -132,3 +132,16 @@ def test_a_table_that_a_release_froze_thaws_and_its_lost_change_log_is_missed(pr
     project.sql("drop table $schema.orders__dedup_changes")
     orders.refuses([(2, "2026-03-02")], saying="there is no orders__dedup_changes")
     assert orders.force_as_advised() == {"inserted": 1, "deleted": 1}
+
+
+@thorough
+def test_a_row_that_a_release_stored_has_sent_all_of_its_values(project, tmp_path):
+    orders = project.model(recency="v", fill_nulls="s", change_log_runs=3)
+    released = on_release(project, FORMAT_2, tmp_path)
+    for batch in ([(1, 1, "old")], [(1, 3, None), (2, 3, None)]):
+        orders.send(batch)
+        released.passes("run")
+    assert orders.load([(1, 2, "late"), (2, 2, "late")]) == {"stale": 2}
+    assert orders.load([(1, 6, None), (2, 6, None)]) == {"updated": 2}
+    assert orders.load([(1, 2, "late"), (2, 4, "new")]) == {"updated": 1, "stale": 1}
+    assert orders.rows() == [(1, 6, "old"), (2, 6, "new")]

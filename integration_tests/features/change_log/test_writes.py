@@ -48,7 +48,7 @@ def test_filled_columns_share_their_sorts(project, engine):
         orders = project.model(", ".join(["id, v", *names]), f"wide_{count}", recency="v", fill_nulls=names)
         orders.load([(1, v, *(v if number % 4 >= v else None for number in range(count))) for v in (1, 2, 3)])
         assert orders.rows() == [(1, 3, *(number % 4 or None for number in range(count)))]
-        return orders.last.labelled("changes")[0].count("order by")
+        return orders.last.labelled("fills")[0].count("order by")
 
     assert sorts(1) == sorts(12)
 
