@@ -151,3 +151,15 @@ def test_a_view_that_format_2_made_on_the_quarantine_stays_right(project, tmp_pa
         assert in_order(project.sql("select * from $schema.held")) == before
     orders.load([(5, 1, "bad")])
     assert orders.held("id") == [(1,), (2,), (5,)]
+
+
+def test_a_row_that_a_release_stored_has_sent_all_of_its_values(project, tmp_path):
+    orders = project.model(recency="v", fill_nulls="s", change_log_runs=3)
+    released = on_release(project, FORMAT_2, tmp_path)
+    for batch in ([(1, 1, "old")], [(1, 3, None), (2, 3, None)]):
+        orders.send(batch)
+        released.passes("run")
+    assert orders.load([(1, 2, "late"), (2, 2, "late")]) == {"stale": 2}
+    assert orders.load([(1, 6, None), (2, 6, None)]) == {"updated": 2}
+    assert orders.load([(1, 2, "late"), (2, 4, "new")]) == {"updated": 1, "stale": 1}
+    assert orders.rows() == [(1, 6, "old"), (2, 6, "new")]
