@@ -43,3 +43,10 @@ macros:
       - {name: model, type: string, description: The model's name.}
       - {name: older_than_days, type: any, description: The age beyond which they are dropped.}
       - {name: history, type: bool, description: Also drop the intervals of the history that ended before then.}
+
+  - name: rename
+    description: An operation that renames columns, or takes over a model's former table, along with all of its state.
+    arguments:
+      - {name: model, type: string, description: The model's name.}
+      - {name: columns, type: any, description: "The new name of each column, as in {id: order_id}."}
+      - {name: from, type: string, description: The name that the model's table has had so far.}

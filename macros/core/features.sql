@@ -22,14 +22,16 @@
     before_write(run, plan)                          keeps what holds whether or not rows get written
     with_write(run, plan, part)                      keeps what describes the written rows, a part at a time
     after_write(run, plan) -> plan                   may read the table back, and refuse an atomic run
-    tidy(run, plan)                                  drops and indexes state, once the run is logged -#}
+    tidy(run, plan)                                  drops and indexes state, once the run is logged
+    rename(run, renaming) -> renaming                is no part of a run: it renames columns where its state has their
+                                                     names as values, by the macros of state/renaming.sql -#}
 {% macro _new_feature() %}
     {{ return(dict({
         'options': {}, 'sql_options': {}, 'needs': {}, 'guards': [], 'counts': [], 'state_tables': {},
         'marks': [], 'log_column': none, 'needs_old_values': false,
         'check_options': none, 'stage': none, 'columns': none, 'layout': none, 'batch': none, 'filter_batch': none,
         'filter_removals': none, 'plan': none, 'check': none, 'describe': none, 'log_entry': none,
-        'before_write': none, 'with_write': none, 'after_write': none, 'tidy': none
+        'before_write': none, 'with_write': none, 'after_write': none, 'tidy': none, 'rename': none
     }, **kwargs)) }}
 {% endmacro %}
 

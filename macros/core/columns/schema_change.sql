@@ -34,9 +34,8 @@
 
 {#- `unmatched` are the batch's columns that the table lacks, and `lacking` the table's that the batch lacks. -#}
 {% macro _with_schema_change(run, layout, unmatched, lacking, contract) %}
-    {% set mode, shape = run.settings.on_schema_change, run.past.shape %}
-    {% set once_added = (shape.retired + [shape.deleted_at, shape.changed_at]) | select | map('lower') | list %}
-    {% set retired = lacking | selectattr('folded', 'in', once_added) | list %}
+    {% set mode = run.settings.on_schema_change %}
+    {% set retired = lacking | selectattr('folded', 'in', dedup_merge._once_added(run.past.shape)) | list %}
     {% set findings = dedup_merge._judge_schema_change(run, unmatched, dedup_merge._without(lacking, retired)) %}
 
     {% set columns = layout.columns | list %}
@@ -49,6 +48,12 @@
         {{ return(dict(layout, columns=dedup_merge._without(columns, lacking), dropped=lacking)) }}
     {% endif %}
     {{ return(dict(layout, columns=columns, retired=dedup_merge._names(retired), findings=findings)) }}
+{% endmacro %}
+
+
+{#- The names, in lower case, of the columns that the package has added to the table. -#}
+{% macro _once_added(shape) %}
+    {{ return((shape.retired + [shape.deleted_at, shape.changed_at]) | select | map('lower') | list) }}
 {% endmacro %}
 
 
@@ -66,7 +71,8 @@
         + (['Not in the table: ' ~ (new | join(', ', 'name'))] if new else []) %}
     {% if lacking and mode == 'ignore' or evidence and mode == 'fail' %}
         {% set problem = 'the columns of the batch and the table are out of sync, and on_schema_change is ' %}
-        {% do dedup_merge._refuse(run, problem ~ mode ~ '.', evidence + [
+        {% set hint = dedup_merge._rename_hint(dedup_merge._names(lacking), dedup_merge._names(new)) %}
+        {% do dedup_merge._refuse(run, problem ~ mode ~ '.', evidence + hint + [
             'If the source did not mean to change, correct it: a title row above the header of a file has this effect.',
             'Otherwise set on_schema_change to append_new_columns, which keeps the stored values, '
                 ~ 'or to sync_all_columns, which drops the columns that the batch lacks, and their values.'

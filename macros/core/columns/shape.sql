@@ -37,9 +37,21 @@
         ]
     ] if holds %}
         {% set problem = change ~ '. The stored rows were decided under the old settings.' %}
-        {% do findings.append(dedup_merge._new_finding(problem, [remedy], guard='settings', effect=effect)) %}
+        {% set remedies = (dedup_merge._renamed_role_hint(run, layout) if loop.first else []) + [remedy] %}
+        {% do findings.append(dedup_merge._new_finding(problem, remedies, guard='settings', effect=effect)) %}
     {% endfor %}
     {{ return(findings) }}
+{% endmacro %}
+
+
+{#- A column that had a part is no longer in the batch, and one that has a part now is not in the table yet. -#}
+{% macro _renamed_role_hint(run, layout) %}
+    {% set old, shape = run.past.shape, layout.shape %}
+    {% set brought = dedup_merge._names(layout.sent + layout.unstored) %}
+    {% set stored = dedup_merge._names(layout.columns | rejectattr('is_new')) + old.extracts %}
+    {% set gone = (old.key + old.recency + old.extracts) | unique | reject('in', brought) | list %}
+    {% set new = (shape.key + shape.recency + shape.extracts) | unique | reject('in', stored) | list %}
+    {{ return(dedup_merge._rename_hint(gone, new)) }}
 {% endmacro %}
 
 
@@ -55,6 +67,8 @@
 
 {% macro _shape_of(run, layout) %}
     {% set extracts = [layout.extracted_at] + layout.scope | sort(attribute='name') if layout.extracted_at else [] %}
+    {#- A batch-only column has no stored spelling but the logged one. -#}
+    {% set names, logged = dedup_merge._names(extracts), run.past.shape.extracts %}
     {% set has_zone = 'with time zone' in (layout.sent + layout.unstored) | join(' ', 'source.base') | lower %}
     {% set constraints = get_table_columns_and_constraints() if run.is_fresh and run.settings.has_contract else '' %}
     {% set definition = local_md5(constraints ~ (config.get('unlogged') or false)) %}
@@ -65,7 +79,7 @@
         deleted_at=layout.deleted_at and layout.deleted_at.name,
         changed_at=layout.changed_at and layout.changed_at.name,
         retired=layout.retired,
-        extracts=dedup_merge._names(extracts),
+        extracts=logged if logged | lower == names | lower and not run.is_fresh else names,
         definition=definition if run.is_fresh else run.past.shape.definition,
         is_stub=run.settings.is_partial and (run.is_fresh or run.past.shape.is_stub),
         zone=dedup_merge._zone_of_hashes(run) if has_zone else none

@@ -8,11 +8,16 @@
         {% do dedup_merge._fail(node.name, problem, ['Run it without dedup_plan.']) %}
     {% endif %}
     {% set run = dedup_merge._opened(dedup_merge._operation_on(node, operation, is_dry), node, writes) %}
+    {{ return((run, dedup_merge._built_layout(run))) }}
+{% endmacro %}
+
+
+{% macro _built_layout(run) %}
     {% if not dedup_merge._is_built(run) %}
         {% do dedup_merge._give_up(run, 'dedup_merge has not built ' ~ run.target ~ ' yet.',
             ['Run the model first, or check --target.']) %}
     {% endif %}
-    {{ return((run, dedup_merge._logged_layout(run, run.past.shape))) }}
+    {{ return(dedup_merge._logged_layout(run, run.past.shape)) }}
 {% endmacro %}
 
 
@@ -20,6 +25,17 @@
     {% set grants = node.config.get('grants') or {} %}
     {% set settings = dedup_merge._new_settings(name=node.name, config=node.config, plan=is_dry, grants=grants) %}
     {{ return(dedup_merge._run_over(dedup_merge._relation_of(node), settings, operation)) }}
+{% endmacro %}
+
+
+{#- Returns the `other` run, which then takes its lock within this run's transaction, and ends with it. -#}
+{% macro _joined_to(run, other) %}
+    {% set session = run.session %}
+    {% do other.session.update(
+        is_joined=true, scratch=session.scratch, waiting=session.waiting, release=session.release,
+        to_reset=session.to_reset
+    ) %}
+    {{ return(other) }}
 {% endmacro %}
 
 

@@ -16,6 +16,7 @@
         describe=dedup_merge._describe_totals,
         before_write=dedup_merge._remember_groups,
         after_write=dedup_merge._check_written_table,
-        tidy=dedup_merge._prune_groups
+        tidy=dedup_merge._prune_groups,
+        rename=dedup_merge._rename_groups
     )) }}
 {% endmacro %}

@@ -29,3 +29,13 @@
         {% do dedup_merge._forget(run, ['groups'], '< ' ~ (before if kept else run.past.number)) %}
     {% endif %}
 {% endmacro %}
+
+
+{% macro _rename_groups(run, renaming) %}
+    {{ return(dedup_merge._with_renamed_shapes(renaming, dedup_merge._with_renamed_groups)) }}
+{% endmacro %}
+
+
+{% macro _with_renamed_groups(renaming, shape) %}
+    {{ return(dict(shape, groups=dedup_merge._renamed(renaming, shape.groups))) }}
+{% endmacro %}

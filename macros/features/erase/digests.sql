@@ -8,8 +8,24 @@
 {% endmacro %}
 
 
+{#- The order of the key in the digests by which one erase finds its rows. -#}
 {% macro _digested_key(layout) %}
     {{ return(layout.key | sort(attribute='folded')) }}
+{% endmacro %}
+
+
+{#- The order in the digests that are kept. They cannot be made again, so the first one settles it, and no rename
+    changes it. -#}
+{% macro _kept_key(run, layout) %}
+    {% set key = dedup_merge._digested_key(layout) %}
+    {% if not key[1:] or 'erased' not in run.session.state %}
+        {{ return(key) }}
+    {% endif %}
+    {% set kept = [] %}
+    {% for name in dedup_merge._erased_key_families(run)[0] or [] %}
+        {% do kept.extend(key | selectattr('folded', 'equalto', name)) %}
+    {% endfor %}
+    {{ return(kept + dedup_merge._without(key, kept)) }}
 {% endmacro %}
 
 
@@ -52,7 +68,7 @@
 {% endmacro %}
 
 
-{#- Returns a table of the typed keys, each once and with its `digest`. -#}
+{#- Returns a table of the typed keys, each once, with the `digest` to find it by and its `kept_digest`. -#}
 {% macro _digests_of(run, layout, typed) %}
     {% set keys = [] %}
     {% for key in typed %}
@@ -65,7 +81,8 @@
     {% set select %}
         select distinct
             {{ dedup_merge._list(layout.key) }},
-            {{ dedup_merge._digest_sql(run.dialect, dedup_merge._digested_key(layout)) }} as digest
+            {{ dedup_merge._digest_sql(run.dialect, dedup_merge._digested_key(layout)) }} as digest,
+            {{ dedup_merge._digest_sql(run.dialect, dedup_merge._kept_key(run, layout)) }} as kept_digest
         from {{ dedup_merge._keys_in_their_types(run, layout.key, texts) }}
     {% endset %}
     {{ return(dedup_merge._scratch(run, 'digests', select)) }}

@@ -130,7 +130,8 @@
         {% do dedup_merge._clear_in_log(run, 'followed') %}
         {#- The table goes with its last digest, so that runs no longer look for erased keys. -#}
         {% set table = dedup_merge._state(run, 'erased') %}
-        {% do dedup_merge._delete_rows(run, 'forget erased', table, dedup_merge._is_among_sql('digest', digests)) %}
+        {% set is_allowed = 'digest in (select kept_digest from ' ~ digests ~ ')' %}
+        {% do dedup_merge._delete_rows(run, 'forget erased', table, is_allowed) %}
         {% if 'erased' not in run.found.not_owned and not dedup_merge._finds_rows(run, 'look for a digest', table) %}
             {% do dedup_merge._log_state_table(run, 'erased', exists=false) %}
             {% do dedup_merge._drop_state(run, 'erased') %}

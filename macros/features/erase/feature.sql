@@ -10,7 +10,8 @@
         )},
         columns=dedup_merge._protect_digests,
         filter_batch=dedup_merge._without_erased_keys,
-        describe=dedup_merge._describe_erased_keys
+        describe=dedup_merge._describe_erased_keys,
+        rename=dedup_merge._rename_erased_key
     )) }}
 {% endmacro %}
 

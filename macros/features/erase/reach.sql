@@ -30,13 +30,9 @@
 {% endmacro %}
 
 
-{#- A run over a further model, which takes its lock within this run's transaction, and ends with it. -#}
+{#- An open run over a further model. -#}
 {% macro _joined(run, node) %}
-    {% set other, session = dedup_merge._operation_on(node, 'erase', run.is_dry), run.session %}
-    {% do other.session.update(
-        is_joined=true, scratch=session.scratch, waiting=session.waiting, release=session.release,
-        to_reset=session.to_reset
-    ) %}
+    {% set other = dedup_merge._joined_to(run, dedup_merge._operation_on(node, 'erase', run.is_dry)) %}
     {% set other = dedup_merge._opened(other, node, writes=true) %}
     {% do dedup_merge._assert_sees_all_rows(other) %}
     {{ return(other) }}
