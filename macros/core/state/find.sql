@@ -11,7 +11,11 @@
     {% for suffix in suffixes | list if not run.dialect.commits_as_one %}
         {% do suffixes.append('old_' ~ suffix) %}
     {% endfor %}
-    {% set found = dedup_merge._seam('_find_relations')(run, suffixes) %}
+    {% set note = [] if run.dialect.commits_as_one else ['renaming'] %}
+    {% set found = dedup_merge._seam('_find_relations')(run, suffixes + note) %}
+    {% if 'renaming' in found.suffixes and run.session.step != 'rename' %}
+        {% do dedup_merge._reject_unfinished_rename(run) %}
+    {% endif %}
     {% do run.session.update(state=found.suffixes | list) %}
     {% set is_apart = found.apart if found.suffixes else run.settings.get('state_in') == 'own_schema' %}
     {% do run.session.update(home='own_schema' if is_apart else 'beside') %}
