@@ -16,6 +16,7 @@
         layout=dedup_merge._with_timeline,
         plan=dedup_merge._plan_history,
         describe=dedup_merge._describe_history,
+        rename=dedup_merge._rename_in_history,
         before_write=dedup_merge._keep_catch_up_events,
         with_write=dedup_merge._keep_written_events,
         tidy=dedup_merge._index_history
