@@ -5,6 +5,9 @@
     {% if (layout.recency + [layout.extracted_at]) | select | selectattr('family', 'in', ['text', 'other']) | list %}
         {% do findings.extend(dedup_merge._check_text_order(run, layout, plan.batch, plan.stored, plan.candidates)) %}
     {% endif %}
+    {% if layout.dropped %}
+        {% do findings.extend(dedup_merge._check_exchanged_columns(run, plan)) %}
+    {% endif %}
     {% if changes.ties %}
         {% do findings.append(dedup_merge._tie_finding(run, layout, changes.ties, changes.rows, 'the batch')) %}
     {% endif %}
