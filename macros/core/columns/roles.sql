@@ -93,7 +93,8 @@
             ['Key the model on one column made with dedup_merge.hash_columns().']) %}
     {% elif not run.is_fresh and not layout.key | rejectattr('is_new') | list %}
         {% set problem = 'no column of unique_key is in the table yet, so all stored rows would have one key.' %}
-        {% do dedup_merge._fail(run.name, problem, [dedup_merge._full_refresh_hint('Run')]) %}
+        {% set hint = dedup_merge._rename_hint(run.past.shape.key, dedup_merge._names(layout.key)) %}
+        {% do dedup_merge._fail(run.name, problem, hint + [dedup_merge._full_refresh_hint('Run')]) %}
     {% endif %}
     {% for column in layout.filled if column in layout.key + layout.recency %}
         {% set option = 'dedup_unsent_values' if column.unsent_flag else 'dedup_fill_nulls' %}

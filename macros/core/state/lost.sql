@@ -36,7 +36,8 @@
         {% set protected = dedup_merge._protected_state(node) %}
         {{ return(dedup_merge._new_finding(
             'its state is lost: the model has dedup_' ~ protected.option ~ ', and its table has rows but no state.',
-            ['If the table was renamed or copied, or a job has dropped its state, bring the state back.'],
+            ['If the table was renamed or copied, or a job has dropped its state, bring the state back.',
+                'dedup_merge.rename does that for a renamed table, if you pass its former name as from.'],
             guard='lost_state',
             effect='That starts the ' ~ protected.guard
                 ~ ' from the stored rows, which is right if the table is new to dedup_merge.'
