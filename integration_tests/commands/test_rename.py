@@ -9,6 +9,7 @@ import pytest
 
 from followers import Follower, followed
 from harness import assert_says, at, homes, in_order, is_lasting, not_on_ducklake, only, smoke, thorough, transactional
+from integration_tests.scenarios.test_upgrade import FORMAT_2, on_release
 
 NAMES = {"id": "id", "shop": "shop", "zone": "zone", "v": "v", "s": "s", "note": "note", "day": "day", "why": "why"}
 # The key's columns and the scope's trade their places in the order of names.
@@ -179,7 +180,7 @@ def test_names_are_taken_as_typed(project):
     orders = project.model("id, v, s varchar, day", extracted_at="day", batch_only_columns="day", **options)
     orders.load([(1, 1, "a", 1), (2, 1, "a", 1), (3, 1, "a", 1)])
     orders.load([(1, 1, "a", 2), (2, 1, "a", 2)])
-    odd = "it's a \"note\" \\ {0} %s"
+    odd = 'it\'s a "note" \\ {0} %s'
     orders.operate("rename", columns={" ID ": '"Order Id"', "v": "V", '"s"': odd, "day": "Sent", "_deleted_at": "gone"})
     orders.configure(key="order id", extracted_at="sent", batch_only_columns="sent", deleted_at_column="gone")
     columns = [("Order Id", "integer"), ("v", "integer"), (odd, "varchar"), ("sent", "integer")]
@@ -197,6 +198,35 @@ def test_repaired_rows_are_still_found_by_their_key(project):
     orders.operate("rename", columns={"id": "k"})
     assert orders.state("repaired", "k, k_") == [(1, None)]
     assert_says(orders.operate("erase", key=1), "orders__dedup_repaired 1")
+
+
+@thorough
+def test_a_late_value_still_reaches_a_renamed_column(project):
+    columns = "a, b, v, s varchar, t varchar"
+    orders = project.model(columns, key=["a", "b"], recency="v", fill_nulls=["s", "t"], config=SYNC)
+    orders.load([(1, 2, 1, "old", "x"), (1, 2, 5, None, None)])
+    orders.configure(fill_nulls="s")
+    orders.load([], columns="a, b, v, s varchar")
+    orders.operate("rename", columns={"s": "t"}, saying="which the state keeps for itself")
+    orders.operate("rename", columns={"a": "z", "s": "status"})
+    orders.configure(key=["z", "b"], fill_nulls="status")
+    assert orders.load([(1, 2, 2, "new")], columns="z, b, v, status varchar") == {"updated": 1}
+    assert orders.rows() == [(1, 2, 5, "new")]
+
+
+@thorough
+def test_what_a_release_has_stored_is_renamed(project, tmp_path):
+    orders = project.model(COLUMNS, **every_state({}))
+    released = on_release(project, FORMAT_2, tmp_path)
+    for batch in (FIRST, SECOND):
+        orders.send(batch)
+        released.passes("run")
+    released.passes("run-operation", "dedup_merge.erase", "--args", "{model: orders, key: {id: 5, shop: 9}}")
+    before = answers(orders, {})
+    orders.operate("rename", columns=NEW_NAMES)
+    orders.configure(**every_state(NEW_NAMES))
+    assert answers(orders, NEW_NAMES) == before
+    assert_goes_on(orders, NEW_NAMES)
 
 
 @thorough

@@ -39,8 +39,8 @@
     {% for table, steps in tables if steps %}
         {% do dedup_merge._seam('_rename_in_place')(run, table, table.identifier, steps) %}
     {% endfor %}
-    {% for suffix, name, values in work.texts if values %}
-        {% do dedup_merge._replace_texts(run, suffix, name, values) %}
+    {% for suffix, name, texts in work.texts if texts %}
+        {% do dedup_merge._replace_texts(run, suffix, name, texts) %}
     {% endfor %}
     {% do dedup_merge._log_rename(run) %}
     {% do dedup_merge._close_rename_note(run) %}
@@ -62,20 +62,13 @@
 {% endmacro %}
 
 
-{#- No new value has an old name in it, so this can be repeated. -#}
-{% macro _replace_texts(run, suffix, name, values) %}
-    {% set column = dedup_merge._column_named(name, dedup_merge._state_columns(run, suffix)).quoted %}
-    {% set olds, cases = [], [] %}
-    {% for old, new in values.items() %}
-        {% do olds.append(dedup_merge._literal(old)) %}
-        {% do cases.append('when ' ~ olds[-1] ~ ' then ' ~ dedup_merge._literal(new)) %}
+{#- No new text has an old name in it, so this can be repeated. -#}
+{% macro _replace_texts(run, suffix, name, texts) %}
+    {% set table, column = dedup_merge._state(run, suffix), dedup_merge._column_in_state(run, suffix, name).quoted %}
+    {% for old, new in texts.items() %}
+        {% set value = 'replace(%s, %s, %s)' % (column, dedup_merge._literal(old), dedup_merge._literal(new)) %}
+        {% set where = dedup_merge._where(dedup_merge._contains_sql(column, old), run.holds_lock) %}
+        {% set update = 'update ' ~ table ~ '\nset ' ~ column ~ ' = ' ~ value ~ '\n' ~ where %}
+        {% do dedup_merge._execute(run, 'update ' ~ suffix, update) %}
     {% endfor %}
-    {% set update %}
-update {{ dedup_merge._state(run, suffix) }}
-set {{ column }} = case {{ column }}
-    {{ cases | join('\n    ') }}
-end
-{{ dedup_merge._where(column ~ ' in (' ~ olds | join(', ') ~ ')', run.holds_lock) }}
-    {% endset %}
-    {% do dedup_merge._execute(run, 'update ' ~ suffix, update) %}
 {% endmacro %}

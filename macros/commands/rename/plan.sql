@@ -130,6 +130,7 @@
     {% endfor %}
     {% set renaming = dedup_merge._new_renaming(names=names, shapes=shapes) %}
     {% set renaming = dedup_merge._with_renamed_shapes(renaming, dedup_merge._renamed_shape) %}
+    {% set renaming = dedup_merge._with_renamed_marks(run, renaming, 'senders', 'unsent', dedup_merge._unsent_mark) %}
     {% set renaming = dedup_merge._renaming_by_features(run, renaming) %}
     {% set values = {} %}
     {% for text, before, shape in zip(logged, shapes, renaming.shapes) if shape != before %}

@@ -46,9 +46,8 @@
             {{ dedup_merge._typed_literal(tojson(work), run.dialect.varchar) }} as work
         {{ dedup_merge._where(run.holds_lock) }}
     {% endset %}
-    {% set comment = 'State of dedup_merge: an unfinished rename. Repeat the rename, which drops this table.' %}
-    {% set note = dedup_merge._rename_note(run) %}
-    {% do dedup_merge._seam('_create_commented')(run, 'add to renaming', note, comment, select) %}
+    {% set create = 'create table ' ~ dedup_merge._rename_note(run) ~ ' as\n' %}
+    {% do dedup_merge._execute(run, 'add to renaming', create ~ dedup_merge._readable(select)) %}
     {% do run.session.state.append('renaming') %}
 {% endmacro %}
 
@@ -68,8 +67,7 @@
 
 {% macro _has_had_a_rename(run) %}
     {% set log = dedup_merge._state(run, 'runs') %}
-    {{ return('runs' in run.session.state
-        and dedup_merge._column_named('amended_by', dedup_merge._state_columns(run, 'runs'))
+    {{ return(dedup_merge._column_in_state(run, 'runs', 'amended_by')
         and dedup_merge._finds_rows(run, 'look for a rename', log, "amended_by like 'rename #%'")) }}
 {% endmacro %}
 

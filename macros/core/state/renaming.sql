@@ -5,8 +5,8 @@
     names      the new name of each, by its old one in every spelling that the table or its state has
     reserved   the names, in lower case, that no column may take
     shapes     each shape of the run log, as it is to be
-    texts      for each text column of the state that has names in it: the suffix, the column, and its new values by
-               the old ones -#}
+    texts      for each text column of the state that has names in it: the suffix, the column, and by each text that
+               is to be replaced wherever it occurs there, the new one -#}
 {% macro _new_renaming() %}
     {{ return(dict({'names': {}, 'reserved': [], 'shapes': [], 'texts': []}, **kwargs)) }}
 {% endmacro %}
@@ -49,10 +49,36 @@
 {% endmacro %}
 
 
-{#- The distinct values of such a column, if the state has it. -#}
-{% macro _texts_in_state(run, suffix, name) %}
+{#- The same for a column that lists names, each as `mark(name)` gives it. It may have too many values to be read.
+    The name of a dropped column that it still lists is not free. -#}
+{% macro _with_renamed_marks(run, renaming, suffix, name, mark) %}
+    {% set column, marks, listed = dedup_merge._column_in_state(run, suffix, name), {}, [] %}
+    {% for old, new in renaming.names.items() if column and old != new %}
+        {% set is_listed = dedup_merge._contains_sql(column.quoted, mark(new)) %}
+        {% if dedup_merge._finds_rows(run, 'look for a name', dedup_merge._state(run, suffix), is_listed) %}
+            {% do listed.append(new | lower) %}
+        {% endif %}
+        {% do marks.update({mark(old): mark(new)}) %}
+    {% endfor %}
+    {{ return(dict(renaming, texts=renaming.texts + [(suffix, name, marks)], reserved=renaming.reserved + listed)) }}
+{% endmacro %}
+
+
+{% macro _contains_sql(value, text) %}
+    {{ return('position(' ~ dedup_merge._literal(text) ~ ' in ' ~ value ~ ') > 0') }}
+{% endmacro %}
+
+
+{#- None if the state lacks the table or the column. -#}
+{% macro _column_in_state(run, suffix, name) %}
     {% set existing = dedup_merge._state_columns(run, suffix) if suffix in run.session.state else [] %}
-    {% set column = dedup_merge._column_named(name, existing) %}
+    {{ return(dedup_merge._column_named(name, existing)) }}
+{% endmacro %}
+
+
+{#- The distinct values of a text column. -#}
+{% macro _texts_in_state(run, suffix, name) %}
+    {% set column = dedup_merge._column_in_state(run, suffix, name) %}
     {% if not column %}
         {{ return([]) }}
     {% endif %}
