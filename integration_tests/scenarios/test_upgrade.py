@@ -153,6 +153,7 @@ def test_a_view_that_format_2_made_on_the_quarantine_stays_right(project, tmp_pa
     assert orders.held("id") == [(1,), (2,), (5,)]
 
 
+@thorough
 def test_a_row_that_a_release_stored_has_sent_all_of_its_values(project, tmp_path):
     orders = project.model(recency="v", fill_nulls="s", change_log_runs=3)
     released = on_release(project, FORMAT_2, tmp_path)
