@@ -25,6 +25,7 @@ MAX_LINE_LENGTH = 120
 # What Jinja and dbt give a macro.
 GIVEN = """
     adapter api apply_grants builtins compiled_code config context create_indexes dbt dbt_version dedup_merge dict
+    defer_relation
     exceptions execute flags fromjson fromyaml get_assert_columns_equivalent get_empty_schema_sql get_revoke_sql
     get_show_grant_sql get_table_columns_and_constraints graph invocation_args_dict invocation_id kwargs
     load_cached_relation local_md5 log loop model modules namespace persist_docs post_hooks pre_hooks project_name

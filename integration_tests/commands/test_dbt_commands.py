@@ -27,7 +27,7 @@ def test_a_clone_in_ci_becomes_a_table_and_spares_production(project):
         "create or replace view $schema.batch_0 as select n as id, n as v from (values (1), (2), (3), (4)) as t (n)"
     )
     ci = project.passes("run", "--target", "ci", "--defer", "--state", state, "-s", "orders", parse=True)
-    assert ci.counts("orders") == {"inserted": 4}
+    assert ci.counts("orders") == {"inserted": 1, "unchanged": 1}
     kind = (
         "select table_type from information_schema.tables where table_schema = '$schema_ci' and table_name = 'orders'"
     )

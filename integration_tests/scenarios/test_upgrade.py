@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from clones import Ci, everything_in_production
 from followers import Follower
 from harness import Project, assert_says, at, in_order, thorough, transactional
 from tools import REPOSITORY
@@ -151,3 +152,16 @@ def test_a_view_that_format_2_made_on_the_quarantine_stays_right(project, tmp_pa
         assert in_order(project.sql("select * from $schema.held")) == before
     orders.load([(5, 1, "bad")])
     assert orders.held("id") == [(1,), (2,), (5,)]
+
+
+@transactional
+@thorough
+@pytest.mark.parametrize("commit", [FORMAT_1, FORMAT_2])
+def test_a_clone_upgrades_its_copy_and_not_production(project, tmp_path, commit):
+    orders = project.model(COLUMNS, **EVERY_STATE)
+    orders.send([(1, 1, "a", 1), (2, 5, "gone", 1)])
+    on_release(project, commit, tmp_path).passes("run")
+    ci, before = Ci(project), everything_in_production(project)
+    orders.send([(1, 2, "b", 2), (2, 4, "late", 2)])
+    assert ci.run() == {"updated": 1, "stale": 1}
+    assert everything_in_production(project) == before

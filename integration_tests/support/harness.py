@@ -182,10 +182,10 @@ class Project(DbtProject):
         process.start()
         return process
 
-    def is_killed(self, *arguments, when):
+    def is_killed(self, *arguments, when, **options):
         """Runs dbt under the watcher that `when` makes from a `kill -9`. False if dbt got to its end first."""
         watch = when(lambda: os.kill(os.getpid(), signal.SIGKILL))
-        process = self.fork(lambda: self.passes(*arguments, watch=watch))
+        process = self.fork(lambda: self.passes(*arguments, watch=watch, **options))
         process.join()
         assert process.exitcode in (0, -signal.SIGKILL)
         return process.exitcode != 0

@@ -5,6 +5,7 @@
     statements      those for target/run, or none where dbt has no such file
     waiting         the purpose and text of those that go out with the next one
     state           the suffixes of the state tables that exist
+    state_of        production's table, if they are those of that and the target is its clone
     homes           where each of them was found, as a value of dedup_state_in; a new one is made at `home`
     table_version   names the table's content, on an engine that does not commit as one
     release         the statements that give up the locks, if the commit does not
@@ -16,7 +17,7 @@
     {{ return({
         'step': step, 'statements': statements, 'waiting': [], 'scratch': [], 'state': [], 'homes': {},
         'home': 'beside', 'log_columns': [], 'table_version': none, 'has_committed': false, 'release': [],
-        'is_joined': false, 'lifted': [], 'neighbours': none, 'to_reset': []
+        'is_joined': false, 'lifted': [], 'neighbours': none, 'to_reset': [], 'state_of': none
     }) }}
 {% endmacro %}
 

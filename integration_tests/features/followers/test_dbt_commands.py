@@ -3,7 +3,7 @@
 import shutil
 
 from followers import ORDERS, Follower, followed
-from harness import assert_says, in_order, thorough, transactional
+from harness import in_order, thorough, transactional
 
 
 def followed_in_production(project):
@@ -39,18 +39,17 @@ def test_a_follower_in_ci_follows_production_and_then_its_own_upstream(project):
 
 
 @thorough
-def test_a_clone_has_no_logs_to_follow_or_to_read(project):
+def test_a_clone_is_followed_and_read_through_the_logs_of_production(project):
     orders, revenue, state = followed_in_production(project)
     project.passes("clone", "--target", "ci", "--state", state, "-s", "orders", "revenue", parse=True)
-    first = in_ci(project, state, "run", "revenue", "loads", "has_log")
-    assert project.sql("select it from $schema_ci.has_log") == [(False,)]
-    assert_says(first.output, ["since this is a first load", "dedup_merge.changes() is empty, since there is no"])
-    assert project.sql("select * from $schema_ci.loads") == []
+    assert in_ci(project, state, "run", "revenue", "loads", "has_log").counts("revenue") == {"unchanged": 4}
+    assert project.sql("select it from $schema_ci.has_log") == [(True,)]
+    assert project.sql("select count(*) from $schema_ci.loads") == [(6,)]
 
-    orders.load(ORDERS[1:4])
-    second = in_ci(project, state, "run", "revenue")
-    assert_says(second.output, "since orders has no logs that can be read")
-    assert in_order(project.sql("select * from $schema_ci.revenue")) == revenue.rebuilt()
+    for rows, models in ((ORDERS[1:], ["revenue"]), (ORDERS[1:4], ["orders", "revenue"])):
+        orders.load(rows)
+        assert "everything is touched" not in in_ci(project, state, "run", *models).output
+        assert in_order(project.sql("select * from $schema_ci.revenue")) == revenue.rebuilt()
 
 
 @transactional

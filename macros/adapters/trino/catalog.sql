@@ -21,6 +21,12 @@
 {% endmacro %}
 
 
+{% macro trino___viewed_table(run) %}
+    {% set views = dedup_merge._quote(run.target.database) ~ '.information_schema.views' %}
+    {{ return(dedup_merge._viewed_table_in(run, views)) }}
+{% endmacro %}
+
+
 {#- IF NOT EXISTS asks for the right to create a schema even if it exists. -#}
 {% macro trino___create_schema(run, schema) %}
     {% set schemas = dedup_merge._quote(schema.database) ~ '.information_schema.schemata' %}

@@ -15,7 +15,7 @@
 
 
 {% macro trino___retyping_obstacle(run, column, type) %}
-    {% set definition = dedup_merge._trino_definition(run, run.target) %}
+    {% set definition = dedup_merge._trino_definition(run, run.session.state_of or run.target) %}
     {% set obstacle = 'that takes a rewrite of the table, which would lose its NOT NULL constraints' %}
     {{ return(obstacle if modules.re.search('(?m) NOT NULL( COMMENT .*)?,?$', definition) else none) }}
 {% endmacro %}

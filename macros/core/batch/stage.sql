@@ -1,6 +1,6 @@
 {#- Evaluates the model's SELECT, unless a feature does. Returns the run with what is `staged`. -#}
 {% macro _stage(run) %}
-    {% set staging = namespace(run=dict(run, sql=sql)) %}
+    {% set staging = namespace(run=dict(run, sql=run.sql or sql)) %}
     {% if model.language == 'python' %}
         {% set staging.run = dict(run, staged=dedup_merge._staged_by_python(run)) %}
     {% else %}

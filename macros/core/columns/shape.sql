@@ -56,8 +56,7 @@
 {% macro _shape_of(run, layout) %}
     {% set extracts = [layout.extracted_at] + layout.scope | sort(attribute='name') if layout.extracted_at else [] %}
     {% set has_zone = 'with time zone' in (layout.sent + layout.unstored) | join(' ', 'source.base') | lower %}
-    {% set constraints = get_table_columns_and_constraints() if run.is_fresh and run.settings.has_contract else '' %}
-    {% set definition = local_md5(constraints ~ (config.get('unlogged') or false)) %}
+    {% set definition = run.is_fresh and dedup_merge._definition_hash(run.settings.has_contract) %}
     {{ return(dedup_merge._new_shape(
         key=dedup_merge._names(layout.key | sort(attribute='name')),
         recency=dedup_merge._names(layout.recency),
@@ -66,10 +65,16 @@
         changed_at=layout.changed_at and layout.changed_at.name,
         retired=layout.retired,
         extracts=dedup_merge._names(extracts),
-        definition=definition if run.is_fresh else run.past.shape.definition,
+        definition=definition or run.past.shape.definition,
         is_stub=run.settings.is_partial and (run.is_fresh or run.past.shape.is_stub),
         zone=dedup_merge._zone_of_hashes(run) if has_zone else none
     )) }}
+{% endmacro %}
+
+
+{% macro _definition_hash(has_contract) %}
+    {% set constraints = get_table_columns_and_constraints() if has_contract else '' %}
+    {{ return(local_md5(constraints ~ (config.get('unlogged') or false))) }}
 {% endmacro %}
 
 

@@ -31,7 +31,7 @@
     that reads its own state leaves that to its run, which can be forced.
     The options of a deferred table are not known. -#}
 {% macro _read_whole_state(run) %}
-    {% set run = dedup_merge._find_state(run) %}
+    {% set run = dedup_merge._find_state_to_read(run) %}
     {% if 'runs' in run.found.unreadable %}
         {{ return(run) }}
     {% endif %}
@@ -59,7 +59,7 @@
 {% endmacro %}
 
 
-{#- A fixture of a unit test has no log, and a clone or a deferred table may have none. They get an empty one.
+{#- A fixture of a unit test has no log, and a deferred table may have none. They get an empty one.
     A reader that is run before its model is built fails on the name of the table that is missing.
     `columns_in` is a macro that takes a dialect, and gives the log's own columns with their types. A log that an
     `option` keeps also has those of the model. -#}

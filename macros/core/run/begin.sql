@@ -25,10 +25,9 @@
 {% macro _begin_run(settings, thresholds) %}
     {% set run = dict(dedup_merge._run_over(this, settings, 'begin'), session=dedup_merge._new_session('begin', [])) %}
     {% do dedup_merge._seam('_check_profile')(run) %}
-    {% do dedup_merge._run_hooks(run, 'pre-hook', pre_hooks, inside=false) %}
-    {% set run = dedup_merge._lock(run) %}
+    {% set run = (dedup_merge._begin_on_view if dedup_merge._may_be_clone(run) else dedup_merge._hook_and_lock)(run) %}
     {% set run = dedup_merge._run_inside_pre_hooks(run) if pre_hooks else run %}
-    {% set run = dedup_merge._open_state(run) %}
+    {% set run = dict(run, past=dedup_merge._read_log(run)) if run.session.state_of else dedup_merge._open_state(run) %}
 
     {% set has_table = run.found.kind == 'table' %}
     {% set is_fresh = not has_table or settings.full_refresh %}
@@ -49,6 +48,23 @@
     {% endif %}
     {% set run = dedup_merge._with_what_is_left(run, lost) if lost else run %}
     {{ return(dict(run, features=dedup_merge._features_in_use(run))) }}
+{% endmacro %}
+
+
+{% macro _hook_and_lock(run) %}
+    {% do dedup_merge._run_hooks(run, 'pre-hook', pre_hooks, inside=false) %}
+    {{ return(dedup_merge._lock(run)) }}
+{% endmacro %}
+
+
+{#- A hook outside the transaction needs the copy of a clone committed. Of those a dry run has only the settings. -#}
+{% macro _begin_on_view(run) %}
+    {% set run = dedup_merge._start_from_production(dedup_merge._lock(run)) %}
+    {% if run.is_dry or not pre_hooks | rejectattr('transaction') | list %}
+        {{ return(run) }}
+    {% endif %}
+    {% do dedup_merge._commit(run) %}
+    {{ return(dedup_merge._hook_and_lock(run)) }}
 {% endmacro %}
 
 

@@ -12,7 +12,7 @@
         {% do suffixes.append('old_' ~ suffix) %}
     {% endfor %}
     {% set found = dedup_merge._seam('_find_relations')(run, suffixes) %}
-    {% do run.session.update(state=found.suffixes | list) %}
+    {% do run.session.update(state=found.suffixes | list, state_of=none) %}
     {% set is_apart = found.apart if found.suffixes else run.settings.get('state_in') == 'own_schema' %}
     {% do run.session.update(home='own_schema' if is_apart else 'beside') %}
     {% do run.session.update(homes=dedup_merge._homes_of(run, found) if found.apart else {}) %}

@@ -2,7 +2,8 @@
 
 
 {% macro _state(run, suffix) %}
-    {{ return(dedup_merge._side_table(run.target, suffix, run.session.homes.get(suffix, run.session.home))) }}
+    {% set table = run.session.state_of or run.target %}
+    {{ return(dedup_merge._side_table(table, suffix, run.session.homes.get(suffix, run.session.home))) }}
 {% endmacro %}
 
 

@@ -45,7 +45,7 @@
 {% macro _read_news(run, upstreams) %}
     {% set positions, read = dedup_merge._followed_before(run).positions, [] %}
     {% for upstream in upstreams %}
-        {% set with_state = dict(upstream, run=dedup_merge._find_state(upstream.run)) %}
+        {% set with_state = dict(upstream, run=dedup_merge._find_state_to_read(upstream.run)) %}
         {% do read.append(dedup_merge._with_news(with_state, positions.get(upstream.name))) %}
     {% endfor %}
     {{ return(read) }}

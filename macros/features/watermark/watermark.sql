@@ -68,16 +68,16 @@
 {% endmacro %}
 
 
-{#- Finds the state that the watermarks read. For state beside the table, dbt's cache spares a statement. -#}
+{#- Finds the state that the watermarks read. For state beside a table, dbt's cache spares a statement. -#}
 {% macro _find_watermark_state(run) %}
-    {% for suffix in ['runs', 'extracts'] %}
+    {% for suffix in ['runs', 'extracts'] if load_cached_relation(run.target).is_table %}
         {% set table = dedup_merge._state(run, suffix) %}
         {% if adapter.get_relation(table.database, table.schema, table.identifier) %}
             {% do run.session.state.append(suffix) %}
         {% endif %}
     {% endfor %}
     {% if 'runs' not in run.session.state %}
-        {% do dedup_merge._find_state(run) %}
+        {% do dedup_merge._find_state_to_read(run) %}
     {% endif %}
 {% endmacro %}
 
