@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from clones import Ci, everything_in_production
 from followers import Follower
 from harness import Project, assert_says, at, in_order, thorough, transactional
 from tools import REPOSITORY
@@ -164,3 +165,16 @@ def test_a_row_that_a_release_stored_has_sent_all_of_its_values(project, tmp_pat
     assert orders.load([(1, 6, None), (2, 6, None)]) == {"updated": 2}
     assert orders.load([(1, 2, "late"), (2, 4, "new")]) == {"updated": 1, "stale": 1}
     assert orders.rows() == [(1, 6, "old"), (2, 6, "new")]
+
+
+@transactional
+@thorough
+@pytest.mark.parametrize("commit", [FORMAT_1, FORMAT_2])
+def test_a_clone_upgrades_its_copy_and_not_production(project, tmp_path, commit):
+    orders = project.model(COLUMNS, **EVERY_STATE)
+    orders.send([(1, 1, "a", 1), (2, 5, "gone", 1)])
+    on_release(project, commit, tmp_path).passes("run")
+    ci, before = Ci(project), everything_in_production(project)
+    orders.send([(1, 2, "b", 2), (2, 4, "late", 2)])
+    assert ci.run() == {"updated": 1, "stale": 1}
+    assert everything_in_production(project) == before

@@ -70,8 +70,7 @@
     {#- A batch-only column has no stored spelling but the logged one. -#}
     {% set names, logged = dedup_merge._names(extracts), run.past.shape.extracts %}
     {% set has_zone = 'with time zone' in (layout.sent + layout.unstored) | join(' ', 'source.base') | lower %}
-    {% set constraints = get_table_columns_and_constraints() if run.is_fresh and run.settings.has_contract else '' %}
-    {% set definition = local_md5(constraints ~ (config.get('unlogged') or false)) %}
+    {% set definition = run.is_fresh and dedup_merge._definition_hash(run.settings.has_contract) %}
     {{ return(dedup_merge._new_shape(
         key=dedup_merge._names(layout.key | sort(attribute='name')),
         recency=dedup_merge._names(layout.recency),
@@ -80,10 +79,16 @@
         changed_at=layout.changed_at and layout.changed_at.name,
         retired=layout.retired,
         extracts=logged if logged | lower == names | lower and not run.is_fresh else names,
-        definition=definition if run.is_fresh else run.past.shape.definition,
+        definition=definition or run.past.shape.definition,
         is_stub=run.settings.is_partial and (run.is_fresh or run.past.shape.is_stub),
         zone=dedup_merge._zone_of_hashes(run) if has_zone else none
     )) }}
+{% endmacro %}
+
+
+{% macro _definition_hash(has_contract) %}
+    {% set constraints = get_table_columns_and_constraints() if has_contract else '' %}
+    {{ return(local_md5(constraints ~ (config.get('unlogged') or false))) }}
 {% endmacro %}
 
 

@@ -16,7 +16,7 @@
     {% if 'renaming' in found.suffixes and run.session.step != 'rename' %}
         {% do dedup_merge._reject_unfinished_rename(run) %}
     {% endif %}
-    {% do run.session.update(state=found.suffixes | list) %}
+    {% do run.session.update(state=found.suffixes | list, state_of=none) %}
     {% set is_apart = found.apart if found.suffixes else run.settings.get('state_in') == 'own_schema' %}
     {% do run.session.update(home='own_schema' if is_apart else 'beside') %}
     {% do run.session.update(homes=dedup_merge._homes_of(run, found) if found.apart else {}) %}
