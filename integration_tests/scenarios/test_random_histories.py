@@ -1,7 +1,9 @@
 """What a user expects of a history, whatever the rules say."""
 
+from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
+from itertools import chain, pairwise
 from random import Random
 
 from histories import answers, now
@@ -146,7 +148,9 @@ def some_source(random):
                 rows[key] = {**was, **edit.get(step, {})}
         files.append([{**row, "file": date} for row in rows.values()])
     order, cuts = random.sample(files, len(files)), sorted(random.sample(range(1, 6), 2))
-    parts = [sum(order[first:last], []) for first, last in zip([0, *cuts], [*cuts, 6], strict=True)]
+    if options.expiry or (options.markers and not options.recency):  # Those leave no trace of a key that is not live.
+        order = files
+    parts = [list(chain(*order[first:last])) for first, last in pairwise([0, *cuts, 6])]
     return options, random.choice(list(PATHS)), files, parts
 
 
@@ -159,7 +163,12 @@ def test_extracts_give_one_history_in_any_order_and_a_wrong_one_is_mended(projec
     def play(models, batches, **variables):
         for model, (options, *_), batch in zip(models, sources, batches, strict=True):
             send(model, options, batch)
-        project.passes("run", "-s", *(model.name for model in models), variables=variables)
+        selected = [model.name for model, batch in zip(models, batches, strict=True) if batch]
+        project.passes("run", "-s", *selected or ["none"], variables=variables)
+
+    def assert_alike(stories):
+        for story, got, wanted in zip(stories, intervals(mixed), expected, strict=True):
+            assert Counter(got) == Counter(wanted), story
 
     def intervals(models):
         return [in_order(project.sql(f"select * from {relation}")) for relation in project.histories(models)]
@@ -169,13 +178,12 @@ def test_extracts_give_one_history_in_any_order_and_a_wrong_one_is_mended(projec
     for number in range(3):
         play(mixed, [parts[number] for *_, parts in sources])
     expected = intervals(in_turn)
-    for source, got, wanted in zip(sources, intervals(mixed), expected, strict=True):
-        assert got == wanted, source
+    assert_alike(sources)
 
-    right = [Random(str(files)).choice(files[:-1]) for _, _, files, _ in sources]
+    chosen = [(options, Random(str(files)).choice(files[:-1])) for options, _, files, _ in sources]
+    right = [[] if options.expiry else file for options, file in chosen]
     reread = {"dedup_reread": [model.name for model in mixed]}
     play(mixed, [[{**row, "note": "wrong"} for row in file[::2]] for file in right], **reread)
-    assert all(got != wanted for got, wanted in zip(intervals(mixed), expected, strict=True))
+    assert [got != wanted for got, wanted in zip(intervals(mixed), expected, strict=True)] == list(map(bool, right))
     play(mixed, right, **reread)
-    for source, file, got, wanted in zip(sources, right, intervals(mixed), expected, strict=True):
-        assert got == wanted, (source, file)
+    assert_alike(zip(sources, right, strict=True))

@@ -152,7 +152,7 @@ def some_partial_updates(random):
     for seq, row in enumerate(rows):
         row.update(seq=seq, shop="a", id=random.choice([0, 1, 2, None]), op=random.choice("uuuuuud"))
         row.update(note=random.choice([PLACEHOLDER] * 4 + [None, "x", str(seq)]))
-        row.update(amount=random.choice([None, None, seq]))
+        row.update(amount=random.choice([None, None, seq]), v=row["v"] or 0)
     parts = [[] for _ in range(RUNS)]
     for row in rows:
         for part in random.sample(parts, random.choice([1, 1, 2])):
@@ -166,6 +166,8 @@ def some_partial_updates(random):
         markers=markers,
         remove_as=random.choice(["delete", "tombstone"]),
     )
+    if options.winner == "latest" and random.random() < 0.7:
+        options = replace(options, history=True, times=("v",))
     return options, random.choice(list(PATHS)), parts
 
 
@@ -177,15 +179,20 @@ def test_partial_updates_in_any_order_equal_one_full_refresh(project, engine):
         conditions = ["_deleted_at is null" if player.options.tombstones else "true" for player in players]
         return [player.model.rows(", ".join(STORED), live) for player, live in zip(players, conditions, strict=True)]
 
+    def intervals():
+        relations = project.histories(player.model for player in players if player.options.history)
+        return [in_order(project.sql(f"select * from {relation}")) for relation in relations]
+
     for run in range(1, RUNS + 1):
         play(project, players, run)
-    piecemeal = live_rows()
+    piecemeal = live_rows(), intervals()
     project.passes("run")
     assert not any(player.model.log("changed")[-1][0] for player in players)
     for player in players:
         send(player.model, player.options, [row for part in player.batches for row in part])
-    project.passes("run", "--full-refresh")
-    assert piecemeal == live_rows()
+    forced = {player.model.name: ["history"] for player in players}
+    project.passes("run", "--full-refresh", variables={"dedup_force": forced})
+    assert piecemeal == (live_rows(), intervals())
 
 
 @thorough

@@ -43,9 +43,9 @@ def answers(project, models, moments, columns):
 
 
 def as_of(model, *moments, columns="s"):
-    """With one column, its values stand for the rows."""
-    [answered] = answers(model.project, [model], moments, columns)
-    return [[row[0] if len(row) == 1 else tuple(map(shown, row)) for row in rows] for rows in answered]
+    """In the order of the ids. With one column, its values stand for the rows."""
+    [answered] = answers(model.project, [model], moments, f"id as first_id, {columns}")
+    return [[row[1] if len(row) == 2 else tuple(map(shown, row[1:])) for row in rows] for rows in answered]
 
 
 def now(project):

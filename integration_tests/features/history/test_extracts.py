@@ -112,8 +112,8 @@ def test_a_history_that_starts_on_a_built_table_takes_all_extracts(project):
 def test_rows_that_an_earlier_extract_holds_join_their_own_stretch(project):
     orders = project.model(COLUMNS, quarantine_when={"bad": "s = 'x'"}, **NIGHTLY)
     files = [{0: "a", 1: s} for s in "axxaxb"]
-    orders.load(stack(*files[:2]))
-    orders.load(stack(*files))
+    for count in (1, 2, 6):
+        orders.load(stack(*files[:count]))
     assert timeline(orders, "s", "id = 1") == [("a", 1, 6, "change"), ("b", 6, None, None)]
     assert orders.held("id, s") == [(1, "x"), (1, "x")]
     orders.configure(quarantine_when=None)
@@ -125,6 +125,7 @@ def test_rows_that_an_earlier_extract_holds_join_their_own_stretch(project):
 @pytest.mark.parametrize(
     ("options", "saying"),
     [
+        ({"expire_when": "s = 'b'"}, "it has rows that have expired"),
         ({"absence_grace_hours": 99}, "keys are missing there and the model has dedup_absence_grace_hours"),
         ({"select": "select id, s, night - date '2020-01-01' as night from $batch"}, "is not a date or a timestamp"),
         (
@@ -137,7 +138,7 @@ def test_rows_that_an_earlier_extract_holds_join_their_own_stretch(project):
             "dedup_absence_scope is not stored",
         ),
     ],
-    ids=["grace", "numbered", "unstored_scope"],
+    ids=["expiry", "grace", "numbered", "unstored_scope"],
 )
 def test_an_extract_that_cannot_be_taken_is_refused_until_it_is_passed_over(project, options, saying):
     orders = project.model(COLUMNS, **{**NIGHTLY, **options})

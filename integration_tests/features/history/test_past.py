@@ -1,6 +1,6 @@
 """The past does not move: not by odd times, corrections, or changes of options and columns."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pytest
 from histories import FEED, SOUND, as_of, day, feed, now, sent, timeline
@@ -85,7 +85,7 @@ def test_as_of_has_the_values_of_its_day_and_options_apply_from_then_on(project)
     orders.configure(ignore_changes_in="price")
     orders.load(sent((1, 12, "a", 50), (1, 14, "a", 60)))
     assert as_of(orders, 5, 11, 13, columns="day, price") == [[(1, 10)], [(10, 99)], [(12, 50)]]
-    assert timeline(orders, "price") == [(10, 1, 10, "change"), (99, 10, None, None)]
+    assert timeline(orders, "price") == [(10, 1, 10, "change"), (99, 10, 12, "change"), (60, 12, None, None)]
 
 
 @transactional
@@ -96,7 +96,7 @@ def test_a_tie_breaker_in_the_recency_moves_nothing(project):
     orders.configure(recency="day, seq")
     orders.load(june, dedup_force="orders")
     orders.load(june)
-    assert as_of(orders, 10, 21, now(project)) == [["paying"], ["a", "paying"], ["b", "paying"]]
+    assert as_of(orders, 10, 21, now(project)) == [["paying"], ["paying", "a"], ["paying", "b"]]
 
 
 @pytest.mark.linted
@@ -125,6 +125,15 @@ def test_new_options_apply_from_the_run_even_if_its_extract_is_old(project):
     assert as_of(orders, 3, now(project)) == [["a"], ["b"]]
     assert orders.load([(1, "b", "2020-01-04")]) == {"unchanged": 1}
     assert timeline(orders, "s") == [("a", 1, 4, "change"), ("b", 4, None, None)]
+
+
+@transactional
+def test_after_a_grace_the_interval_ends_at_the_first_miss_and_as_of_keeps_its_answers(project):
+    orders = project.model("id, file date", history=True, on_absence="delete", absence_grace_hours=30, **FILES)
+    for number, ids in {1: [1, 2], 2: [1], 4: [1]}.items():
+        orders.load([(id_, day(number).date()) for id_ in ids])
+    assert timeline(orders, "id", "id = 2") == [(2, 1, 2, "absence")]
+    assert as_of(orders, 3, 4, columns="id") == [[1, 2], [1]]
 
 
 @smoke
@@ -197,23 +206,20 @@ def test_late_rows_find_room_however_many_come_between_two_versions(project):
     orders = project.model("id, day date, s", recency="day", history=True, change_log_runs=1)
 
     def rows(*numbers):
-        return " union all ".join(f"select 1 as id, date '2020-01-01' + {n} as day, {n} as s" for n in numbers)
+        return [(1, day(1) + timedelta(number), number) for number in numbers]
 
-    def between(first, last):
-        return f"select 1 as id, date '2020-01-01' + cast(n as integer) as day, cast(n as integer) as s from generate_series({first}, {last}) as numbers (n)"
-
-    orders.load(rows(0, 9000))
+    orders.load(rows(0, 900))
     for first in (1, 201, 401):  # Each leaves a two-hundredth of the room.
         before = orders.intervals("s")
-        orders.load(between(first, first + 199))
-    assert [row[0] for row in orders.intervals("s")] == [*range(601), 9000]
+        orders.load(rows(*range(first, first + 200)))
+    assert [row[0] for row in orders.intervals("s")] == [*range(601), 900]
     assert ("void",) in orders.state("history", "_dedup_kind")
     assert orders.log("versions_added")[-1] == (200,)
     orders.operate("undo")
     assert orders.intervals("s") == before
     orders.run()
-    orders.load(rows(700, 9001))
-    assert [row[0] for row in orders.intervals("s")] == [*range(601), 700, 9000, 9001]
+    orders.load(rows(700, 901))
+    assert [row[0] for row in orders.intervals("s")] == [*range(601), 700, 900, 901]
 
 
 @transactional

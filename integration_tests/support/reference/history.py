@@ -25,6 +25,7 @@ class Event:
     is_written: bool = False
     is_supplied: bool | None = None  # Until it is settled.
     is_late: bool = False
+    first_miss: int | None = None
 
     @property
     def is_stored(self):
@@ -119,6 +120,8 @@ class TableWithHistory(Table):
         for index, event in enumerate(news):
             if not event.is_stored:
                 event.is_supplied = not self.own_time_counts(event, news[:index])
+                known_since = [max(later.seen, later.own or 0) for later in news[index + 1 :] if later.is_stored]
+                event.is_supplied |= event.is_late and event.time > min(known_since, default=inf)
                 self.has_new_events = True
             event.is_written = event.is_late = False
         self.events[key] = news
@@ -186,13 +189,15 @@ class TableWithHistory(Table):
 
     def closing(self, key, kind, row):
         first_miss = self.grace.first_misses.get(key) if kind == "absence" else None
-        return self.draft(kind, row, self.seen_in_change(row) if first_miss is None else first_miss)
+        return self.draft(kind, row, self.seen_in_change(row), first_miss=first_miss)
 
     def apply_winner(self, key, ranked, run):
         before, winner = deepcopy(self.rows.get(key)), ranked[0]
         was_stale = self.is_stale(key, winner)
         action = super().apply_winner(key, ranked, run)
-        after, own, following = self.rows.get(key), winner.get(self.time_column), None
+        after, following = self.rows.get(key), None
+        is_dated_anew = self.has_new_columns and self.options.extracts and self.time_column == "file"
+        own = None if is_dated_anew else winner.get(self.time_column)
         is_expired = not was_stale and not self.is_marker(winner) and self.is_expired(winner)
         if not was_stale and (self.is_marker(winner) or is_expired):
             if self.options.recency or action == "deleted":
@@ -252,8 +257,9 @@ class TableWithHistory(Table):
     def timeline(self, key):
         """Each event with the time at which it takes effect."""
         events, latest = self.events[key], -inf
+        times = [event.time if event.first_miss is None else event.first_miss for event in events]
         for index, event in enumerate(events):
-            latest = max(latest, min(later.time for later in events[index:]) if event.is_supplied else event.time)
+            latest = max(latest, min(times[index:]) if event.is_supplied else event.time)
             yield event, latest
 
     def intervals(self):

@@ -57,16 +57,25 @@
 {% endmacro %}
 
 
-{#- Whether a key that an earlier extract misses is removed depends on the runs since, which the table has not had. -#}
-{% macro _check_grace(run, layout, calendar, chain) %}
-    {% set is_missed = 'is_missed and verdict and not meets_newest and held_until is null' %}
-    {% if not run.settings.get('absence_grace_hours')
-        or not dedup_merge._finds_rows(run, 'look for a miss', chain, is_missed) %}
-        {{ return([]) }}
-    {% endif %}
-    {% set obstacle = 'keys are missing there and the model has dedup_absence_grace_hours' %}
-    {% set advice = 'Load new extracts one run at a time, in their order. Leave a late one out in the model.' %}
-    {{ return([dedup_merge._untaken_finding(run, layout, calendar, '(is_had or not is_newest)', obstacle, advice)]) }}
+{#- The options under which a row of the `chain` can depend on runs that the table has not had, or had at another time. -#}
+{% macro _check_missed_runs(run, layout, calendar, extracts, chain) %}
+    {% set behind = 'select arrival from ' ~ extracts ~ ' where is_pending and is_behind' %}
+    {% for is_set, condition, obstacle in [
+        [
+            run.settings.get('absence_grace_hours'), 'is_missed and verdict and not meets_newest and held_until is null',
+            'keys are missing there and the model has dedup_absence_grace_hours'
+        ],
+        [
+            run.expire_when and calendar.in_the_past, "kind = 'expiry' and ordinal is null and arrival in (" ~ behind ~ ')',
+            'it has rows that have expired, and nothing says whether they had on its date'
+        ]
+    ] if is_set and dedup_merge._finds_rows(run, 'look for an obstacle', chain, condition) %}
+        {% set advice = 'Load new extracts one run at a time, in their order. Leave a late one out in the model.' %}
+        {{ return([
+            dedup_merge._untaken_finding(run, layout, calendar, '(is_had or not is_newest)', obstacle, advice)
+        ]) }}
+    {% endfor %}
+    {{ return([]) }}
 {% endmacro %}
 
 

@@ -27,8 +27,8 @@
         describe=dedup_merge._describe_history,
         before_write=dedup_merge._keep_history_so_far,
         with_write=dedup_merge._keep_history_of_part,
-        rename=dedup_merge._rename_in_history,
-        tidy=dedup_merge._index_history
+        tidy=dedup_merge._index_history,
+        rename=dedup_merge._rename_in_history
     )) }}
 {% endmacro %}
 

@@ -1,7 +1,7 @@
 {#- The plan for what the table passes over: earlier extracts, and held rows that were overtaken. Each is the truth for
     its stretch of time, after which the history goes on as it was. -#}
 
-{#- Returns the history with its rows and findings. Under a grace that can fail, and it takes only the change set. -#}
+{#- Returns the history with its rows and findings. Where that cannot be done, it takes only the change set. -#}
 {% macro _with_patch(run, plan, history) %}
     {% set layout, batch = plan.layout, plan.batch %}
     {% set calendar = batch.calendar if batch.calendar and not batch.calendar.obstacle else none %}
@@ -23,7 +23,7 @@
     {% set judges = judging and dedup_merge._next_judges(layout, judging, arrivals) %}
     {% set select = dedup_merge._chain_sql(run, layout, history, sources, judges) %}
     {% set chain = dedup_merge._scratch(run, 'chain', select, dedup_merge._scope_options(run)) %}
-    {% set refusals = dedup_merge._check_grace(run, layout, calendar, chain) if can_miss else [] %}
+    {% set refusals = dedup_merge._check_missed_runs(run, layout, calendar, extracts, chain) if can_miss else [] %}
     {% if refusals %}
         {{ return(dict(dedup_merge._with_batch(run, plan, history), findings=refusals)) }}
     {% endif %}

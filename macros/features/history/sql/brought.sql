@@ -16,12 +16,13 @@
         {% do values.insert(position, dedup_merge._winning_version_sql(column, 'changes') ~ ' as ' ~ column.slot) %}
         {% do values.pop(position + 1) %}
     {% endfor %}
-    {% set own = layout.valid_from and "case when cause in ('', 'marker') then sent_%s end" % layout.valid_from.slot %}
+    {% set dated = dedup_merge._extract_time(layout) %}
+    {% set time = none if layout.has_new_options and layout.valid_from == dated else layout.valid_from %}
+    {% set own = time and "case when cause in ('', 'marker') then sent_" ~ time.slot ~ ' end' %}
     {% set missed_at = changes.absences and "case when cause = 'absence' then absences.missed_at end" %}
-    {% set dated = not layout.has_new_options and dedup_merge._extract_time(layout) %}
-    {% set seen = dedup_merge._first_time_sql(
-        history, [missed_at, dated and 'sent_' ~ dated.slot], 'changes.seen_at'
-    ) %}
+    {% set own = dedup_merge._first_time_sql(history, [missed_at, own], 'null') if missed_at else own %}
+    {% set date = dated and not layout.has_new_options and 'sent_' ~ dated.slot %}
+    {% set seen = dedup_merge._first_time_sql(history, [date], 'changes.seen_at') %}
     {% set kind, unsent = "case when cause = '' then 'version' else cause end", layout.filled and 'sent.unsent' %}
         select
             {{ dedup_merge._draft_items(run, history, values, kind, own, seen, unsent, "cause = ''") }}

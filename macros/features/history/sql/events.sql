@@ -1,7 +1,7 @@
 {#- A history is a table of events that is only ever added to. Beside the model's columns, an event has:
     kind          `version`, what removed the key (`marker`, `absence` or `expiry`), or `void`
     ordinal       its place among its key's events. A later run's row takes that place over, and a void one empties it.
-    happened_at   its own time or, if it has none, the time when it was seen
+    happened_at   its own time or, if it has none, the time when it was seen; for an absence, the first miss
     is_supplied   whether it is dated by when it was seen
     seen_at       the date of the extract or the time of the run that brought it; NULL for what a tombstone tells
     unsent        the names of the columns whose values it did not send
@@ -101,14 +101,16 @@
 
 
 {#- The time that an event claims. One that comes before or after it may still move that. -#}
-{% macro _claimed_time_sql() %}
-    {{ return('coalesce(case when events.is_supplied then events.seen_at end, events.happened_at)') }}
+{% macro _claimed_time_sql(from_first_miss=false) %}
+    {% set is_as_seen = 'events.is_supplied' ~ (" and events.kind <> 'absence'" if from_first_miss) %}
+    {{ return('coalesce(case when ' ~ is_as_seen ~ ' then events.seen_at end, events.happened_at)') }}
 {% endmacro %}
 
 
 {#- Its own time, whether or not that counts; NULL if it has none. -#}
 {% macro _own_time_sql() %}
-    {{ return('case when not events.is_supplied or events.happened_at <> events.seen_at then events.happened_at end') }}
+    {% set has_one = "events.kind <> 'absence' and (not events.is_supplied or events.happened_at <> events.seen_at)" %}
+    {{ return('case when ' ~ has_one ~ ' then events.happened_at end') }}
 {% endmacro %}
 
 

@@ -1,22 +1,19 @@
 {#- Values that a version did not send. It has those of the version before it, and says in `unsent` which they are,
     so that a late row can fill them again. -#}
 
-{% macro _unsent_name_sql(name) %}
-    {{ return(dedup_merge._literal(tojson(name))) }}
-{% endmacro %}
-
-
 {#- That text for the rows called `sent` or, with an `aggregate`, for a group of them. None if nothing is filled. -#}
 {% macro _unsent_sql(layout, aggregate=none) %}
     {% set parts = [] %}
     {% for column in layout.filled %}
         {% set was_sent = dedup_merge._was_sent_sql(column, 'sent') %}
-        {% set name = dedup_merge._unsent_name_sql(column.name) %}
+        {% set name = dedup_merge._literal(dedup_merge._unsent_mark(column.name)) %}
         {% do parts.append(
             "case when %s then '' else %s end" % (aggregate(was_sent) if aggregate else was_sent, name)
         ) %}
     {% endfor %}
-    {{ return("nullif(" ~ parts | join(' || ') ~ ", '')" if parts else none) }}
+    {#- In groups, since engines limit the depth of an expression. -#}
+    {% set groups = parts | batch(30) | map('join', ' || ') | join(') || (') %}
+    {{ return('nullif((' ~ groups ~ "), '')" if parts else none) }}
 {% endmacro %}
 
 
@@ -33,7 +30,7 @@
 
 
 {% macro _has_sent_sql(column, alias) %}
-    {{ return("strpos(coalesce(%s.unsent, ''), %s) = 0" % (alias, dedup_merge._unsent_name_sql(column.name))) }}
+    {{ return('not ' ~ dedup_merge._lists_sql('coalesce(' ~ alias ~ ".unsent, '')", column)) }}
 {% endmacro %}
 
 

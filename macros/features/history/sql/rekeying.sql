@@ -10,6 +10,7 @@
             {{ modules.re.sub(
                 '\\bfollowing[.](\\w+)', '(lead(events.\\1) over in_order)', changes_key
             ) }} as changes_key,
+            lead(events.happened_at) over in_order as next_time,
             row_number() over in_order as turn
         from {{ dedup_merge._timeline(former, history) }} as events
         window in_order as ({{ dedup_merge._by_key(former, 'events.ordinal') }})
@@ -33,7 +34,7 @@
             {{ dedup_merge._event_items(run, history, values, {
                 'kind': "case when next_kind = 'version' then 'absence' else next_kind end",
                 'ordinal': dedup_merge._spaced_sql('(turn + 1)'),
-                'happened_at': 'ends_at',
+                'happened_at': "case when next_kind = 'absence' and next_time < ends_at then next_time else ends_at end",
                 'is_supplied': 'true',
                 'seen_at': 'ends_at',
                 'run_number': '0'

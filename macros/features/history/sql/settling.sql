@@ -15,11 +15,12 @@
         from {{ filled }} as events
         window in_order as ({{ window }})
     {% endset %}
-    {% set has_moved = is_patched and '(lag(events.ordinal) over in_order) is distinct from events.previous_ordinal' %}
+    {% set has_moved = is_patched and dedup_merge._has_another_previous_sql() %}
     {% set dating %}
         select
             events.*,
             case
+                {{ 'when ' ~ dedup_merge._is_after_its_successor_sql(layout) ~ ' then true' if is_reordered }}
                 when {{ ['events.ordinal is null', has_moved] | select | join(' or ') }}
                     then not {{ dedup_merge._own_time_counts_sql(run, layout, window) }}
                 else events.is_supplied
@@ -37,6 +38,11 @@
 {% endmacro %}
 
 
+{% macro _has_another_previous_sql() %}
+    {{ return('((lag(coalesce(events.ordinal, 0)) over in_order) is distinct from events.previous_ordinal)') }}
+{% endmacro %}
+
+
 {#- A draft that repeats an event which was seen at a later time is news all the same, since it lowers that time.
     A late row never comes last: where a purge has dropped what it is behind, it must not open an interval. -#}
 {% macro _is_news_sql(layout, history, is_reordered, is_patched) -%}
@@ -47,7 +53,7 @@
             case
                 {% if is_patched %}
                 when events.ordinal is not null and {{ closes }} then {{ follows_version }}
-                    or (lag(events.ordinal) over in_order) is not distinct from events.previous_ordinal
+                    or not {{ dedup_merge._has_another_previous_sql() }}
                 {% endif %}
                 when events.ordinal is not null then true
                 {% if is_reordered %}
@@ -62,6 +68,17 @@
                     then {{ 'true' if dedup_merge._made_up_columns(layout) else differs(history.columns, 'in_order') }}
                 else {{ differs(dedup_merge._versioned_values(layout), 'in_order') }}
             end
+{%- endmacro %}
+
+
+{#- Whether a late row's time lies after a newer version was already known, as that of one from the future can be.
+    It must not raise that version, which the table has held since. -#}
+{% macro _is_after_its_successor_sql(layout) -%}
+    events.is_late and events.happened_at > min(case
+                    when events.ordinal is null then null
+                    when events.seen_at > events.happened_at then events.seen_at
+                    when events.seen_at is not null then events.happened_at
+                end) over ({{ dedup_merge._by_key(layout, 'events.turn desc') }} rows unbounded preceding)
 {%- endmacro %}
 
 

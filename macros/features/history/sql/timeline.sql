@@ -2,10 +2,11 @@
     Every window is by key, so that a filter on the key reaches the table and its index.
     The model's own events have ordinals above 0, and those of an imported snapshot below. -#}
 
-{#- The events that count, each with the time when it `starts_at`. It `is_raised` if that is owed to an earlier one. -#}
-{% macro _timeline(layout, history) %}
+{#- The events that count, each with the time when it `starts_at`. It `is_raised` if that is owed to an earlier one.
+    An absence after a grace counts from the removal, as it did in the table, or else `from_first_miss`. -#}
+{% macro _timeline(layout, history, from_first_miss=false) %}
     {% set events = history.stored_events if history.timeline.imported else dedup_merge._own_events(history) %}
-    {% set claimed = dedup_merge._claimed_time_sql() %}
+    {% set claimed = dedup_merge._claimed_time_sql(from_first_miss) %}
     {#- A supplied time gives way to the events after it. Any other raises them. -#}
     {% set lowering %}
         select
