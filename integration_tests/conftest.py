@@ -7,7 +7,7 @@ import pytest
 from speed import speed_up_dbt
 from tools.engines import Engine, duckdb_engine, ducklake_engine, postgres_engine, trino_engine
 
-pytest.register_assert_rewrite("followers", "harness", "scenarios", "selects")
+pytest.register_assert_rewrite("clones", "followers", "harness", "scenarios", "selects")
 from harness import Project  # noqa: E402
 
 speed_up_dbt()

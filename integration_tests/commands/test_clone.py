@@ -182,7 +182,7 @@ def test_the_copy_has_the_contract_and_a_table_of_another_materialization_is_tak
     orders.load([(1, 1)])
     ci = Ci(project)
     orders.send([(2, None)])
-    ci.dbt("run", *ci.defer, saying="null")
+    ci.dbt("run", *ci.defer, saying="constraint")
     project.sql("drop table $schema.orders__dedup_runs")
     orders.send([(2, 1)])
     assert (ci.run(), ci.rows(columns="id")) == ({"inserted": 1}, [(1,), (2,)])

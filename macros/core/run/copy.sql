@@ -65,7 +65,7 @@
 
     {% set copying = dict(run, is_atomic=run.dialect.commits_as_one and run.settings.chunk_size is none) %}
     {% do dedup_merge._drop_former_state(run) %}
-    {% set renamed = namespace(sql=sql) %}
+    {% set renamed = namespace(sql=sql or '') %}
     {% for suffix in suffixes %}
         {% set theirs = dedup_merge._state(production, suffix) | string %}
         {% do dedup_merge._create_state(copying, suffix, 'select * from ' ~ theirs) %}
