@@ -367,21 +367,41 @@ def test_indexes_foreign_keys_and_views_survive(project):
         project.sql("insert into $schema.lines values (9)")
 
 
+@only("trino")
+@thorough
+def test_a_filter_finds_a_column_under_the_former_name_of_another(project):
+    orders = project.model(
+        "id, a, b", config={"properties": {"partitioning": "array['id']", "sorted_by": "array['a']"}}
+    )
+    orders.load([(n, 1, 2) for n in range(60)])
+    orders.operate("rename", columns={"a": "c", "id": "k"})
+    orders.operate("rename", columns={"b": "a"})
+    assert orders.rows("count(*)", "a = 2 and c = 1") == [(60,)]
+    orders.configure(key="k")
+    assert orders.load([(1, 1, 2), (2, 1, 3)], columns="k, c, a") == {"updated": 1, "unchanged": 1}
+
+
 @pytest.mark.parametrize("is_takeover", [False, True], ids=["columns", "table"])
 @only("postgres", "trino")
 @thorough
 def test_a_killed_rename_keeps_all_out_until_it_is_repeated(project, engine, is_takeover):
     """Each attempt gets one lasting statement further than the one before it."""
-    partitions = {"properties": {"partitioning": "array['zone']", "sorted_by": "array['id']"}}
-    model = orders = with_every_state(project, config=partitions if engine == "trino" else {})
-    names, before = {} if is_takeover else NEW_NAMES, answers(orders, {})
+    options = {"key": ["a", "b"], "recency": "v", "delete_when": "s = 'gone'"}
+    model = orders = project.model("a, b, v, s varchar", **options)
+    orders.load([(1, 2, 1, "a"), (3, 4, 5, "gone"), (5, 6, 1, "a")])
+    orders.operate("erase", key={"a": 5, "b": 6})
+    late = [(1, 2, 1, "a"), (3, 4, 4, "late"), (5, 6, 9, "back")]
     if is_takeover:
-        model = project.model(COLUMNS, name="shop_orders", **orders.options)
-        model.send(SECOND)
-    command = rename_command(model, **({"from": "orders"} if is_takeover else {"columns": names}))
+        model = project.model(orders.columns, name="shop_orders", **options)
+        model.send(late)
+    else:
+        orders.configure(key=["z", "b"])
+        orders.send(late, "z, b, v, s varchar")
+    project.write("models/reader.sql", "select * from {{ dedup_merge.runs(ref('orders')) }}")
+    command = rename_command(model, **({"from": "orders"} if is_takeover else {"columns": {"a": "z"}}))
 
     def counts(statement):
-        return is_lasting(statement) or statement.purpose.startswith("update ")
+        return is_lasting(statement) or statement.purpose.startswith(("update ", "rewrite"))
 
     def catalog():
         listing = "select table_name, column_name from information_schema.columns where table_schema = '$schema'"
@@ -396,17 +416,16 @@ def test_a_killed_rename_keeps_all_out_until_it_is_repeated(project, engine, is_
         if engine == "postgres":
             assert seen == last
             continue
+        assert number < 30
         refusal = project.fails("run", "-s", model.name, saying="is at work, or was cut off")
-        if number % 8 == 3:
+        if number == 3:
             project.fails("run", "-s", "orders", "--full-refresh", saying="was cut off")
-            reader = "select * from {{ dedup_merge.history(ref('orders')) }}"
-            project.fails("show", "--inline", reader, saying="was cut off")
+            project.fails("run", "-s", "reader", saying="was cut off")
             model.operate("undo", saying="was cut off")
-            model.operate("rename", columns={"shop": "store"}, saying="was cut off")
-    assert number > 7
+            model.operate("rename", columns={"b": "c"}, saying="was cut off")
+    assert number > 4
     if engine == "trino":
         assert_says(follow_advice(project, refusal.output).output, "already ha")
     assert [name for name in project.relations() if "renaming" in name or "_tmp_" in name] == []
-    model.configure(**every_state(names))
-    assert answers(model, names) == before
-    assert_goes_on(model, names)
+    assert model.run() == {"unchanged": 1, "stale": 2}
+    assert_says(model.operate("explain", key={"a" if is_takeover else "z": 3, "b": 4}), "Remembered delete")

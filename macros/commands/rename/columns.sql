@@ -39,6 +39,9 @@
     {% for table, steps in tables if steps %}
         {% do dedup_merge._seam('_rename_in_place')(run, table, table.identifier, steps) %}
     {% endfor %}
+    {% for table, _ in tables %}
+        {% do dedup_merge._seam('_settle_new_names')(run, table) %}
+    {% endfor %}
     {% for suffix, name, texts in work.texts if texts %}
         {% do dedup_merge._replace_texts(run, suffix, name, texts) %}
     {% endfor %}

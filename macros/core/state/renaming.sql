@@ -143,3 +143,9 @@
         {% do dedup_merge._alter(run, table, 'rename to ' ~ renamed) %}
     {% endif %}
 {% endmacro %}
+
+
+{#- Takes a table whose columns have been renamed, and brings what the engine has stored of it in line with that.
+    It may be repeated. -#}
+{% macro default___settle_new_names(run, table) %}
+{% endmacro %}
