@@ -102,7 +102,6 @@ def successor(model, name, **options):
     return renamed
 
 
-@smoke
 def test_renamed_columns_keep_all_state(project):
     orders = with_every_state(project)
     orders.describe(data_tests=["dedup_merge.delta_by_group", "dedup_merge.history_is_sound"])
@@ -200,6 +199,7 @@ def test_repaired_rows_are_still_found_by_their_key(project):
     assert_says(orders.operate("erase", key=1), "orders__dedup_repaired 1")
 
 
+@smoke
 @thorough
 def test_a_late_value_still_reaches_a_renamed_column(project):
     columns = "a, b, v, s varchar, t varchar"
@@ -244,10 +244,10 @@ def test_followers_go_on(project):
     assert revenue.model.run() == {"updated": 1}
 
 
-@smoke
+@thorough
 @pytest.mark.parametrize(
     ("former", "name", "home"),
-    [("orders", "shop_orders", "beside"), pytest.param("o" * 50, "s" * 60, "own_schema", marks=thorough)],
+    [("orders", "shop_orders", "beside"), ("o" * 50, "s" * 60, "own_schema")],
     ids=["beside", "long_and_apart"],
 )
 def test_a_model_takes_over_its_former_table(project, former, name, home):
@@ -265,6 +265,7 @@ def test_a_model_takes_over_its_former_table(project, former, name, home):
     assert_goes_on(renamed, {})
 
 
+@smoke
 @thorough
 def test_a_takeover_replaces_nothing(project):
     orders = project.model(history=True)
