@@ -1,6 +1,6 @@
 """The workloads of dedup_history."""
 
-from benchmarks.arena import REPEATS, Arena, Figures, medians
+from benchmarks.arena import REPEATS, SHORT_REPEATS, Arena, Figures, medians
 from benchmarks.contenders import DEDUPLICATED, model_sql
 from benchmarks.data import COLUMNS, KEY, Orders
 
@@ -50,6 +50,30 @@ def history(arena: Arena, orders: Orders) -> Figures:
 
 def _open_rows(relation: str, end: str) -> str:
     return f"select {COLUMNS} from {relation} where {end} is null"
+
+
+def long_history(arena: Arena, orders: Orders) -> Figures:
+    """The same batches of 2,000 rows, a tenth of them late, where each key has 25 versions and where it has 250."""
+
+    def versions(count: int, minutes: str) -> str:
+        time = f"timestamp '2020-01-01' + interval '1 minute' * ({minutes})"
+        row = (
+            f"1 as shop, n % 2000 as order_id, n as amount, md5(cast({time} as varchar)) as note, {time} as updated_at"
+        )
+        return f"select {row} from generate_series(0, {count * 2000 - 1}) as numbers (n)"
+
+    sizes = {"ours": 25, "ours_tenfold": 250}
+    for model, size in sizes.items():
+        arena.write(f"models/{model}.sql", model_sql(model, is_extract=False, meta={"dedup_history": True}))
+        arena.create("batch", versions(size, "-10 * floor(n / 2000)"))
+        arena.run("-s", model)
+    if orders.engine == "postgres":
+        arena.engine.query("vacuum analyze")
+    rounds = []
+    for turn in range(1, SHORT_REPEATS + 2):
+        arena.create("batch", versions(1, f"case when n % 10 = 0 then -{turn} else {turn} end"))
+        rounds.append({model: arena.seconds(model, expected={"updated", "stale"}) for model in sizes})
+    return medians(rounds[1:])
 
 
 def stacked(arena: Arena, orders: Orders) -> Figures:

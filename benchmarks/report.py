@@ -98,6 +98,7 @@ COSTS = [
     Comparison("10,000 rows into 10 million, against 1 million", "table_size", "ours_tenfold", "ours"),
     Comparison("Recent keys into 10 million, against 1 million", "recent_keys", "ours_tenfold", "ours"),
     Comparison("The newest of 100 extracts, against one", "newest_extract", "ours_stack", "ours_newest"),
+    Comparison("A batch beside 250 versions a key, against 25", "long_history", "ours_tenfold", "ours"),
     Comparison("365 stacked extracts, against 36", "stacked", "ours_365", "ours_36"),
     Comparison("10,000 replayed markers, against 1,000", "replayed_markers", "ours_tenfold", "ours"),
     Comparison("Touching everything, against not following", "follower", "ours_everything", "ours_unfollowed"),

@@ -13,7 +13,7 @@ from benchmarks.arena import KEY_INDEX, REPEATS, SHORT_REPEATS, Arena, Contest, 
 from benchmarks.contenders import STOCK
 from benchmarks.data import COLUMNS, Orders
 from benchmarks.follower import follower
-from benchmarks.history import history, stacked
+from benchmarks.history import history, long_history, stacked
 from benchmarks.routes import routes
 from benchmarks.servers import LOCAL, started
 from benchmarks.withheld import many_held, withheld
@@ -147,6 +147,7 @@ WORKLOADS: dict[Callable[[Arena, Orders], Figures], tuple[str, ...]] = {
     overhead.first_model: LOCAL,
     overhead.parse: ("duckdb",),
     history: LOCAL,
+    long_history: LOCAL,
     stacked: LOCAL,
     withheld: EVERYWHERE,
     many_held: LOCAL,

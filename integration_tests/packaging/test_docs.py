@@ -117,6 +117,7 @@ def test_the_history_page_leads_from_a_snapshot_to_a_point_in_time_join(project)
     run_commands(project, "history.md")
     assert project.sql("select * from $schema.payments_with_status order by 1") == [(1, None), (2, "new"), (4, "paid")]
     assert project.sql("select count(*) from $schema.orders_history") == [(3,)]
+    assert project.sql("select count(distinct version_id) from $schema.order_versions") == [(3,)]
     assert ("north", 2, "new") in project.sql("select * from $schema.orders_at_month_end")
 
 

@@ -125,7 +125,7 @@ def test_the_rows_before_and_after(project):
         for example in playing:
             example.check(step, invocation)
     with_history = [example for example in examples if example.intervals]
-    assert len(with_history) == 4
+    assert len(with_history) == 6
     relations = project.histories(example.model for example in with_history)
     for example, relation in zip(with_history, relations, strict=True):
         example.check_intervals(relation)

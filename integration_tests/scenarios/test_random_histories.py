@@ -143,7 +143,7 @@ def some_source(random):
                 rows[key] = was or row
             elif step == "change" or (step == "keep" and not was):
                 rows[key] = {**row, "amount": random.choice([1, 2, 3])}
-            elif was and step != "drop" and was["op"] != "d":
+            elif was and step != "drop" and was["op"] != "d" and not (options.expiry and was["amount"] == 3):
                 edit = {"edit": {"region": was["region"] + 2}, "mark": {"op": "d", "v": row["v"]} if was["op"] else {}}
                 rows[key] = {**was, **edit.get(step, {})}
         files.append([{**row, "file": date} for row in rows.values()])

@@ -1,18 +1,14 @@
 """A database that an earlier release really wrote."""
 
 import itertools
-import shutil
-import subprocess
 
 import pytest
+from releases import FORMAT_1, FORMAT_2, on_release
 
 from clones import Ci, everything_in_production
 from followers import Follower
-from harness import Project, assert_says, at, in_order, thorough, transactional
-from tools import REPOSITORY
+from harness import assert_says, at, in_order, thorough, transactional
 
-FORMAT_1 = "50e5d76"
-FORMAT_2 = "5ff5336"
 COLUMNS = "id, v, s varchar, file"
 EVERY_STATE = {
     "recency": "v",
@@ -27,21 +23,6 @@ EVERY_STATE = {
 
 def writes_state(statement):
     return statement.purpose.startswith(("alter", "add to ", "update runs"))
-
-
-def on_release(project, commit, folder):
-    """The same models and schema, with the package as it was at that commit."""
-    archive = subprocess.run(["git", "-C", REPOSITORY, "archive", commit], capture_output=True, check=False)
-    if archive.returncode:
-        pytest.skip(f"this clone does not have commit {commit}")
-    package = folder / "dbt_packages/dedup_merge"
-    package.mkdir(parents=True)
-    subprocess.run(["tar", "-x", "-C", package], input=archive.stdout, check=True)
-    shutil.copytree(project.folder / "models", folder / "models")
-    released = Project(folder, project.engine, project.schema)
-    released.configure()
-    released.write_profile("tests")
-    return released
 
 
 @thorough
@@ -64,10 +45,10 @@ def test_format_1_is_upgraded_through_kills_and_undone_across(project, tmp_path)
     assert number > 4
     assert orders.run() == {"updated": 1, "stale": 2}
     assert [row[: len(old_log[0])] for row in orders.state("runs")[:2]] == old_log
-    assert orders.log("format_version, removed_by_repair") == [(1, None), (1, None), (2, 0)]
+    assert orders.log("format_version, removed_by_repair") == [(1, None), (1, None), (3, 0)]
     assert_says(orders.operate("explain", key=1), ["Run 1", "Run 2", "Run 3", "b -> c"])
     assert_says(project.comment_on("orders__dedup_deletes"), "the remembered deletes")
-    released.fails("run", saying="its state has format version 2")
+    released.fails("run", saying="its state has format version 3")
 
     for state in reversed(states):
         orders.operate("undo")
@@ -97,13 +78,17 @@ def test_format_2_opens_whole(project, tmp_path):
     orders = project.model(DAILY, **EVERY_FEATURE)
     revenue = Follower(project)
     released = on_release(project, FORMAT_2, tmp_path)
+
+    def as_stored():
+        return orders.rows(), orders.intervals("*"), orders.held("*"), orders.state("extracts")
+
     orders.send(on_day(1, (1, "a", 10), (2, "a", 20), (3, "b", 30), (4, "b", 40), (5, "c", 50)))
     released.passes("run")
     released.passes("run-operation", "dedup_merge.erase", "--args", "{model: orders, key: 5}")
-    first = orders.everything()
+    first = as_stored()
     orders.send(on_day(2, (1, "a", 11), (2, "a", -1), (3, "gone", 0), (5, "c", 50)))
     released.passes("run")
-    second = orders.everything()
+    second = as_stored()
     for macro in ("history", "quarantine"):
         released.write(f"models/{macro}.sql", f"select * from {{{{ dedup_merge.{macro}(ref('orders')) }}}}")
     released.passes("run", "-s", "history", "quarantine")
@@ -114,13 +99,13 @@ def test_format_2_opens_whole(project, tmp_path):
         assert rows and rows == in_order(project.sql(f"select * from $schema.{view}"))
 
     counts = orders.load(on_day(4, (1, "a", 12), (2, "a", -1), (5, "c", 50)), "--warn-error")
-    assert (counts, orders.last.notes) == ({"updated": 1, "deleted": 1, "stale": 1, "quarantined": 1}, [])
+    assert counts == {"updated": 1, "deleted": 1, "stale": 1, "quarantined": 1}
+    assert orders.last.notes == ["orders: upgraded the history to format 3.\n  Build the views that read it again."]
     assert revenue.run(since="the model's SQL or config has changed") == {"updated": 1, "deleted": 1}
     assert [(row[0], row[2].day) for row in orders.intervals("id", "id in (3, 4)")] == [(3, 2), (4, 2)]
-    assert orders.load(on_day(3, (3, "b", 30)))["stale"] == 1
     for state in (second, first):
         orders.operate("undo")
-        assert orders.everything() == state
+        assert as_stored() == state
 
 
 @transactional

@@ -7,7 +7,7 @@
     option              the one that keeps it, if users read it and so may build views on it
     guard               if no batch could rebuild it: the guard that must be named to drop it, which also stands for it
                         in messages. A model with such protected state passes over a full refresh.
-    is_roster           whether each run's rows replace those before, as rosters.sql describes
+    is_roster           whether it is a list whose entries come and go, as rosters.sql describes
     is_private          whether it holds row values, and so is no more readable than the model
     has_keys            whether its rows have the values of keys
     holds_back          whether it has rows that may yet enter the table

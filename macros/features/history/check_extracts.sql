@@ -57,16 +57,18 @@
 {% endmacro %}
 
 
-{#- The options under which a row of the `chain` can depend on runs that the table has not had, or had at another time. -#}
+{#- Under these options a row of the `chain` can depend on runs that the table has not had, or not at that time. -#}
 {% macro _check_missed_runs(run, layout, calendar, extracts, chain) %}
     {% set behind = 'select arrival from ' ~ extracts ~ ' where is_pending and is_behind' %}
     {% for is_set, condition, obstacle in [
         [
-            run.settings.get('absence_grace_hours'), 'is_missed and verdict and not meets_newest and held_until is null',
+            run.settings.get('absence_grace_hours'),
+            'is_missed and verdict and not meets_newest and held_until is null',
             'keys are missing there and the model has dedup_absence_grace_hours'
         ],
         [
-            run.expire_when and calendar.in_the_past, "kind = 'expiry' and ordinal is null and arrival in (" ~ behind ~ ')',
+            run.expire_when and calendar.in_the_past,
+            "kind = 'expiry' and ordinal is null and arrival in (" ~ behind ~ ')',
             'it has rows that have expired, and nothing says whether they had on its date'
         ]
     ] if is_set and dedup_merge._finds_rows(run, 'look for an obstacle', chain, condition) %}

@@ -16,6 +16,7 @@
         window in_order as ({{ dedup_merge._by_key(former, 'events.ordinal') }})
     {% endset %}
     {% set versions = dedup_merge._subset('versions', dedup_merge._cte('ended', following), "kind = 'version'") %}
+    {% set first_miss = "case when next_kind = 'absence' and next_time < ends_at then next_time else ends_at end" %}
     {% set values = dedup_merge._each(history.columns, '{slot}') %}
         select
             {{ dedup_merge._event_items(run, history, values, {
@@ -34,7 +35,7 @@
             {{ dedup_merge._event_items(run, history, values, {
                 'kind': "case when next_kind = 'version' then 'absence' else next_kind end",
                 'ordinal': dedup_merge._spaced_sql('(turn + 1)'),
-                'happened_at': "case when next_kind = 'absence' and next_time < ends_at then next_time else ends_at end",
+                'happened_at': first_miss,
                 'is_supplied': 'true',
                 'seen_at': 'ends_at',
                 'run_number': '0'
