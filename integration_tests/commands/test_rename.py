@@ -6,10 +6,10 @@ import re
 import shlex
 
 import pytest
+from releases import FORMAT_2, on_release
 
 from followers import Follower, followed
 from harness import assert_says, at, homes, in_order, is_lasting, not_on_ducklake, only, smoke, thorough, transactional
-from integration_tests.scenarios.test_upgrade import FORMAT_2, on_release
 
 NAMES = {"id": "id", "shop": "shop", "zone": "zone", "v": "v", "s": "s", "note": "note", "day": "day", "why": "why"}
 # The key's columns and the scope's trade their places in the order of names.

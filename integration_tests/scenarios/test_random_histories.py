@@ -78,7 +78,7 @@ def test_as_of_now_is_the_table_and_earlier_answers_stand(project, engine):
             assert rows == model.rows(", ".join([*names, extra]), live), model.options
         for moment in moments:
             for model, old, new in zip(models, asked.get(moment, answered[moment]), answered[moment], strict=True):
-                assert old == new, (moment, model.options)
+                assert old == new, (moment, set(old) ^ set(new), model.options)
         asked.update(answered)
         return present
 

@@ -1,13 +1,14 @@
 """Histories that the release of format 2 really wrote."""
 
 import itertools
+from collections import Counter
 from dataclasses import replace
 from datetime import datetime
 
 from histories import FEED, SOUND, answers, as_of, feed, now, sent, timeline
 from releases import FORMAT_2, on_release
 
-from harness import at, in_order, is_lasting, only, thorough, transactional
+from harness import at, is_lasting, only, thorough, transactional
 from scenarios import RUNS, many, players_of, scenarios
 
 pytestmark = thorough
@@ -20,11 +21,11 @@ def read_by(release, models):
             f"models/{model.name}_read.sql", f"select * from {{{{ dedup_merge.history(ref('{model.name}')) }}}}"
         )
     compiled = release.passes("compile", "-s", *(f"{model.name}_read" for model in models)).nodes
-    return [in_order(release.sql(compiled[f"{model.name}_read"].node.compiled_code)) for model in models]
+    return [Counter(release.sql(compiled[f"{model.name}_read"].node.compiled_code)) for model in models]
 
 
 def read_now(project, models):
-    return [in_order(project.sql(f"select * from {relation}")) for relation in project.histories(models)]
+    return [Counter(project.sql(f"select * from {relation}")) for relation in project.histories(models)]
 
 
 def with_sound_times(scenario):
@@ -158,4 +159,4 @@ def test_a_view_that_format_2_made_does_not_block_the_upgrade(project, tmp_path)
     orders.send(sent((1, 1, "a"), (1, 3, "c")))
     on_release(project, FORMAT_2, tmp_path).passes("run")
     orders.load(sent((1, 2, "b"), (1, 4, "gone")))
-    assert in_order(project.sql("select * from $schema.published")) == read_now(project, [orders])[0]
+    assert Counter(project.sql("select * from $schema.published")) == read_now(project, [orders])[0]

@@ -176,5 +176,5 @@ def test_a_future_time_is_no_handover_and_exact_copies_are_one(project):
     assert_says(orders.operate("import_snapshot", snapshot="taken"), ["imported 4 intervals", "up to 2020-01-03"])
     send(project, [(1, "c", "2020-01-05"), (2, "b", "2062-01-01")])
     project.passes("build", "-s", "orders")
-    assert as_of(orders, 2, now(project)) == [["a", "a"], ["b", "c"]]
+    assert as_of(orders, 2, now(project)) == [["a", "a"], ["c", "b"]]
     assert [row[1:3] for row in timeline(orders, where="id = 1")] == [("a", 1), ("b", 3), ("c", 5)]

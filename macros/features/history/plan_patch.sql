@@ -70,6 +70,8 @@
     {% set since = dedup_merge._cast('sent.held_from', history.time_type) %}
     {% set now = dedup_merge._now_sql(run, history.time_type) %}
     {% set until = dedup_merge._cast('sent.held_until', history.time_type) %}
+    {#- A held row has the date of the last extract that had it. -#}
+    {% set layout = dict(layout, valid_from=none) if layout.valid_from == layout.extracted_at else layout %}
     {% set select %}
         select
             {{ dedup_merge._sent_draft_items(run, layout, history, since, "'version'") }},

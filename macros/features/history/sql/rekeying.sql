@@ -34,7 +34,7 @@
         select
             {{ dedup_merge._event_items(run, history, values, {
                 'kind': "case when next_kind = 'version' then 'absence' else next_kind end",
-                'ordinal': dedup_merge._spaced_sql('(turn + 1)'),
+                'ordinal': dedup_merge._spaced_sql('turn') ~ ' + ' ~ dedup_merge._spacing() // 2,
                 'happened_at': first_miss,
                 'is_supplied': 'true',
                 'seen_at': 'ends_at',
