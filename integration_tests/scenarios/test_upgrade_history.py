@@ -4,12 +4,13 @@ import itertools
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime
+from random import Random
 
 from histories import FEED, SOUND, answers, as_of, feed, now, sent, timeline
 from releases import FORMAT_2, on_release
 
 from harness import at, is_lasting, only, thorough, transactional
-from scenarios import RUNS, many, players_of, scenarios
+from scenarios import RUNS, many, players_of, scenarios, some_row
 
 pytestmark = thorough
 
@@ -34,7 +35,8 @@ def with_sound_times(scenario):
     options = replace(options, history=True, times=("v", "file"), valid_from=None, extracts=True, grace=None, scope=())
     options = replace(options, winner="latest", on_tie="warn", on_null_key="allow", brake=(1, 0), expiry=False)
     for run, batch in enumerate(batches, 1):
-        batch[:] = [{**row, "v": 10 * run - (row["v"] or 0), "file": 10 * run} for row in batch]
+        rows = batch or [some_row(Random(run), run)]
+        batch[:] = [{**row, "v": 10 * run - (row["v"] or 0), "file": 10 * run} for row in rows]
     return options, "small", batches
 
 

@@ -30,10 +30,11 @@ def test_a_null_or_future_time_moves_no_other_row(project):
 
 
 @transactional
-def test_a_row_with_no_version_hides_nothing(project):
-    orders = feed(project)
-    orders.load(sent((1, 1, "new"), (1, 5, "paid")))
-    orders.load(sent((1, None, "odd")))
+@pytest.mark.parametrize("valid_from", [None, "loaded_at"])
+def test_a_late_row_with_no_version_or_with_the_time_of_its_load_hides_nothing(project, valid_from):
+    orders = feed(project, f"{FEED}, loaded_at timestamp(6)", valid_from=valid_from)
+    orders.load(sent((1, 2, "new", day(2)), (1, 5, "paid", day(5))))
+    orders.load(sent((1, None, "odd", day(9)), (1, 1, "late", now(project))))
     assert as_of(orders, 3) == [["new"]]
 
 

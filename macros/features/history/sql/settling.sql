@@ -20,7 +20,7 @@
         select
             events.*,
             case
-                {{ 'when ' ~ dedup_merge._is_after_its_successor_sql(layout) ~ ' then true' if is_reordered }}
+                {{ 'when ' ~ dedup_merge._gives_way_sql(layout) ~ ' then true' if is_reordered and layout.recency }}
                 when {{ ['events.ordinal is null', has_moved] | select | join(' or ') }}
                     then not {{ dedup_merge._own_time_counts_sql(run, layout, window) }}
                 else events.is_supplied
@@ -71,14 +71,19 @@
 {%- endmacro %}
 
 
-{#- Whether a late row's time lies after a newer version was already known, as that of one from the future can be.
-    It must not raise that version, which the table has held since. -#}
-{% macro _is_after_its_successor_sql(layout) -%}
-    events.is_late and events.happened_at > min(case
-                    when events.ordinal is null then null
-                    when events.seen_at > events.happened_at then events.seen_at
-                    when events.seen_at is not null then events.happened_at
-                end) over ({{ dedup_merge._by_key(layout, 'events.turn desc') }} rows unbounded preceding)
+{#- Whether a late row must not raise the versions after it: its time lies after one of them was already known, or it
+    comes before them only because its version is NULL. -#}
+{% macro _gives_way_sql(layout) -%}
+    {%- set later = dedup_merge._by_key(layout, 'events.turn desc') ~ ' rows unbounded preceding' -%}
+    events.is_late and (
+                    events.happened_at > min(case
+                        when events.ordinal is null then null
+                        when events.seen_at > events.happened_at then events.seen_at
+                        when events.seen_at is not null then events.happened_at
+                    end) over ({{ later }})
+                    or events.{{ layout.recency[0].slot }} is null
+                    and events.happened_at > min(events.happened_at) over ({{ later }})
+                )
 {%- endmacro %}
 
 
