@@ -1,49 +1,42 @@
-{#- The statements that take drafts into a history. Each macro returns a table of the rows that it gains. -#}
+{#- The statements that take drafts into a history. Each macro returns the rows that it gains. -#}
 
-{#- At most one of the `drafts` follows each key's last event, and the `late` ones are slotted in. -#}
+{#- At most one of the `drafts` follows each key's last event, and the `late` ones are slotted in.
+    Lining a key up takes many sorts, so it is done only for the keys whose drafts do not plainly come next. -#}
 {% macro _place_drafts(run, layout, history, drafts, match, late=none) %}
     {% set events = dedup_merge._events_so_far(history) %}
     {% if not events and not late %}
         {{ return(dedup_merge._scratch(run, 'events', dedup_merge._first_events_sql(run, history, drafts))) }}
     {% endif %}
-    {% set joining %}
-        select drafts.*, false as is_late from {{ drafts }} as drafts
-        {% if late %}
-        union all
-        select drafts.*, true from {{ late }} as drafts
-        {% endif %}
-    {% endset %}
-    {% set brought = dedup_merge._scratch(run, 'drafts', joining) %}
     {#- A history outgrows its table, so the keys' events are looked up in its index, if all are there. -#}
     {% set is_all_stored = history.has_key_types and not history.catch_up and not history.rows %}
     {% set lookup = dedup_merge._match_in_state(run, 'history', match) if is_all_stored
         else dedup_merge._new_match(match.columns, match.nullable) %}
-    {% set met = events and dedup_merge._events_met(run, layout, history, events, brought, lookup) %}
-    {% set following = dedup_merge._subset('following', brought, late and 'not is_late') %}
-    {% set listed = dedup_merge._list_in_turn(run, layout, history, met, following) %}
-    {% if late %}
-        {{ return(dedup_merge._rearrange(
-            run, layout, history, listed, dedup_merge._subset('late', brought, 'is_late')
-        )) }}
+    {% set brought = dedup_merge._scratch(
+        run, 'drafts', dedup_merge._with_next_ordinals_sql(run, layout, history, events, lookup, drafts, late)
+    ) %}
+    {% set placed = dedup_merge._scratch(run, 'events', dedup_merge._next_events_sql(history, brought)) %}
+    {% set others = dedup_merge._subset('others', brought, 'next_ordinal is null') %}
+    {% if dedup_merge._finds_rows(run, 'look for other drafts', others) %}
+        {% set met = events and dedup_merge._events_met(run, layout, history, events, others, lookup) %}
+        {% set following = dedup_merge._subset('following', others, late and 'not is_late') %}
+        {% set listed = dedup_merge._list_in_turn(run, layout, history, met, following) %}
+        {% set select = dedup_merge._rearrange(
+            run, layout, history, listed, dedup_merge._subset('late', others, 'is_late')
+        ) if late else dedup_merge._appended_sql(run, layout, history, listed) %}
+        {% do dedup_merge._add_to_scratch(run, 'other events', placed, select) %}
     {% endif %}
-    {{ return(dedup_merge._append_list(run, layout, history, listed)) }}
+    {{ return(placed) }}
 {% endmacro %}
 
 
-{% macro _append_list(run, layout, history, listed) %}
-    {% set settled = dedup_merge._settled_events(run, layout, history, listed) %}
-    {{ return(dedup_merge._scratch(run, 'events', dedup_merge._appended_sql(run, layout, history, settled))) }}
-{% endmacro %}
-
-
-{#- For a list in which drafts may stand anywhere. If it is a patch, it lacks those of the `met` events that go. -#}
+{#- Returns a SELECT of the rows to add, for a list in which drafts may stand anywhere.
+    If it is a patch, it lacks those of the `met` events that go. -#}
 {% macro _rearrange(run, layout, history, listed, late, met=none) %}
     {% set lives = late and dedup_merge._scratch(run, 'lives', dedup_merge._with_lives_sql(run, layout, listed)) %}
     {% set whole = dedup_merge._list_with_late(run, layout, history, lives, late) if late else listed %}
     {% set settled = dedup_merge._settled_events(run, layout, history, whole, is_reordered=true, is_patched=met) %}
     {% set numbered = dedup_merge._scratch(run, 'numbered', dedup_merge._with_new_ordinals_sql(run, layout, settled)) %}
-    {% set select = dedup_merge._rearranged_sql(run, layout, history, numbered, met or numbered) %}
-    {{ return(dedup_merge._scratch(run, 'events', select)) }}
+    {{ return(dedup_merge._rearranged_sql(run, layout, history, numbered, met or numbered)) }}
 {% endmacro %}
 
 

@@ -55,7 +55,7 @@
         run, plan.layout, history, planned, plan.batch.new_extracts, is_final=true
     ) %}
     {% if events and history.rows %}
-        {% do dedup_merge._execute(run, 'last values', 'insert into ' ~ history.rows ~ ' select * from ' ~ events) %}
+        {% do dedup_merge._add_to_scratch(run, 'last values', history.rows, 'select * from ' ~ events) %}
     {% endif %}
     {{ return(dict(history, rows=history.rows or events)) }}
 {% endmacro %}

@@ -37,9 +37,8 @@
     {% set select = dedup_merge._first_drafts_sql(run, layout, history, stored.rows, extracts, deletes) %}
     {% set drafts = dedup_merge._cte('first_drafts', select) %}
     {% set order = dedup_merge._each(layout.recency, 'events.{slot} asc nulls first') + ["events.kind = 'marker'"] %}
-    {% set events = dedup_merge._append_list(
-        run, layout, history, dedup_merge._list_in_turn(run, layout, history, none, drafts, order)
-    )
+    {% set listed = deletes and dedup_merge._list_in_turn(run, layout, history, none, drafts, order) %}
+    {% set events = dedup_merge._scratch(run, 'events', dedup_merge._appended_sql(run, layout, history, listed))
         if deletes else dedup_merge._place_drafts(run, layout, history, drafts, stored.match) %}
     {{ return(dict(history, catch_up=dedup_merge._as_of_run(run, history, events, 0))) }}
 {% endmacro %}

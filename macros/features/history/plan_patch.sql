@@ -31,9 +31,9 @@
     {% set listed = dedup_merge._list_of_chain(run, layout, history, chain, drafts) %}
     {% set versions = released and layout.recency and dedup_merge._uncorrected(layout, released, chain) %}
     {% set late = [dedup_merge._late_drafts(run, plan, history), versions] + (sighted.late or []) %}
-    {% set rows = dedup_merge._rearrange(
+    {% set rows = dedup_merge._scratch(run, 'events', dedup_merge._rearrange(
         run, layout, history, listed, dedup_merge._all_events(history, late), arrivals or chain
-    ) %}
+    )) %}
     {% set findings = (sighted.findings or [])
         + (dedup_merge._check_extracts_brake(run, layout, extracts, chain) if can_miss else []) %}
     {{ return(dict(history, rows=rows, findings=findings)) }}

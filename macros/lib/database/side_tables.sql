@@ -52,6 +52,11 @@
 {% endmacro %}
 
 
+{% macro _add_to_scratch(run, purpose, table, select) %}
+    {% do dedup_merge._execute(run, purpose, 'insert into ' ~ table ~ '\n' ~ dedup_merge._readable(select)) %}
+{% endmacro %}
+
+
 {% macro _scratch_name(run, purpose) %}
     {% if run.dialect.has_temporary_tables %}
         {{ return('dedup_' ~ run.token ~ '_' ~ purpose) }}

@@ -14,8 +14,9 @@
 {% endmacro %}
 
 
-{#- The rows to add for `settled` events whose drafts all come last. -#}
-{% macro _appended_sql(run, layout, history, settled) %}
+{#- The rows to add for a list whose drafts all come last. -#}
+{% macro _appended_sql(run, layout, history, listed) %}
+    {% set settled = dedup_merge._settled_events(run, layout, history, listed) %}
     {% set ordinal = dedup_merge._spaced_sql(
         'count(case when is_changed then 1 end) over so_far', 'max(ordinal) over so_far'
     ) %}
@@ -89,14 +90,4 @@
             and met.ordinal = numbered.new_ordinal
         where met.ordinal is not null and numbered.new_ordinal is null
         {% endif %}
-{% endmacro %}
-
-
-{#- The rows to add for a history's first `drafts`, one for each key. -#}
-{% macro _first_events_sql(run, history, drafts) %}
-    {% set ordinal = dedup_merge._cast(dedup_merge._spaced_sql(1), run.dialect.bigint) %}
-        select
-            {{ dedup_merge._event_slots(history, ['is_written'], replaced={'ordinal': ordinal}) }}
-        from {{ drafts }} as events
-        where not {{ dedup_merge._closes_life_sql() }}
 {% endmacro %}
