@@ -18,7 +18,6 @@ EVERYTHING = {
     "reconcile_by": "email",
     "change_log_runs": 9,
     "history": True,
-    "fill_nulls": "v",
 }
 
 
@@ -45,13 +44,14 @@ def test_a_key_that_went_through_every_feature_is_in_no_table_and_stays_out(proj
     old = [ann(1, email="secret@old"), ann(2, email="secret@old"), bob(1)]
     project.sql(f"create table $schema.orders as {rows_sql(COLUMNS, old)}")
     orders = project.model(COLUMNS, **EVERYTHING)
-    batches = [[ann(3, s="gone"), bob(3)], [ann(4), ann(4, v=-1)], [ann(5, v=None, email="shared"), bob(5)], [bob(6)]]
+    batches = [[ann(3, s="gone"), bob(3)], [ann(4), ann(4, v=-1)], [ann(5, email="shared"), bob(5)], [bob(6)]]
     for batch in batches:
         orders.load(batch, dedup_force={"orders": ["lost_state"]})
     orders.refuses([ann(7, v=100)], saying="secret key")
     suffixes = project.evaluate(["dm._state_tables(dm._features()) | list"]).popitem()[1]
     assert set(suffixes) == {*STATE, "runs"}
-    assert tables_with_secrets(project) == {"orders", *suffixes} - {"runs", "erased"}
+    # A model with a quarantine cannot fill values, so it has no senders.
+    assert tables_with_secrets(project) == {"orders", *suffixes} - {"runs", "erased", "senders"}
 
     before = orders.everything()
     command = ("run-operation", "dedup_merge.erase", "--args", json.dumps({"model": "orders", "key": "secret key"}))

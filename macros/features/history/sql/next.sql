@@ -1,4 +1,4 @@
-{#- The drafts that plainly come next: a key's first version, and what follows a version and is newer or only removes it.
+{#- The drafts that plainly come next: a first version, and what follows a version and is newer or only removes it.
     Such a one is news and keeps its own time whatever the values are, so only the key's last event is read. -#}
 
 {#- The `drafts` and the `late` ones, with whether each `is_late`. Those that come next have their `next_ordinal`. -#}
