@@ -64,6 +64,14 @@ def test_explain_says_why_an_order_went_back(project):
     assert_says(orders.operate("explain", key=9), "No row is stored for this key, and nothing is remembered")
 
 
+@smoke
+def test_a_value_may_have_any_number_of_backslashes(project):
+    orders = project.model("id, s varchar", key="s", select="select id, replace(s, '/', chr(92)) as s from $batch")
+    text = "<0>/<1/>" + "a/" * 1000
+    orders.load([(1, text)])
+    assert "Stored row" in orders.operate("explain", key=text.replace("/", "\\"))
+
+
 def test_arguments_stay_values(project):
     hostile = "x'); drop table orders; --\\"
     orders = project.model("id, s varchar", key=["s", "id"], select="select id, s || chr(92) as s from $batch")

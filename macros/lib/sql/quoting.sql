@@ -21,7 +21,14 @@
     dbt-trino's statement splitter may read them as escapes. A place that takes no expression asks for `plain`. -#}
 {% macro default___quoted_text(text, plain=false) %}
     {% set quoted = "'" ~ text.replace("'", "''") ~ "'" %}
-    {{ return('(' ~ quoted.replace('\\', "' || chr(92) || '") ~ ')' if '\\' in text and not plain else quoted) }}
+    {% if plain or '\\' not in text %}
+        {{ return(quoted) }}
+    {% endif %}
+    {#- One call for all of them, since engines limit the depth of an expression. -#}
+    {% for number in range(text.count('<') + 1) if '<%d>' % number not in text %}
+        {% set mark = '<%d>' % number %}
+        {{ return("replace(%s, '%s', chr(92))" % (quoted.replace('\\', mark), mark)) }}
+    {% endfor %}
 {% endmacro %}
 
 
