@@ -15,7 +15,13 @@ LINTED_ENGINES = ("duckdb", "postgres")
 # dbt's own statements are not ours to lint. Ours have a label or, in a model or a test, one of our names.
 OURS = re.compile(r"/\* dedup_merge: |\bdedup_[a-z_]+ as |__dedup_")
 # sqlfluff's grammar lacks DuckDB's DESCRIBE as a subquery, and PostgreSQL's isolation levels.
-STAND_INS = {"from (describe": "from (select * from", "begin isolation level read committed": "begin"}
+# It also takes the FROM of a NULL-safe comparison for the end of a select list.
+STAND_INS = {
+    "from (describe": "from (select * from",
+    "begin isolation level read committed": "begin",
+    " is distinct from ": " not like ",
+    " is not distinct from ": " like ",
+}
 
 
 def distinct_statements(log: Path, engine: str) -> list[str]:

@@ -42,5 +42,5 @@ def test_tombstones_do_not_come_alive_by_a_change_of_settings(project):
 def test_state_of_a_later_format_is_not_touched(project):
     orders = project.model()
     orders.load([(1, 1, "a")])
-    project.sql("update $schema.orders__dedup_runs set format_version = 3")
-    orders.refuses([(2, 1, "a")], saying=["format version 3", "Upgrade the package"])
+    project.sql("update $schema.orders__dedup_runs set format_version = 4")
+    orders.refuses([(2, 1, "a")], saying=["format version 4", "Upgrade the package"])

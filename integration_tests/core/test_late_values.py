@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 import plans
-from harness import PATHS, Sql, assert_says, at, is_lasting, only, smoke, thorough
+from harness import PATHS, Sql, assert_says, at, is_lasting, only, thorough
 
 FILLED = {"recency": "v", "fill_nulls": "s"}
 MARKED = {"delete_when": "s = 'gone'"}
@@ -70,19 +70,6 @@ def test_cases(project, path):
     assert found == {name: case[2:] for name, case in cases.items()}
     project.passes("run")
     assert not any(model.log("changed")[-1][0] for model in models.values())
-
-
-@smoke
-def test_a_late_value_leaves_the_rest_of_the_row_and_is_undone(project):
-    orders = project.model(WIDE, **FILLED, change_log_runs=2, changed_at_column="changed_at", path="probed")
-    orders.load([(1, 1, "old", "first"), (1, 5, None, "last")])
-    before, [(changed_at,)] = orders.everything(), orders.rows("changed_at")
-    assert orders.load([(1, 3, "new", "late")]) == {"updated": 1}
-    assert orders.rows("v, s, t") == [(5, "new", "last")] and orders.rows("changed_at") > [(changed_at,)]
-    assert_says(orders.operate("explain", key=1), ["old -> new", "(v=5) did not send s."])
-    orders.operate("undo")
-    assert orders.everything() == before
-    assert orders.load([(1, 2, "newer", "late")]) == {"updated": 1}
 
 
 @thorough

@@ -11,7 +11,7 @@ def test_a_deleted_row_stays_deleted_until_a_newer_one_comes(project, remove_as)
     live_ids = orders.live_ids if remove_as == "tombstone" else orders.ids
     orders.load([(1, 1, "i")])
     assert orders.load([(1, 5, "d"), (3, 5, "d")]) == {"deleted": 1, "unchanged": 1}
-    assert orders.state("deletes", "format_version, key_1, version_1") == [(2, 1, 5), (2, 3, 5)]
+    assert orders.state("deletes", "format_version, key_1, version_1") == [(3, 1, 5), (3, 3, 5)]
     assert orders.load([(1, 3, "u"), (3, 2, "i")]) == {"stale": 2}
     assert live_ids() == []
     assert orders.load([(1, 6, "i")]) == {"restored" if remove_as == "tombstone" else "inserted": 1}

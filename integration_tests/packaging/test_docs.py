@@ -102,7 +102,7 @@ def run_commands(project, page):
 def test_the_history_page_leads_from_a_snapshot_to_a_point_in_time_join(project):
     write_page(project, "history.md")
     project.write("snapshots/orders_snapshot.yml", files("history.md")["snapshots/orders_snapshot.yml"])
-    year = date.today().year  # The page's purge must find nothing that old.
+    year = date.today().year - 1  # No time is in the future, and the page's purge finds nothing that old.
     payments = [(number, "north", 1, f"{year}-{number:02}-15") for number in (1, 2, 4)]
     columns = "payment_id, shop varchar, order_id, paid_at timestamp(6)"
     project.sql(f"create table $schema.payments as {rows_sql(columns, payments)}")

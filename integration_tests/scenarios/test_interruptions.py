@@ -182,9 +182,9 @@ def test_a_chunked_run_killed_half_way_ends_right_when_repeated(project):
 @thorough
 def test_a_chunked_run_that_is_killed_while_it_rewrites_the_history_loses_none(project, number):
     orders = project.model("id, v, w, s varchar", recency="v", chunk_size=1, **HISTORY)
-    orders.load([(1, 1, 9, "a"), (1, 2, 8, "b")])
-    orders.configure(recency="w")
-    orders.send([(1, 3, 10, "c")])
+    orders.load([(1, 1, 9, "a"), (1, 2, 9, "b")])
+    orders.configure(key=["id", "w"])
+    orders.send([(1, 3, 9, "c")])
     forced = ("--vars", "{dedup_force: {orders: [settings]}}")
 
     def is_ahead_of_the_chunks(statement):

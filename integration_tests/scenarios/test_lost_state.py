@@ -20,7 +20,9 @@ EVERY_STATE = {
     "change_log_runs": 9,
     "history": True,
 }
-LOSSES = [(suffix,) for suffix in (*STATE, "runs")] + [(suffix, "runs") for suffix in STATE]
+# A model with a quarantine cannot fill values.
+KEPT = [suffix for suffix in STATE if suffix != "senders"]
+LOSSES = [(suffix,) for suffix in (*KEPT, "runs")] + [(suffix, "runs") for suffix in KEPT]
 READERS = ("runs", "changes", "history", "quarantine", "repaired")
 FORCE = {"orders": ["lost_state"]}
 
@@ -39,13 +41,13 @@ def with_every_state(project, random):
     intact.load(extract(random, 1), dedup_force={"intact": ["lost_state"]})
     intact.load(extract(random, 2))
     intact.operate("erase", key=9)
-    assert {f"intact__dedup_{suffix}" for suffix in STATE} < set(project.relations())
+    assert {f"intact__dedup_{suffix}" for suffix in KEPT} < set(project.relations())
     return intact
 
 
 def copy_without(project, intact, lost):
     name = "no_" + "_".join(lost)
-    for suffix in ["", *(f"__dedup_{suffix}" for suffix in (*STATE, "runs") if suffix not in lost)]:
+    for suffix in ["", *(f"__dedup_{suffix}" for suffix in (*KEPT, "runs") if suffix not in lost)]:
         project.sql(f"create table $schema.{name}{suffix} as select * from $schema.intact{suffix}")
     return project.model(COLUMNS, name, **EVERY_STATE, select=f"select * from {intact.batch}")
 
@@ -211,3 +213,12 @@ def test_the_manuals_clean_up_leaves_the_state_alone(project):
     [select] = re.findall(r"(?s)-- droppable_tables.sql\n(.*?)```", (REPOSITORY / "docs/operating.md").read_text())
     listed = project.sql(select.replace("'analytics'", "'$schema'"))
     assert sorted(name for (name,) in listed) == ["batch_0", "forgotten", "orders"]
+
+
+def test_lost_senders_are_missed(project):
+    orders = project.model(recency="v", fill_nulls="s")
+    orders.load([(1, 1, "a"), (1, 5, None)])
+    project.sql("drop table $schema.orders__dedup_senders")
+    orders.refuses([(1, 3, "b")], saying=["its state is lost", "orders__dedup_senders"])
+    assert orders.run(dedup_force=FORCE) == {"stale": 1}
+    assert orders.rows() == [(1, 5, "a")]

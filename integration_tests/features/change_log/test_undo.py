@@ -89,3 +89,23 @@ def test_each_scope_keeps_only_the_extracts_that_an_undo_can_need(project):
     orders.operate("undo")
     assert orders.load([(4, 1, 2)]) == {"stale": 1}
     assert orders.load([(14, 1, 4)]) == {"inserted": 1}
+
+
+@smoke
+def test_a_late_value_leaves_the_rest_of_the_row_and_is_undone(project):
+    orders = project.model(
+        "id, v, s varchar, t varchar",
+        recency="v",
+        fill_nulls="s",
+        change_log_runs=2,
+        changed_at_column="changed_at",
+        path="probed",
+    )
+    orders.load([(1, 1, "old", "first"), (1, 5, None, "last")])
+    before, [(changed_at,)] = orders.everything(), orders.rows("changed_at")
+    assert orders.load([(1, 3, "new", "late")]) == {"updated": 1}
+    assert orders.rows("v, s, t") == [(5, "new", "last")] and orders.rows("changed_at") > [(changed_at,)]
+    assert_says(orders.operate("explain", key=1), ["old -> new", "(v=5) did not send s."])
+    orders.operate("undo")
+    assert orders.everything() == before
+    assert orders.load([(1, 2, "newer", "late")]) == {"updated": 1}

@@ -38,10 +38,8 @@ def test_one_keys_history_is_read_through_an_index(project, versions):
     plans = [node for node in postgres_plans(project, analyze=True) if node["Node Type"] != "ModifyTable"]
     assert ways(plans) <= {"Index Scan", "Index Only Scan", "Bitmap Heap Scan"}
     reads = [node for node in plans if node.get("Relation Name") == "orders__dedup_history"]
-    assert (
-        sum((node["Actual Rows"] + node.get("Rows Removed by Filter", 0)) * node["Actual Loops"] for node in reads)
-        == 40
-    )
+    rows_read = [(node["Actual Rows"] + node.get("Rows Removed by Filter", 0)) * node["Actual Loops"] for node in reads]
+    assert sum(rows_read) == 20
 
 
 @only("postgres")
@@ -52,5 +50,5 @@ def test_a_history_that_has_lost_its_index_is_not_probed_and_gets_another(projec
     probes = []
     for version in (2, 3):
         orders.load([(1, version, "a")])
-        probes += ["lateral" in statement for statement in orders.last.labelled("events")]
+        probes += ["lateral" in statement for statement in orders.last.labelled("drafts")]
     assert probes == [False, True]
