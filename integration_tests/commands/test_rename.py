@@ -144,9 +144,9 @@ def test_erased_keys_stay_erased_through_any_renames(project):
 
 @thorough
 def test_a_name_that_is_taken_or_unknown_is_refused(project):
-    options = {"history": True, "quarantine_when": {"bad": "s = 'bad'"}, "batch_only_columns": "why", "config": SYNC}
-    orders = project.model("id, s varchar, fax, why", **options)
+    orders = project.model("id, s varchar, fax, why", history=True, batch_only_columns="why", config=SYNC)
     orders.load([(1, "a", 7, 1)])
+    orders.configure(quarantine_when={"bad": "s = 'bad'"})
     orders.load([(1, "a", 1), (2, "bad", 1)], columns="id, s varchar, why")
     before = (orders.everything(), project.relations())
     for columns, saying in [
