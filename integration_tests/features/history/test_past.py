@@ -241,3 +241,12 @@ def test_readers_run_in_unit_tests(project):
         tests.append({"name": name, "model": f"{name}_read", "given": given, "expect": {"rows": rows}})
     project.write("models/unit.yml", {"unit_tests": tests})
     assert_says(project.passes("test").output, "PASS=3")
+
+
+def test_a_version_from_the_future_that_gave_way_draws_no_later_row_into_the_past(project):
+    orders = project.model("id, s varchar, day date", recency="day", history=True)
+    force = {"dedup_force": {"orders": ["future"]}}
+    orders.load([(1, "a", "2020-01-01"), (1, "odd", "2999-01-01")], **force)
+    orders.load([(1, "b", "2020-01-02")], **force)
+    orders.load([(1, "c", "2020-01-03"), (1, "d", "2020-01-04")])
+    assert [interval[0] for interval in orders.intervals("s") if interval[0] != "odd"] == ["a", "b", "c", "d"]

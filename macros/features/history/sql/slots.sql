@@ -195,10 +195,19 @@
 {% endmacro %}
 
 
-{#- Each life has the time from the last event of the lives before it to its own. The last has no end. -#}
+{#- Each life has the time from the last event of the lives before it to its own. The last has no end.
+    A version that is dated by when it was seen, such as one from the future, lasts only until a later one's time. -#}
 {% macro _life_spans(layout, lives) %}
     {% set window = dedup_merge._partition_by(layout.key) ~ ' order by life' %}
-    {% set latest = 'max(max(' ~ dedup_merge._claimed_time_sql() ~ '))' %}
+    {% set claimed, later = dedup_merge._claimed_time_sql(), dedup_merge._by_key(layout, 'events.turn desc') %}
+    {% set lowering %}
+        select
+            events.*,
+            min(case when not is_supplied then happened_at end) over ({{ later }} rows unbounded preceding) as next_time
+        from {{ lives }} as events
+    {% endset %}
+    {% set is_lowered = "events.kind = 'version' and events.is_supplied and next_time < " ~ claimed %}
+    {% set latest = 'max(max(case when %s then next_time else %s end))' % (is_lowered, claimed) %}
     {% set select %}
         select
             {{ dedup_merge._list(layout.key) }},
@@ -208,7 +217,7 @@
                 when lead(life) over ({{ window }}) is not null
                     then {{ latest }} over ({{ window }} rows unbounded preceding)
             end as ends_at
-        from {{ lives }} as events
+        from {{ dedup_merge._cte('lowered', lowering) }} as events
         group by {{ dedup_merge._list(layout.key) }}, life
     {% endset %}
     {{ return(dedup_merge._cte('life_spans', select)) }}
