@@ -248,6 +248,6 @@ def test_a_version_from_the_future_that_gave_way_draws_no_later_row_into_the_pas
     force = {"dedup_force": {"orders": ["future"]}}
     orders.load([(1, "a", "2020-01-01"), (1, "odd", "2999-01-01")], **force)
     orders.load([(1, "b", "2020-01-02")], **force)
-    orders.load([(1, "c", "2020-01-03"), (1, "d", "2020-01-04")])
-    starts = {status: start.day for status, start, _, _ in orders.intervals("s")}
+    orders.load([(1, "undated", None), (1, "c", "2020-01-03"), (1, "d", "2020-01-04")])
+    starts = {status: start.day for status, start, _, _ in orders.intervals("s", "s <> 'undated'")}
     assert starts == {"a": 1, "odd": 2, "b": 2, "c": 3, "d": 4}
