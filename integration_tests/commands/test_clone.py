@@ -7,20 +7,21 @@ import random
 import pytest
 
 from clones import Ci, everything_in_production
-from harness import assert_says, at, in_order, is_lasting, not_on_ducklake, only, smoke, thorough, transactional
+from harness import (
+    EVERY_FEATURE,
+    assert_says,
+    at,
+    in_order,
+    is_lasting,
+    not_on_ducklake,
+    only,
+    smoke,
+    thorough,
+    transactional,
+)
 from scenarios import SEED
 
 DAILY = "id, s varchar, v, day date"
-EVERY_FEATURE = {
-    "recency": "day",
-    "delete_when": "s = 'gone'",
-    "on_absence": "delete",
-    "extracted_at": "day",
-    "absence_grace_hours": 30,
-    "quarantine_when": {"bad": "v < 0"},
-    "change_log_runs": 9,
-    "history": True,
-}
 READERS = {
     "history": "select id, s, v, _valid_from, _valid_to, _ended_by from {{ dedup_merge.history(ref('orders')) }}",
     "as_of": "select id, s, v from {{ dedup_merge.as_of(ref('orders'), '2026-03-02') }}",
@@ -44,7 +45,8 @@ MERGED = {"updated": 1, "stale": 1}
 @thorough
 def test_a_clone_reads_and_then_merges_as_production_does(project):
     draw = random.Random(SEED)
-    orders = project.model(DAILY, state_in=draw.choice(["beside", "own_schema"]), **EVERY_FEATURE)
+    home = draw.choice(["beside", "own_schema"])
+    orders = project.model(DAILY, state_in=home, delete_when="s = 'gone'", **EVERY_FEATURE)
     orders.configure(select="select * from $batch where {{ dedup_merge.new_since('day') }}")
     orders.describe(data_tests=["dedup_merge.history_is_sound", "dedup_merge.one_row_per_key"])
     for name, select in READERS.items():

@@ -7,7 +7,7 @@ from releases import FORMAT_1, FORMAT_2, on_release
 
 from clones import Ci, everything_in_production
 from followers import Follower
-from harness import assert_says, at, in_order, thorough, transactional
+from harness import EVERY_FEATURE, assert_says, at, in_order, thorough, transactional
 
 COLUMNS = "id, v, s varchar, file"
 EVERY_STATE = {
@@ -57,16 +57,6 @@ def test_format_1_is_upgraded_through_kills_and_undone_across(project, tmp_path)
 
 
 DAILY = "id, shop varchar, v, day date"
-EVERY_FEATURE = {
-    "recency": "day",
-    "delete_when": "shop = 'gone'",
-    "on_absence": "delete",
-    "extracted_at": "day",
-    "absence_grace_hours": 30,
-    "quarantine_when": {"bad": "v < 0"},
-    "change_log_runs": 9,
-    "history": True,
-}
 
 
 def on_day(day, *rows):
@@ -75,7 +65,7 @@ def on_day(day, *rows):
 
 @thorough
 def test_format_2_opens_whole(project, tmp_path):
-    orders = project.model(DAILY, **EVERY_FEATURE)
+    orders = project.model(DAILY, delete_when="shop = 'gone'", **EVERY_FEATURE)
     revenue = Follower(project)
     released = on_release(project, FORMAT_2, tmp_path)
 

@@ -34,6 +34,16 @@ PATHS = {
     "probed": {**LARGE_TABLE, "probe_up_to_share": 1000, "skim_up_to_share": 1000, "search_all_from_share": 1000},
 }
 NO_PROGRESS_LINES = {"slow_seconds": 3600}  # On a busy machine they would come between the notes that a test reads.
+# For a model with the columns `v` and `day`.
+EVERY_FEATURE = {
+    "recency": "day",
+    "on_absence": "delete",
+    "extracted_at": "day",
+    "absence_grace_hours": 30,
+    "quarantine_when": {"bad": "v < 0"},
+    "change_log_runs": 9,
+    "history": True,
+}
 STATE = (
     "deletes",
     "senders",

@@ -49,8 +49,7 @@
         {{ return(layout) }}
     {% endif %}
     {% if not staged.is_filled %}
-        {% set select = dedup_merge._readable(dedup_merge._model_sql(run.sql)) %}
-        {% do dedup_merge._execute(run, 'staged', 'insert into ' ~ staged.rows ~ ' ' ~ select) %}
+        {% do dedup_merge._add_to_scratch(run, 'staged', staged.rows, dedup_merge._model_sql(run.sql)) %}
     {% endif %}
     {% set warnings = dedup_merge._check_casts(run, staged, layout, risky) %}
     {{ return(dict(layout, findings=layout.findings + warnings, is_staged=true)) }}

@@ -51,13 +51,8 @@
 
 {#- The newest remembered delete of each candidate key. -#}
 {% macro _remembered_deletes_sql(run, layout, candidates) %}
-    {% set ageing %}
-        select
-            deletes.*,
-            row_number() over ({{ dedup_merge._partition_by(layout.key) }} order by run_number desc) as age
-        from {{ dedup_merge._versions_met(run, layout, candidates, 'deletes') }} as deletes
-    {% endset %}
-    {{ return('select * from ' ~ dedup_merge._cte('aged', ageing) ~ ' where age = 1') }}
+    {% set met = dedup_merge._versions_met(run, layout, candidates, 'deletes') %}
+    {{ return('select * from ' ~ dedup_merge._first_of_each('last', layout.key, met, 'deletes', ['run_number desc'])) }}
 {% endmacro %}
 
 

@@ -140,8 +140,7 @@
         {% do selects.append((upstream.run.target, touched_rows)) %}
     {% endfor %}
     {% set rows = dedup_merge._model_sql(dedup_merge._with_tables_replaced(run.sql, selects)) %}
-    {% set insert = 'insert into ' ~ staged.rows ~ '\nselect * from ' ~ rows ~ ' as staged' %}
-    {% do dedup_merge._execute(run, 'staged', dedup_merge._readable(insert)) %}
+    {% do dedup_merge._add_to_scratch(run, 'staged', staged.rows, 'select * from ' ~ rows ~ ' as staged') %}
 {% endmacro %}
 
 

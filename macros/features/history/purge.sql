@@ -69,11 +69,8 @@
         select events.*, kind <> 'version' and ordinal = max(ordinal) over ({{ by_key }}) as ends_key
         from {{ dedup_merge._timeline_with_starts(layout, history) }} as events
     {% endset %}
-    {% set ageing %}
-        select ended.*, row_number() over ({{ by_key }} order by ordinal desc) as age
-        from {{ dedup_merge._cte('ended', ending) }} as ended
-        where starts_at < {{ dedup_merge._moment_sql(run, cutoff, history.time_type) }}
-            and (ends_key or is_start and not is_raised)
-    {% endset %}
-    {{ return(dedup_merge._subset('cuts', dedup_merge._cte('aged', ageing), 'age = 1')) }}
+    {% set is_early = 'starts_at < ' ~ dedup_merge._moment_sql(run, cutoff, history.time_type) %}
+    {% set can_cut = is_early ~ ' and (ends_key or is_start and not is_raised)' %}
+    {% set possible = dedup_merge._subset('possible_cuts', dedup_merge._cte('ended', ending), can_cut) %}
+    {{ return(dedup_merge._first_of_each('cuts', layout.key, possible, 'events', ['ordinal desc'])) }}
 {% endmacro %}

@@ -43,7 +43,7 @@
         select
             held.*,
             not case
-                when good.found is null then {{ 'absent.found is null' if absent else 'true' }}
+                when good.place is null then {{ 'absent.found is null' if absent else 'true' }}
                 {% if layout.recency %}
                 when ({{ dedup_merge._is_newer_sql(run, layout, 'good', 'held') }}) then false
                 when ({{ dedup_merge._is_newer_sql(run, layout, 'held', 'good') }}) then true
@@ -173,17 +173,7 @@
 
 {% macro _newest_of(run, layout, good) %}
     {% set order = dedup_merge._version_order(layout.recency, run.settings.winner) + ['candidate.last_seen desc'] %}
-    {% set ranking %}
-        select
-            candidate.*,
-            true as found,
-            row_number() over (
-                {{ dedup_merge._partition_by(layout.key, 'candidate.{slot}') }}
-                {{ dedup_merge._order_by(order) }}
-            ) as place
-        from {{ good }} as candidate
-    {% endset %}
-    {{ return(dedup_merge._subset('newest_good', dedup_merge._cte('ranked_good', ranking), 'place = 1')) }}
+    {{ return(dedup_merge._first_of_each('newest_good', layout.key, good, 'candidate', order)) }}
 {% endmacro %}
 
 

@@ -44,6 +44,21 @@
 {% endmacro %}
 
 
+{#- Of the `rows` that agree in these `columns`, the first by an `order` that calls them `alias`. Its `place` is 1. -#}
+{% macro _first_of_each(name, columns, rows, alias, order) %}
+    {% set select %}
+        select
+            {{ alias }}.*,
+            row_number() over (
+                {{ dedup_merge._partition_by(columns, alias ~ '.{slot}') }}
+                {{ dedup_merge._order_by(order) }}
+            ) as place
+        from {{ rows }} as {{ alias }}
+    {% endset %}
+    {{ return(dedup_merge._subset(name, dedup_merge._cte('ranked_' ~ name, select), 'place = 1')) }}
+{% endmacro %}
+
+
 {% macro _rows_with_keys(name, match, rows, keys) %}
     {% set select %}
         select wanted.*

@@ -131,16 +131,7 @@
     {% set others = dedup_merge._uncompared(layout.sent, layout.key, layout.recency + compared) %}
     {% set by_value = value_order(compared, 'events') + value_order(others, 'events') %}
     {% set order = ["(events.kind = 'marker') desc"] + by_value + ['events.happened_at', 'events.seen_at'] %}
-    {% set select %}
-        select
-            events.*,
-            row_number() over (
-                {{ dedup_merge._partition_by(dedup_merge._key_and_version(layout), 'events.{slot}') }}
-                {{ dedup_merge._order_by(order) }}
-            ) as place
-        from {{ drafts }} as events
-    {% endset %}
-    {{ return(dedup_merge._subset('versions', dedup_merge._cte('ranked_versions', select), 'place = 1')) }}
+    {{ return(dedup_merge._first_of_each('versions', dedup_merge._key_and_version(layout), drafts, 'events', order)) }}
 {% endmacro %}
 
 
