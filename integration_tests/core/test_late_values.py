@@ -98,6 +98,14 @@ def test_what_another_writer_has_stored_counts_as_sent(project):
     assert orders.rows("id, s") == [(1, None), (2, "by hand"), (3, "copy"), (4, "late")]
 
 
+def test_an_edit_of_a_sent_value_gives_way_only_to_a_newer_one(project):
+    orders = project.model(**FILLED)
+    orders.load([(id_, v, s) for id_ in (1, 2) for v, s in [(3, "sent"), (5, None)]])
+    project.sql(f"update {orders.table} set s = 'by hand'")
+    assert orders.load([(1, 2, "older"), (2, 4, "newer")]) == {"updated": 1, "stale": 1}
+    assert orders.rows() == [(1, 5, "by hand"), (2, 5, "newer")]
+
+
 @thorough
 def test_changed_options_forget_only_what_they_must(project):
     orders = project.model(f"{WIDE}, w", **FILLED)
