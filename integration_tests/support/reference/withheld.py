@@ -49,6 +49,10 @@ class Quarantine:
                 same[0].since = min(same[0].since, held.since)
             else:
                 self.held.append(held)
+        if table.options.history and not table.options.recency:
+            keys = {table.key(row) for row in rows}
+            for held in [held for held in self.held if held.last_seen < run and table.key(held.row) in keys]:
+                self.overtake(table, held, stays=True)
 
     def supersede(self, table, good, seen):
         for held in [held for held in self.held if table.key(held.row) == table.key(good)]:

@@ -16,7 +16,7 @@
     {% set sources = dedup_merge._stored_sources(run, layout, history, arrivals, calendar, extracts, sighted, released)
         + [
         (sighted and sighted.rows, none, none),
-        (released and dedup_merge._released_sightings(layout, history, released), none, 'held_until')
+        (released and dedup_merge._released_sightings(layout, history, released, arrivals), none, 'held_until')
     ] %}
     {% set can_miss = calendar and (calendar.in_the_past or run.settings.removes_absent) %}
     {% set judging = can_miss and dedup_merge._judging_extracts(layout, extracts, sighted.rows) %}
@@ -29,7 +29,7 @@
     {% endif %}
     {% set drafts = dedup_merge._cte('changed', dedup_merge._drafts_of_changes_sql(run, plan, history)) %}
     {% set listed = dedup_merge._list_of_chain(run, layout, history, chain, drafts) %}
-    {% set versions = released and layout.recency and dedup_merge._uncorrected(layout, released, chain) %}
+    {% set versions = released and layout.recency and dedup_merge._uncorrected(run, layout, history, released, chain) %}
     {% set late = [dedup_merge._late_drafts(run, plan, history), versions] + (sighted.late or []) %}
     {% set rows = dedup_merge._scratch(run, 'events', dedup_merge._rearrange(
         run, layout, history, listed, dedup_merge._all_events(history, late), arrivals or chain
@@ -61,56 +61,4 @@
         (ends and dedup_merge._resumed_events(run, history, arrivals, ends, layout.scope), none, none),
         (ending and dedup_merge._resumed_events(run, history, arrivals, held_ends, layout.key), none, none)
     ]) }}
-{% endmacro %}
-
-
-{#- With the `arrival` at which each was first held, and `held_until`. Without recency, one that is only now overtaken
-    has no end of its own, since the change set follows it. -#}
-{% macro _released_drafts(run, layout, history, rows) %}
-    {% set since = dedup_merge._cast('sent.held_from', history.time_type) %}
-    {% set now = dedup_merge._now_sql(run, history.time_type) %}
-    {% set until = dedup_merge._cast('sent.held_until', history.time_type) %}
-    {#- A held row has the date of the last extract that had it. -#}
-    {% set layout = dict(layout, valid_from=none) if layout.valid_from == layout.extracted_at else layout %}
-    {% set select %}
-        select
-            {{ dedup_merge._sent_draft_items(run, layout, history, since, "'version'") }},
-            {{ since }} as arrival,
-            {{ 'coalesce(' ~ until ~ ', ' ~ now ~ ')' if layout.recency else until }} as held_until
-        from {{ rows }} as sent
-    {% endset %}
-    {{ return(dedup_merge._cte('released', select)) }}
-{% endmacro %}
-
-
-{#- With recency they are slotted in by their versions, and only need a life to join. -#}
-{% macro _released_sightings(layout, history, released) %}
-    {% set select %}
-        select
-            {{ dedup_merge._event_slots(history, ['arrival', 'held_until'], replaced={'kind': "'held'"}) }}
-        from {{ released }}
-    {% endset %}
-    {{ return(dedup_merge._cte('held', select) if layout.recency else released) }}
-{% endmacro %}
-
-
-{#- A row of the same version that came later is a correction of the held one, and stays in its place. -#}
-{% macro _uncorrected(layout, released, chain) %}
-    {% set versioned = dedup_merge._key_and_version(layout) %}
-    {% set slots = dedup_merge._list(versioned) %}
-    {% set latest %}
-        select {{ slots }}, max(arrival) as arrival
-        from {{ chain }}
-        where kind = 'version'
-        group by {{ slots }}
-    {% endset %}
-    {% set select %}
-        select released.*
-        from {{ released }} as released
-        {{ dedup_merge._lookup_join(
-            dedup_merge._new_match(versioned), dedup_merge._cte('latest', latest), 'latest', 'released'
-        ) }}
-        where coalesce(latest.arrival <= released.arrival, true)
-    {% endset %}
-    {{ return(dedup_merge._cte('uncorrected', select)) }}
 {% endmacro %}

@@ -34,7 +34,7 @@
 
 
 {% macro _held_rows_sql(run, layout, batch, candidates, changes, unchanged) %}
-    {% set match = dedup_merge._new_match(layout.key) %}
+    {% set match, by_key = dedup_merge._new_match(layout.key), dedup_merge._partition_by(layout.key, 'held.{slot}') %}
     {% set good = dedup_merge._good_rows(run, layout, batch, candidates, unchanged) %}
     {% set absent = batch.shows_absence and batch.held_before
         and dedup_merge._absent_held_keys(run, layout, batch, candidates, changes) %}
@@ -43,6 +43,10 @@
         select
             held.*,
             not case
+                {% if span and not layout.recency %}
+                {#- A later batch's row of the key ends a span, even if it is held too. #}
+                when held.copies = 0 and max(held.copies) over ({{ by_key }}) > 0 then false
+                {% endif %}
                 when good.place is null then {{ 'absent.found is null' if absent else 'true' }}
                 {% if layout.recency %}
                 when ({{ dedup_merge._is_newer_sql(run, layout, 'good', 'held') }}) then false
@@ -116,6 +120,7 @@
     {% set has_stretches = quarantine.span and not layout.recency %}
     {% set by_row = by_values + (['held.stretch'] if has_stretches else []) %}
     {% set by_others = value_order(dedup_merge._uncompared(columns, layout.key, telling), 'held') %}
+    {% set by_date = ['held.' ~ layout.extracted_at.slot ~ ' desc nulls last'] if batch.earlier else [] %}
     {% set merging %}
         select
             {{ dedup_merge._list(columns) }},
@@ -134,7 +139,7 @@
             max(entry) over same_row as entry,
             row_number() over (
                 {{ by_row | join(', ') }}
-                {{ dedup_merge._order_by(['held.last_seen desc', 'held.copies desc'] + by_others) }}
+                {{ dedup_merge._order_by(by_date + ['held.last_seen desc', 'held.copies desc'] + by_others) }}
             ) as place
         from {{ dedup_merge._with_stretches(listed, by_values) if has_stretches else listed }} as held
         window same_row as ({{ by_row | join(', ') }})

@@ -48,44 +48,78 @@
 {% endmacro %}
 
 
-{#- The rows that were held before, each with a span. That of the last extract ends at the first of the `earlier` ones
-    after it, and goes on if that has the row too. -#}
+{#- The rows that were held before, each with a span. -#}
 {% macro _held_rows_with_spans(run, layout, batch) %}
     {% set type, dated = layout.quarantine.span[0].type, dedup_merge._extract_time(layout) %}
     {% set first = [
         dated and dedup_merge._cast('held.' ~ dated.slot, type), dedup_merge._cast('held.first_seen', type)
     ] %}
-    {% set is_followed, extract = batch.earlier and dated, dedup_merge._same_extract(layout) if dated %}
     {% set select %}
         select
             {{ dedup_merge._list(
                 dedup_merge._without(layout.quarantine.columns, layout.quarantine.span), 'held.{slot}'
             ) }},
             coalesce(held.held_from, {{ first | select | join(', ') }}) as held_from,
-            {{ 'coalesce(held.held_until, cast(later.next_extract as %s)) as' % type if is_followed }} held_until,
-            held.rules, held.first_seen, held.last_seen, held.entry, held.broken_rules,
+            held.held_until, held.rules, held.first_seen, held.last_seen, held.entry, held.broken_rules,
             {{ 'held.passes' if batch.judges_overtaken else 'false as passes' }}
         from {{ batch.held_before }} as held
-        {% if is_followed %}
-        {{ dedup_merge._lookup_join(extract, dedup_merge._next_earlier_extracts(layout, batch), 'later', 'held') }}
-        {% endif %}
     {% endset %}
-    {{ return(dedup_merge._cte('spanned', select)) }}
+    {% set spanned = dedup_merge._cte('spanned', select) %}
+    {{ return(dedup_merge._spans_between_extracts(layout, spanned, batch.earlier)
+        if batch.earlier and dated else spanned) }}
 {% endmacro %}
 
 
-{% macro _next_earlier_extracts(layout, batch) %}
-    {% set date = layout.extracted_at.slot %}
-    {% set columns = dedup_merge._same_extract(layout).columns | unique(attribute='slot') | list %}
-    {% set same_scope = dedup_merge._same_key_sql(dedup_merge._new_match(layout.scope), 'held', 'sent') %}
+{#- Each of the `earlier` extracts says itself what was held from its date to the next, so that is cut out of the spans.
+    What follows the cut is a row of its own, if an extract from there on has had it. -#}
+{% macro _spans_between_extracts(layout, spanned, earlier) %}
+    {% set span, date = layout.quarantine.span, 'held.' ~ layout.extracted_at.slot %}
+    {% set same_scope = dedup_merge._same_key_sql(dedup_merge._new_match(layout.scope), 'held', 'gap') %}
+    {% set is_cut = 'gap.opens_at > held.held_from' %}
     {% set select %}
-        select {{ dedup_merge._list(columns, 'held.{slot}') }}, min(sent.{{ date }}) as next_extract
-        from {{ dedup_merge._keys_of('held_extracts', columns, batch.held_before) }} as held
-        inner join {{ dedup_merge._keys_of('sent_extracts', columns, batch.earlier) }} as sent
-            on {{ dedup_merge._all([same_scope, 'held.{0} < sent.{0}'.format(date)]) }}
-        group by {{ dedup_merge._list(columns, 'held.{slot}') }}
+        select
+            {{ dedup_merge._list(dedup_merge._without(layout.quarantine.columns, span), 'held.{slot}') }},
+            case when {{ is_cut }} then gap.opens_at else held.held_from end as held_from,
+            case
+                when gap.closes_at < held.held_until then gap.closes_at
+                else coalesce(held.held_until, gap.closes_at)
+            end as held_until,
+            case when {{ is_cut }} then null else held.rules end as rules,
+            case when {{ is_cut }} then null else held.entry end as entry,
+            held.first_seen, held.last_seen, held.broken_rules, held.passes
+        from {{ spanned }} as held
+        left join {{ dedup_merge._gaps_between_extracts(layout, earlier) }} as gap
+            on {{ dedup_merge._all([same_scope, date ~ ' is not null']) }}
+        where coalesce(gap.closes_at > held.held_from, true)
+            and case
+                when {{ is_cut }}
+                    then gap.opens_at <= {{ dedup_merge._cast(date, span[0].type) }}
+                        and coalesce(gap.opens_at < held.held_until, true)
+                else true
+            end
     {% endset %}
-    {{ return(dedup_merge._cte('next_extracts', select)) }}
+    {{ return(dedup_merge._cte('cut_spans', select)) }}
+{% endmacro %}
+
+
+{#- For each of their scopes, the times that the `earlier` extracts leave alone. The first and the last have no end. -#}
+{% macro _gaps_between_extracts(layout, earlier) %}
+    {% set type, scope = layout.quarantine.span[0].type, dedup_merge._each(layout.scope, '{slot}') %}
+    {% set since = dedup_merge._cast(layout.extracted_at.slot, type) ~ ' as since' %}
+    {% set until = dedup_merge._cast('next_extract', type) ~ ' as until_next' %}
+    {% set listing = 'select distinct %s from %s' % ((scope + [since, until]) | join(', '), earlier) %}
+    {% set window = dedup_merge._partition_by(layout.scope) ~ ' order by since' %}
+    {% set stretches = dedup_merge._cte('taken_stretches', listing) %}
+    {% set select %}
+        select {{ (scope + ['lag(until_next) over (%s) as opens_at' % window]) | join(', ') }}, since as closes_at
+        from {{ stretches }}
+        union all
+        select {{ (scope + ['max(until_next)']) | join(', ') }}, null
+        from {{ stretches }}
+        {{ 'group by ' ~ scope | join(', ') if scope }}
+    {% endset %}
+    {% set around = dedup_merge._cte('around', select) %}
+    {{ return(dedup_merge._subset('gaps', around, 'coalesce(opens_at < closes_at, true)')) }}
 {% endmacro %}
 
 

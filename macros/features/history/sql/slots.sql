@@ -88,25 +88,31 @@
 
 
 {#- That list with the `late` drafts, each after the last event of its life that is not newer. It stays with its version
-    if that is known, and else joins the life that was running at its time. -#}
+    if that is known, and else joins the life that was running at its time. One that is `held` is a version which joins
+    the life in which it was seen. -#}
 {% macro _list_with_late(run, layout, history, lives, late) %}
     {% set by_version = dedup_merge._new_match(dedup_merge._key_and_version(layout)) %}
     {% set versions = dedup_merge._one_of_each_version(layout, late) %}
+    {% set kind = "case when events.kind = 'held' then 'version' else events.kind end" %}
+    {% set life = "case when events.kind = 'held' then spans.life else coalesce(known.life, spans.life) end" %}
     {% set joining %}
         select {{ dedup_merge._event_slots(history, dedup_merge._list_fields()) }}, life
         from {{ lives }}
         union all
         select
-            {{ dedup_merge._event_slots(history, alias='events') }},
-            false, true, null, null, coalesce(known.life, spans.life)
+            {{ dedup_merge._event_slots(history, alias='events', replaced={'kind': kind}) }},
+            false, true, null, null, {{ life }}
         from {{ versions }} as events
         inner join {{ dedup_merge._life_spans(layout, lives) }} as spans
             on {{ dedup_merge._same_key_sql(dedup_merge._new_match(layout.key), 'events', 'spans') }}
         {{ dedup_merge._lookup_join(
             by_version, dedup_merge._known_versions(layout, lives, versions), 'known', 'events'
         ) }}
-        where not coalesce(known.has_it, false)
+        where not coalesce(known.has_it and known.life = {{ life }}, false)
             and case
+                when events.kind = 'held'
+                    then coalesce(events.seen_at >= spans.begins_after, true)
+                        and coalesce(events.seen_at < spans.ends_at, true)
                 when events.is_supplied then spans.begins_after is null
                 else coalesce(events.happened_at > spans.begins_after, true)
                     and coalesce(events.happened_at <= spans.ends_at, true)
@@ -139,12 +145,12 @@
     the values that were sent, or is a marker, which beats an ordinary row. -#}
 {% macro _known_versions(layout, lives, versions) %}
     {% set versioned = dedup_merge._key_and_version(layout) %}
+    {% set has_it = "events.kind = 'marker' or sent.kind <> 'marker' and " ~ dedup_merge._repeats_sql(layout) %}
     {% set select %}
         select
             {{ dedup_merge._list(versioned, 'sent.{slot}') }},
             max(events.life) as life,
-            {{ dbt.bool_or("events.kind = 'marker' or sent.kind = 'version' and " ~ dedup_merge._repeats_sql(layout)) }}
-                as has_it
+            {{ dbt.bool_or(has_it) }} as has_it
         from {{ dedup_merge._packed(layout, versions) }} as sent
         inner join {{ dedup_merge._packed(layout, lives) }} as events
             on {{ dedup_merge._same_key_sql(dedup_merge._new_match(versioned), 'sent', 'events') }}
