@@ -161,6 +161,33 @@ def test_a_pre_hook_writes_to_the_copy(project, inside):
     assert (ci.rows(columns="id"), orders.ids()) == ([(1,), (3,)], [1, 2])
 
 
+@only("postgres")
+@pytest.mark.parametrize("inside", [True, False])
+def test_a_pre_hook_of_a_first_load_does_not_write_through_the_view(project, inside):
+    delete = "{% if load_relation(this) %}delete from {{ this }} where id = 2{% endif %}"
+    orders = project.model(config={"pre_hook": {"sql": delete, "transaction": inside}})
+    orders.load([(1, 1, "a"), (2, 1, "a")])
+    ci = Ci(project)
+    ci.dbt("run", variables={"dedup_plan": True})
+    assert ci.relations() == {"orders": "VIEW"}
+    assert (ci.dbt("run").counts("orders"), orders.ids()) == ({"inserted": 2}, [1, 2])
+
+
+@transactional
+@thorough
+def test_a_rename_can_be_tried_on_a_clone(project):
+    orders = with_history(project)
+    ci, before = Ci(project), everything_in_production(project)
+    arguments = json.dumps({"model": "orders", "columns": {"id": "k"}})
+    renaming = ("run-operation", "dedup_merge.rename", "--target", "ci", "--args", arguments)
+    project.fails(*renaming, parse=True, saying="make that run with the model as production has it")
+    ci.run()
+    project.passes(*renaming, parse=True)
+    orders.configure(key="k", select="select id as k, day, s from $batch")
+    assert ci.run() == {"unchanged": 1, "stale": 1}
+    assert everything_in_production(project) == before
+
+
 @transactional
 @thorough
 def test_a_view_on_another_model_is_no_clone(project):

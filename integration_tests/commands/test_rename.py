@@ -6,9 +6,11 @@ import re
 import shlex
 
 import pytest
+from histories import feed, sent
 from releases import FORMAT_2, on_release
 
-from followers import Follower, followed
+from clones import everything_in_production
+from followers import ORDERS, REVENUE, Follower, built, followed
 from harness import assert_says, at, homes, in_order, is_lasting, not_on_ducklake, only, smoke, thorough, transactional
 
 NAMES = {"id": "id", "shop": "shop", "zone": "zone", "v": "v", "s": "s", "note": "note", "day": "day", "why": "why"}
@@ -430,3 +432,68 @@ def test_a_killed_rename_keeps_all_out_until_it_is_repeated(project, engine, is_
     assert [name for name in project.relations() if "renaming" in name or "_tmp_" in name] == []
     assert model.run() == {"unchanged": 1, "stale": 2}
     assert_says(model.operate("explain", key={"a" if is_takeover else "z": 3, "b": 4}), "Remembered delete")
+
+
+@thorough
+@pytest.mark.parametrize("arguments", [{"from": "typo"}, {"columns": {"typo": "s"}}], ids=["table", "column"])
+def test_a_wrong_name_is_refused_after_another_rename(project, arguments):
+    orders = project.model()
+    orders.load([(1, 1, "a")])
+    orders.operate("rename", columns={"v": "w"})
+    orders.operate("rename", saying="typo", **arguments)
+
+
+@only("postgres")
+@thorough
+def test_only_the_owner_renames(project):
+    role = f"{project.schema}_writer"
+    orders = feed(project)
+    orders.load(sent((1, 1, "a")))
+    shop = feed(project, name="shop")
+    before = everything_in_production(project), orders.types()
+    project.sql(f"create role {role} login; grant all on schema $schema to {role}")
+    try:
+        project.sql(f"grant all on all tables in schema $schema to {role}")
+        project.write_profile("tests", user=role)
+        for table in ("orders.", "orders__dedup_"):
+            saying = [f"this role does not own {table}", "Run the rename as its owner"]
+            orders.operate("rename", columns={"id": "k"}, saying=saying)
+            shop.operate("rename", saying=saying, **{"from": "orders"})
+            assert (everything_in_production(project), orders.types()) == before
+            project.sql(f"alter table $schema.orders owner to {role}")
+        project.sql(f"alter table $schema.orders__dedup_runs owner to {role}")
+        project.sql(f"alter table $schema.orders__dedup_history owner to {role}")
+        orders.operate("rename", columns={"id": "k"})
+        shop.operate("rename", **{"from": "orders"})
+        assert shop.rows("k") == [(1,)]
+    finally:
+        project.write_profile("tests")
+        project.sql(f"drop owned by {role} cascade; drop role {role}")
+
+
+@transactional
+@thorough
+def test_a_follower_sees_the_changes_from_before_a_rename(project):
+    orders = followed(project, on_absence="tombstone")
+    revenue = built(project, REVENUE.replace("where", "where _deleted_at is null and"))
+    orders.load([(1, "b", 10), *ORDERS[2:]])  # The follower has not seen this.
+    orders.operate("rename", columns={"id": "k"})
+    assert revenue.run(since="orders has had a rename") == {"updated": 1, "deleted": 1, "unchanged": 2}
+
+    orders.operate("rename", columns={"shop": "store", "_deleted_at": "gone"})
+    orders.configure(key="k", select="select id as k, shop as store, v from $batch", deleted_at_column="gone")
+    query = "select store as shop, sum(v) as total, count(*) as orders from $orders"
+    revenue.rewrite(query + " where gone is null and $touched(store) group by store", follow={"orders": "store"})
+    revenue.run(since="has changed")
+    orders.load(ORDERS)
+    assert revenue.run() == {"inserted": 1, "updated": 1}
+    orders.operate("undo")
+    revenue.run(since="an undo")
+
+    (project.folder / "models/orders.sql").unlink()
+    sales = project.model(orders.columns, name="sales", **orders.options)
+    revenue.rewrite(revenue.query.replace("$orders", "$sales"), follow={"sales": "store"})
+    sales.operate("rename", **{"from": "orders"})
+    revenue.run(since="has changed")
+    sales.load(ORDERS)
+    assert revenue.run() == {"inserted": 1, "updated": 1}

@@ -28,6 +28,7 @@
     accepts_commit     the COMMIT that dbt sends ahead of an outside hook is no error
     shortcuts          those that pay on it; core/plan/route.sql says what each is
     views_block_drop   a table cannot be dropped while a view reads it
+    writable_views     a write to a plain view reaches its table
     locator            hidden columns that give a stored row's address
     varchar, text      the type of our own texts, and the type of a user's column that becomes text
     null_type          the type of a bare NULL, if it has its own
@@ -36,7 +37,7 @@
 {% macro _new_dialect() %}
     {{ return(dict({
         'name': none, 'commits_as_one': true, 'has_temporary_tables': true, 'rolls_back_hooks': true,
-        'accepts_commit': true, 'shortcuts': [], 'views_block_drop': false, 'locator': [],
+        'accepts_commit': true, 'shortcuts': [], 'views_block_drop': false, 'writable_views': true, 'locator': [],
         'try_cast': 'try_cast', 'plain_collation': '', 'varchar': 'varchar', 'text': 'varchar', 'boolean': 'boolean',
         'integer': 'integer', 'bigint': 'bigint', 'double': 'double precision', 'decimal': 'decimal',
         'widest_decimal': 'decimal(38,14)', 'max_precision': 38, 'timestamp': 'timestamp',

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 from histories import FEED, SOUND, as_of, day, feed, now, sent, timeline
 
+from clones import Ci
 from harness import assert_says, only, smoke, thorough, transactional
 
 FUTURE = datetime(2062, 1, 2)
@@ -241,6 +242,28 @@ def test_readers_run_in_unit_tests(project):
         tests.append({"name": name, "model": f"{name}_read", "given": given, "expect": {"rows": rows}})
     project.write("models/unit.yml", {"unit_tests": tests})
     assert_says(project.passes("test").output, "PASS=3")
+
+
+@transactional
+@thorough
+def test_readers_have_their_real_columns_in_unit_tests_also_when_deferred(project):
+    options = {"remove_as": "tombstone", "batch_only_columns": "op", "quarantine_when": {"bad": "s = 'bad'"}}
+    orders = feed(project, f"{FEED}, op, fax", config=SYNCS, **options)
+    orders.load(sent((7, 1, "a", 1, 1)))
+    orders.load(sent((7, 2, "a", 1)), columns=f"{FEED}, op")
+    select = """
+        select * from {{ dedup_merge.as_of(ref('orders'), '2020-01-05') }} as past
+        union select id, day, s, fax from {{ dedup_merge.history(ref('orders')) }} as versions
+        union select id, day, s, op from {{ dedup_merge.quarantine(ref('orders')) }} as held
+    """
+    project.write("models/reader.sql", select)
+    rows = {"rows": [{"id": 1}]}
+    test = {"name": "unit", "model": "reader", "given": [{"input": "ref('orders')", **rows}], "expect": rows}
+    project.write("models/unit.yml", {"unit_tests": [test]})
+    assert_says(project.passes("build", "-s", "reader").output, "PASS=2")
+    ci = Ci(project)
+    project.sql("drop schema $schema_ci cascade")
+    assert_says(ci.dbt("build", *ci.defer, select="reader").output, "PASS=2")
 
 
 def test_a_version_from_the_future_that_gave_way_draws_no_later_row_into_the_past(project):

@@ -1,6 +1,7 @@
 {% macro duckdb___dialect() %}
     {{ return(dedup_merge._new_dialect(
         name='duckdb',
+        writable_views=false,
         shortcuts=['skim', 'search in sift'],
         plain_collation=' collate "C"',
         text='VARCHAR',

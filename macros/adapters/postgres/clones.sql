@@ -26,12 +26,7 @@
     {% do dedup_merge._execute(run, 'analyze', 'analyze ' ~ table) %}
     {% set views = dedup_merge._postgres_views_on_clone(run, table) %}
     {% if not views or none in views %}
-        {% set replacement = dedup_merge.postgres___plan_replacement(run, none, none) %}
-        {% do dedup_merge._refuse_on(run, replacement.findings | selectattr('refuses') | list) %}
-        {% for finding in replacement.findings | rejectattr('refuses') %}
-            {% do dedup_merge._warn(run.name, finding.problem, finding.details) %}
-        {% endfor %}
-        {{ return(dedup_merge.default___put_copy_in_place(run, table, cascade=replacement.dependents)) }}
+        {{ return(dedup_merge.default___put_copy_in_place(run, table)) }}
     {% endif %}
     {% set former = dedup_merge._side_table(run.target, 'clone') %}
     {% do dedup_merge._alter(run, run.target, 'rename to ' ~ former.include(database=false, schema=false)) %}

@@ -5,6 +5,7 @@
         commits_as_one=false,
         has_temporary_tables=false,
         rolls_back_hooks=false,
+        writable_views=false,
         accepts_commit=false,
         shortcuts=['stream', 'bounds'],
         double='double',

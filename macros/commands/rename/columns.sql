@@ -45,7 +45,7 @@
     {% for suffix, name, texts in work.texts if texts %}
         {% do dedup_merge._replace_texts(run, suffix, name, texts) %}
     {% endfor %}
-    {% do dedup_merge._log_rename(run) %}
+    {% do dedup_merge._log_rename(run, arguments.columns) %}
     {% do dedup_merge._close_rename_note(run) %}
     {% set advice = 'Use the new names in the model before its next run, and build what reads it again.' %}
     {{ return(('renamed ' ~ renames ~ ' in:', lines + [advice])) }}

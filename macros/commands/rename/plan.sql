@@ -6,7 +6,7 @@
     {% set places = dedup_merge._places_of_names(run, layout) %}
     {% set known = places.values() | sum(start=[]) %}
     {% set known = layout.columns + dedup_merge._unlike(known, layout.columns) %}
-    {% if dedup_merge._have_new_names(typed, known) and dedup_merge._has_had_a_rename(run) %}
+    {% if dedup_merge._have_new_names(typed, known) and dedup_merge._has_had_rename(run, typed) %}
         {{ return(none) }}
     {% endif %}
     {% set pairs = dedup_merge._name_pairs(run, typed, known) %}

@@ -59,16 +59,27 @@
 {% endmacro %}
 
 
-{#- Followers learn of it from the log, as does a repeat of a rename that got to its end unseen. -#}
-{% macro _log_rename(run) %}
-    {% do dedup_merge._note_unlogged_change(dedup_merge._read_state(run), 'rename', is_over=true) %}
+{#- Followers learn of it from the log, as does a repeat of a rename that got to its end unseen.
+    That knows it by the `names` which it has replaced. -#}
+{% macro _log_rename(run, names) %}
+    {% set token = dedup_merge._rename_mark(names) ~ run.token %}
+    {% do dedup_merge._note_unlogged_change(dict(dedup_merge._read_state(run), token=token), 'rename', is_over=true) %}
 {% endmacro %}
 
 
-{% macro _has_had_a_rename(run) %}
-    {% set log = dedup_merge._state(run, 'runs') %}
+{% macro _has_had_rename(run, names) %}
+    {% set is_noted = "amended_by like 'rename #" ~ dedup_merge._rename_mark(names) ~ "%'" %}
     {{ return(dedup_merge._column_in_state(run, 'runs', 'amended_by')
-        and dedup_merge._finds_rows(run, 'look for a rename', log, "amended_by like 'rename #%'")) }}
+        and dedup_merge._finds_rows(run, 'look for a rename', dedup_merge._state(run, 'runs'), is_noted)) }}
+{% endmacro %}
+
+
+{% macro _rename_mark(names) %}
+    {% set folded = [] %}
+    {% for name in names %}
+        {% do folded.append(dedup_merge._folded(name)) %}
+    {% endfor %}
+    {{ return(local_md5(tojson(folded | sort))) }}
 {% endmacro %}
 
 

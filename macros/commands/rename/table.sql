@@ -20,7 +20,7 @@
     {% if not dedup_merge._unfinished_work(former, arguments) %}
         {#- Either nothing has moved, or all has. -#}
         {% set is_gone = not (former.found.kind or former.found.suffixes) %}
-        {% if work and 'runs' in run.session.state or is_gone and dedup_merge._has_had_a_rename(run) %}
+        {% if work and 'runs' in run.session.state or is_gone and dedup_merge._has_had_rename(run, [identifier]) %}
             {% do dedup_merge._close_rename_note(run) %}
             {{ return(('the table already has its new name.', [])) }}
         {% endif %}
@@ -41,7 +41,7 @@
     {% for table, renamed in moves %}
         {% do dedup_merge._seam('_rename_in_place')(former, table, renamed, []) %}
     {% endfor %}
-    {% do dedup_merge._log_rename(run) %}
+    {% do dedup_merge._log_rename(run, [identifier]) %}
     {% do dedup_merge._close_rename_note(former) %}
     {% do dedup_merge._close_rename_note(run) %}
     {{ return(('took over ' ~ identifier ~ ':', lines + ['Build what reads it again.'])) }}

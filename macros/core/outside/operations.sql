@@ -14,8 +14,10 @@
 
 {% macro _built_layout(run) %}
     {% if not dedup_merge._is_built(run) %}
+        {% set for_clone = 'If that view is a clone, a run that passes under --defer --state makes it a table. '
+            ~ 'To try a rename on it, make that run with the model as production has it.' %}
         {% do dedup_merge._give_up(run, 'dedup_merge has not built ' ~ run.target ~ ' yet.',
-            ['Run the model first, or check --target.']) %}
+            ['Run the model first, or check --target.'] + ([for_clone] if run.found.kind == 'view' else [])) %}
     {% endif %}
     {{ return(dedup_merge._logged_layout(run, run.past.shape)) }}
 {% endmacro %}

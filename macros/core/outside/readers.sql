@@ -16,6 +16,22 @@
 {% endmacro %}
 
 
+{#- A run with the state of the model that a fixture stands for, here or where it is deferred to, or none. -#}
+{% macro _built_behind(fixture) %}
+    {% for node in builtins.ref.manifest.nodes.values() if fixture.identifier.endswith('__cte__' ~ node.identifier) %}
+        {% for place in [node, node.defer_relation] | select %}
+            {% set settings = dedup_merge._new_settings(name=node.name) %}
+            {% set run = dedup_merge._run_over(dedup_merge._relation_of(place), settings, 'compile') %}
+            {% set run = dedup_merge._find_state_to_read(run) %}
+            {% if 'runs' in run.session.state %}
+                {{ return(run) }}
+            {% endif %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(none) }}
+{% endmacro %}
+
+
 {#- A deferred model is in another schema, so failing that its name alone counts. -#}
 {% macro _our_model_at(relation) %}
     {% set named = dedup_merge._our_models() | selectattr('alias', 'equalto', relation.identifier) | list %}

@@ -18,8 +18,32 @@
     {% elif dedup_merge._protected_state(model) and not run.settings.full_refresh %}
         {% do dedup_merge._refuse_bare_clone(run, dedup_merge._production_of(run, defer_relation)) %}
     {% endif %}
+    {% if run.found.kind and not production and not run.is_dry and dedup_merge._may_write_through_view(run) %}
+        {% do dedup_merge._drop_view(run) %}
+    {% endif %}
     {% do dedup_merge._enter(run, 'begin') %}
     {{ return(run) }}
+{% endmacro %}
+
+
+{#- With no copy the run is a first load, whose pre-hooks must find no table, and not the one behind the view. -#}
+{% macro _may_write_through_view(run) %}
+    {% set hooks = pre_hooks | map(attribute='sql') | list %}
+    {% set text = hooks | join(';') ~ dedup_merge._macros_of_hook(model, hooks | join(';')) | join(';', 'macro_sql') %}
+    {% set names_it = modules.re.search('(?i)\\b(this|%s)\\b' % modules.re.escape(run.target.identifier), text) %}
+    {{ return(run.dialect.writable_views and names_it and dedup_merge._may_write_rows(model, hooks)) }}
+{% endmacro %}
+
+
+{% macro _drop_view(run) %}
+    {% set replacement = dedup_merge._seam('_plan_replacement')(run, none, none) %}
+    {% do dedup_merge._refuse_on(run, replacement.findings | selectattr('refuses') | list) %}
+    {% for finding in replacement.findings | rejectattr('refuses') %}
+        {% do dedup_merge._warn(run.name, finding.problem, finding.details) %}
+    {% endfor %}
+    {% set drop = 'drop view ' ~ run.target ~ (' cascade' if replacement.dependents) %}
+    {% do dedup_merge._execute(run, 'drop the clone', drop) %}
+    {% do adapter.cache_dropped(run.target) if not run.is_dry %}
 {% endmacro %}
 
 
@@ -173,16 +197,11 @@
 
 
 {#- Takes a whole table, and gives it the place of the view that the target is, if that is still there. -#}
-{% macro default___put_copy_in_place(run, table, cascade=false) %}
-    {% if run.found.kind %}
-        {% do dedup_merge._execute(run, 'drop the clone', 'drop view ' ~ run.target ~ (' cascade' if cascade)) %}
-    {% endif %}
+{% macro default___put_copy_in_place(run, table) %}
+    {% do dedup_merge._drop_view(run) if run.found.kind %}
     {% set name = run.target.include(database=false, schema=false) if run.dialect.commits_as_one else run.target %}
     {% do dedup_merge._alter(run, table, 'rename to ' ~ name) %}
-    {% if not run.is_dry %}
-        {% do adapter.cache_dropped(run.target) %}
-        {% do adapter.cache_added(run.target) %}
-    {% endif %}
+    {% do adapter.cache_added(run.target) if not run.is_dry %}
 {% endmacro %}
 
 

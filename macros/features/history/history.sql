@@ -25,7 +25,8 @@
         {% set expected = "SQL for a time, such as \"timestamp '2026-03-03 12:00:00'\"" %}
         {% do dedup_merge._bad_value('dedup_merge.as_of', 'the time', time, expected) %}
     {% elif is_fixture %}
-        {{ return(relation) }}
+        {% set select = 'select %s from %s as given' % (dedup_merge._fixture_items(relation), relation) %}
+        {{ return(dedup_merge._seam('_relation_sql')(select, 'as_of')) }}
     {% elif not history %}
         {{ return(dedup_merge._history_stand_in(relation)) }}
     {% endif %}
@@ -44,13 +45,28 @@
     {% set dialect = dedup_merge._tested_dialect('dedup_merge.history') %}
     {% set select %}
         select
-            given.*,
+            {{ dedup_merge._fixture_items(relation) }},
             {{ dedup_merge._typed_literal('1900-01-01 00:00:00', dialect.timestamp) }} as _valid_from,
             {{ dedup_merge._cast('null', dialect.timestamp) }} as _valid_to,
             {{ dedup_merge._cast('null', dialect.varchar) }} as _ended_by
         from {{ relation }} as given
     {% endset %}
     {{ return(dedup_merge._seam('_relation_sql')(dedup_merge._readable(select, indent=4), 'history')) }}
+{% endmacro %}
+
+
+{#- dbt gives a fixture the table's columns. A history lacks those that the package adds, and has the dropped ones.
+    Where the two agree, a fixture in SQL may leave columns out. -#}
+{% macro _fixture_items(relation) %}
+    {% set run = dedup_merge._built_behind(relation) %}
+    {% if not run or 'history' not in run.session.state %}
+        {{ return('given.*') }}
+    {% endif %}
+    {% set kept, given = dedup_merge._kept_columns(run), dedup_merge._describe(run, run.target) %}
+    {% set items = dedup_merge._each(kept | selectattr('name', 'in', dedup_merge._names(given)), 'given.{quoted}')
+        if dedup_merge._without(given, kept) else ['given.*'] %}
+    {% set dropped = dedup_merge._each(dedup_merge._without(kept, given), 'cast(null as {type}) as {quoted}') %}
+    {{ return((items + dropped) | join(', ')) }}
 {% endmacro %}
 
 
@@ -81,12 +97,17 @@
         {{ return((none, none, none)) }}
     {% endif %}
     {#- A layout from the history's own table, so that it can be read even if the model's is gone. -#}
-    {% set shape = run.past.shape %}
-    {% set existing = dedup_merge._state_columns(run, 'history') %}
-    {% set columns = existing | rejectattr('folded', 'in', dedup_merge._history_names()) | list %}
+    {% set shape, columns = run.past.shape, dedup_merge._kept_columns(run) %}
     {% set roles = dedup_merge._logged_roles(run, shape, columns) %}
     {% set layout = dedup_merge._new_layout(columns=columns, shape=shape, **roles) %}
     {{ return((run, layout, dedup_merge._open_history(run, layout))) }}
+{% endmacro %}
+
+
+{#- Those of the history's table that are or were the model's. -#}
+{% macro _kept_columns(run) %}
+    {% set existing = dedup_merge._state_columns(run, 'history') %}
+    {{ return(existing | rejectattr('folded', 'in', dedup_merge._history_names()) | list) }}
 {% endmacro %}
 
 

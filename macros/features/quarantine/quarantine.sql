@@ -24,14 +24,8 @@
 
 {#- A unit test's rows have no quarantine. If the model is built, that of its table shows the batch-only columns. -#}
 {% macro _no_held_rows_of_fixture(relation) %}
-    {% set run, given = dedup_merge._reader('dedup_merge.quarantine'), [] %}
-    {% for node in builtins.ref.manifest.nodes.values() if relation.identifier.endswith('__cte__' ~ node.identifier) %}
-        {% set table = dedup_merge._relation_of(node) %}
-        {% set built = dedup_merge._find_state(
-            dedup_merge._run_over(table, dedup_merge._new_settings(name=node.name), 'compile')
-        ) %}
-        {% do given.extend(dedup_merge._held_columns(built) if 'held' in built.session.state else []) %}
-    {% endfor %}
+    {% set run, built = dedup_merge._reader('dedup_merge.quarantine'), dedup_merge._built_behind(relation) %}
+    {% set given = dedup_merge._held_columns(built) if built and 'held' in built.session.state else [] %}
     {% set select %}
         select
             {{ dedup_merge._list(given, 'cast(null as {type}) as {quoted}') or 'given.*' }},
