@@ -175,9 +175,8 @@ class TableWithHistory(Table):
         if event.kind in CLOSINGS:
             return follows_version
         if event.kind == "marker":
-            return follows_version or bool(
-                self.options.recency and (not before or self.version(before.row) != self.version(event.row))
-            )
+            is_repeat = before and before.kind == "marker" and self.version(before.row) == self.version(event.row)
+            return not is_repeat if self.options.recency else follows_version
         return not follows_version or before.row != event.row
 
     def own_time_counts(self, event, earlier):

@@ -83,6 +83,7 @@
     {% set existing = dedup_merge._state_columns(run, suffix) %}
     {% set select %}
         select
+            run_at,
             {{ dedup_merge._kept_values_sql(dedup_merge._extract_columns(layout), existing) }}
         from {{ dedup_merge._state(run, suffix) }}
         {{ dedup_merge._where(dedup_merge._is_credible_sql(run, existing)) }}

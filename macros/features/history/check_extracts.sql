@@ -52,7 +52,8 @@
     {% if dedup_merge._goes_on_from_format_2(run) and not dedup_merge._wants_reread() %}
         {{ return([]) }}
     {% endif %}
-    {% set advice = 'Give the column that type, or store it. Or leave that extract out in the model.' %}
+    {% set advice = 'Give the column that type, or store it. Or leave that extract out in the model.'
+        if dedup_merge._late_extract_obstacle(layout) else 'Leave that extract out in the model.' %}
     {{ return([dedup_merge._untaken_finding(run, layout, calendar, 'is_late', calendar.obstacle, advice)]) }}
 {% endmacro %}
 

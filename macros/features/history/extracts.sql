@@ -3,7 +3,8 @@
     turn         the number of that date among them
     is_pending   whether it is to be taken; one that `is_had` was taken before, and is read again
     is_end       whether it is the next one after those, where their stretch ends
-    is_newest    whether the table reads it -#}
+    is_newest    whether the table reads it
+    is_late      whether it or a newer one was taken; it `follows_one` if it or an older one was -#}
 
 {% macro _taken_is_outdated(run, layout) %}
     {% set goes_on = run.settings.history and 'history' in run.session.state
@@ -57,6 +58,7 @@
             count(case when is_pending and (is_had or not is_newest) then 1 end) as earlier,
             count(case when is_pending and is_behind then 1 end) as behind,
             count(case when is_pending and is_late then 1 end) as late,
+            count(case when is_pending and is_late and not follows_one then 1 end) as before_all,
             count(case when is_newest and not is_pending then 1 end) as resent
         from {{ rows }}
     {% endset %}
@@ -64,7 +66,9 @@
     {% if not counted.earlier %}
         {{ return(batch) }}
     {% endif %}
-    {% set obstacle = counted.late and dedup_merge._late_extract_obstacle(layout) %}
+    {% set is_undated = counted.before_all and layout.shape.timeline.lost_dates %}
+    {% set obstacle = counted.late and dedup_merge._late_extract_obstacle(layout)
+        or is_undated and 'the dates of the next ones went with a change of dedup_extracted_at or its scope' %}
     {% set is_placed = not dedup_merge._late_extract_obstacle(layout) %}
     {% set calendar = dedup_merge._new_calendar(
         rows=rows, in_the_past=counted.behind and is_placed, has_all_newest=not counted.resent, obstacle=obstacle
@@ -116,6 +120,7 @@
             not ({{ is_pending }}) and coalesce(lead({{ is_pending }}) over newest_first, false) as is_end,
             {{ dbt.bool_or('is_had or is_applied') }} over newest_first as is_behind,
             {{ dbt.bool_or('is_had') }} over newest_first as is_late,
+            {{ dbt.bool_or('is_had') }} over ({{ by_scope }} order by {{ date }}) as follows_one,
             lag({{ date }}) over newest_first as next_extract,
             dense_rank() over (order by {{ date }}) as turn
         from {{ dedup_merge._cte('known', grouping) }} as known

@@ -54,10 +54,12 @@
     earlier      pairs of a run's number, and those names as they were up to that run
     imported     of a snapshot, its name and the time `until` which it answers
     options      a hash of the model's options; `columns` is one of the names of its columns
-    is_ahead     whether an event may have been dated by a run that came after the next extract's date -#}
+    is_ahead     whether an event may have been dated by a run that came after the next extract's date
+    lost_dates   whether it has had extracts under another date column or scope -#}
 {% macro _new_timeline() %}
     {{ return(dict({
-        'uncompared': [], 'earlier': [], 'imported': none, 'options': none, 'columns': none, 'is_ahead': false
+        'uncompared': [], 'earlier': [], 'imported': none, 'options': none, 'columns': none, 'is_ahead': false,
+        'lost_dates': false
     }, **kwargs)) }}
 {% endmacro %}
 

@@ -65,11 +65,13 @@
         ignored + unsent | selectattr('name', 'in', before.uncompared) | list
     ) | unique(true) | list %}
     {% set ends_era = has_events and run.past.shape.timeline and uncompared | sort != before.uncompared | sort %}
+    {% set loses_dates = has_events and run.past.shape.extracts not in [none, [], layout.shape.extracts] %}
     {% set timeline = dict(
         before,
         uncompared=uncompared,
         earlier=before.earlier + ([[run.past.number - 1, before.uncompared]] if ends_era else []),
         imported=none if 'history' in layout.outdated else before.imported,
+        lost_dates=true if before.lost_dates or loses_dates else false,
         options=dedup_merge._hash_of_options(run, layout),
         columns=local_md5(tojson(dedup_merge._names(layout.columns)))
     ) %}

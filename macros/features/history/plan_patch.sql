@@ -13,9 +13,12 @@
         run, 'arrivals', dedup_merge._arrivals_sql(run, layout, history, met)
     ) %}
     {% set released = plan.released and dedup_merge._released_drafts(run, layout, history, plan.released) %}
+    {% set lacking = arrivals and calendar and calendar.in_the_past and dedup_merge._lacking_columns(layout, history) %}
+    {% set completed = lacking
+        and dedup_merge._with_replaced_values(layout, history, sighted.rows, arrivals, lacking) %}
     {% set sources = dedup_merge._stored_sources(run, layout, history, arrivals, calendar, extracts, sighted, released)
         + [
-        (sighted and sighted.rows, none, none),
+        (completed or sighted and sighted.rows, completed and 'previous_ordinal', none),
         (released and dedup_merge._released_sightings(layout, history, released, arrivals), none, 'held_until')
     ] %}
     {% set can_miss = calendar and (calendar.in_the_past or run.settings.removes_absent) %}
@@ -50,7 +53,7 @@
     {#- Extracts that are only numbered have no stretch, so all that a run which was cut off made of them goes. -#}
     {% set is_finished = calendar and run.past.cut_off_number
         and 'run_number <= %d or added_in = %d' % (run.past.last.number, run.past.number) %}
-    {% set standing = dedup_merge._standing_events(layout, arrivals, pending, sighted.rows) if in_the_past
+    {% set standing = dedup_merge._standing_events(layout, history, arrivals, pending, sighted.rows) if in_the_past
         else dedup_merge._subset('finished', arrivals, is_finished) %}
     {% set ends = in_the_past and dedup_merge._subset('ends', extracts, 'is_end') %}
     {% set ending = released and 'select %s, held_until as arrival from %s'
@@ -58,7 +61,7 @@
     {% set held_ends = ending and dedup_merge._cte('ends', ending) %}
     {{ return([
         (standing, 'previous_ordinal', none),
-        (ends and dedup_merge._resumed_events(run, history, arrivals, ends, layout.scope), none, none),
-        (ending and dedup_merge._resumed_events(run, history, arrivals, held_ends, layout.key), none, none)
+        (ends and dedup_merge._resumed_events(run, layout, history, arrivals, ends, layout.scope), none, none),
+        (ending and dedup_merge._resumed_events(run, layout, history, arrivals, held_ends, layout.key), none, none)
     ]) }}
 {% endmacro %}

@@ -114,9 +114,10 @@
 {% endmacro %}
 
 
-{#- A condition on the rows `events` and `previous`, where that is the one before it in a named `window`. -#}
-{% macro _with_previous(condition, window) %}
-    {{ return(modules.re.sub('\\bprevious[.](\\w+)', '(lag(events.\\1) over ' ~ window ~ ')', condition)) }}
+{#- A condition on the rows `events` and `previous`, which lies so many rows `back` in a named `window`. -#}
+{% macro _with_previous(condition, window, back=1) %}
+    {% set value = '(lag(events.\\1, %d) over %s)' % (back, window) %}
+    {{ return(modules.re.sub('\\bprevious[.](\\w+)', value, condition)) }}
 {% endmacro %}
 
 

@@ -35,9 +35,13 @@
 
 
 {#- No row sends a column that the batch lacks. One that the table has dropped is filled only between stored events. -#}
+{% macro _lacking_columns(layout, history) %}
+    {{ return(dedup_merge._without(history.columns | rejectattr('generated'), layout.sent)) }}
+{% endmacro %}
+
+
 {% macro _fillable_columns(layout, history) %}
-    {% set lacking = dedup_merge._without(history.columns | rejectattr('generated'), layout.sent) %}
-    {{ return(layout.filled + lacking) }}
+    {{ return(layout.filled + dedup_merge._lacking_columns(layout, history)) }}
 {% endmacro %}
 
 
@@ -58,12 +62,13 @@
         from {{ listed }} as events
         window so_far as ({{ window }} rows unbounded preceding)
     {% endset %}
+    {% set has_all = 'coalesce(events.ordinal, events.previous_ordinal) is not null' %}
     {% set seeking %}
         select
             events.*,
             {% for column in columns %}
             {% set gives = dedup_merge._has_sent_sql(column, 'events') if column in layout.filled
-                else 'events.ordinal is not null' ~ (' or is_beyond_stored' if column not in layout.columns) %}
+                else has_all ~ (' or is_beyond_stored' if column not in layout.columns) %}
             max(case when is_fixed or {{ gives }} then cast(turn as integer) end) over so_far
                 as giver_{{ column.slot }}{{ ',' if not loop.last }}
             {% endfor %}

@@ -21,6 +21,9 @@
             events.*,
             case
                 {{ 'when ' ~ dedup_merge._gives_way_sql(layout) ~ ' then true' if is_reordered and layout.recency }}
+                {% if is_patched and layout.recency %}
+                when {{ dedup_merge._ends_removed_version_sql(run, layout, window) }} then true
+                {% endif %}
                 when {{ ['events.ordinal is null', has_moved] | select | join(' or ') }}
                     then not {{ dedup_merge._own_time_counts_sql(run, layout, window) }}
                 else events.is_supplied
@@ -62,7 +65,9 @@
                 when lag(events.is_supplied and events.ordinal is not null) over in_order
                     and lag(events.seen_at) over in_order > events.seen_at then true
                 when {{ closes }} then {{ follows_version }}
-                when events.kind = 'marker' then {{ follows_version }} or {{ differs(layout.recency, 'in_order') }}
+                when events.kind = 'marker' and (lag(events.kind) over in_order) is distinct from 'marker'
+                    then {{ 'true' if layout.recency else follows_version }}
+                when events.kind = 'marker' then {{ differs(layout.recency, 'in_order') }}
                 when not {{ '(' ~ follows_version ~ ')' }} then true
                 when events.is_written
                     then {{ 'true' if dedup_merge._made_up_columns(layout) else differs(history.columns, 'in_order') }}
@@ -87,13 +92,27 @@
 {%- endmacro %}
 
 
+{#- Whether a marker that follows an absence or an expiry only corrects the version before that, which may be new. -#}
+{% macro _ends_removed_version_sql(run, layout, window) -%}
+    {%- set is_newer = dedup_merge._is_newer_sql(run, layout, 'events', 'previous') -%}
+    events.kind = 'marker' and {{ dedup_merge._closes_life_sql('(lag(events.kind) over in_order)') }}
+                    and not {{ dedup_merge._with_previous(is_newer, 'in_order', back=2) }}
+                    and events.happened_at <= {{ dedup_merge._latest_own_time_sql(window) }}
+{%- endmacro %}
+
+
+{% macro _latest_own_time_sql(window) %}
+    {% set earlier = window ~ ' rows between unbounded preceding and 1 preceding' %}
+    {{ return('max(%s) over (%s)' % (dedup_merge._own_time_sql(), earlier)) }}
+{% endmacro %}
+
+
 {#- A newer version holds from its own time. A correction or a return does so only if that leaves what came before it
     some time; otherwise it holds from when it was seen. So does a row that new options may have made the newer one.
     Never NULL. -#}
 {% macro _own_time_counts_sql(run, layout, window) -%}
     {%- set own, previous = dedup_merge._own_time_sql(), dedup_merge._with_previous -%}
     {%- set is_return = "events.kind = 'version' and " ~ dedup_merge._closes_life_sql('previous.kind') -%}
-    {%- set earlier = 'max(%s) over (%s rows between unbounded preceding and 1 preceding)' % (own, window) -%}
             case
                 when {{ own }} is null then false
                 when {{ previous(is_return, 'in_order') }}
@@ -101,6 +120,6 @@
                 {% if layout.recency and not layout.has_new_options %}
                 when {{ previous(dedup_merge._is_newer_sql(run, layout, 'events', 'previous'), 'in_order') }} then true
                 {% endif %}
-                else coalesce(events.happened_at > {{ earlier }}, true)
+                else coalesce(events.happened_at > {{ dedup_merge._latest_own_time_sql(window) }}, true)
             end
 {%- endmacro %}

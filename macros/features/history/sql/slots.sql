@@ -1,7 +1,7 @@
 {#- Lines up each key's stored events and drafts. A list has them with `is_written`, and with:
     turn               their number in the key
     is_late            whether it is a draft that was placed by its version
-    previous_ordinal   that of the stored event which came before a stored one -#}
+    previous_ordinal   that of the stored event which came before a stored one, or which a draft replaces -#}
 
 {% macro _list_fields() %}
     {{ return(['is_written', 'is_late', 'previous_ordinal', 'turn']) }}
@@ -106,7 +106,7 @@
         inner join {{ dedup_merge._life_spans(layout, lives) }} as spans
             on {{ dedup_merge._same_key_sql(dedup_merge._new_match(layout.key), 'events', 'spans') }}
         {{ dedup_merge._lookup_join(
-            by_version, dedup_merge._known_versions(layout, lives, versions), 'known', 'events'
+            by_version, dedup_merge._known_versions(layout, history, lives, versions), 'known', 'events'
         ) }}
         where not coalesce(known.has_it and known.life = {{ life }}, false)
             and case
@@ -143,7 +143,7 @@
 
 {#- For each of the late `versions` that the list has, its last life. The list `has_it` if an event of that version has
     the values that were sent, or is a marker, which beats an ordinary row. -#}
-{% macro _known_versions(layout, lives, versions) %}
+{% macro _known_versions(layout, history, lives, versions) %}
     {% set versioned = dedup_merge._key_and_version(layout) %}
     {% set has_it = "events.kind = 'marker' or sent.kind <> 'marker' and " ~ dedup_merge._repeats_sql(layout) %}
     {% set select %}
@@ -151,7 +151,7 @@
             {{ dedup_merge._list(versioned, 'sent.{slot}') }},
             max(events.life) as life,
             {{ dbt.bool_or(has_it) }} as has_it
-        from {{ dedup_merge._packed(layout, versions) }} as sent
+        from {{ dedup_merge._packed(layout, dedup_merge._typed_like(history, versions, lives)) }} as sent
         inner join {{ dedup_merge._packed(layout, lives) }} as events
             on {{ dedup_merge._same_key_sql(dedup_merge._new_match(versioned), 'sent', 'events') }}
         where not {{ dedup_merge._closes_life_sql() }}
@@ -183,6 +183,12 @@
         {% do items.append(value ~ ' as values_' ~ loop.index) %}
     {% endfor %}
     {{ return(dedup_merge._cte('packed', 'select ' ~ items | join(', ') ~ ' from ' ~ rows ~ ' as events offset 0')) }}
+{% endmacro %}
+
+
+{#- Packed values compare only if their types are the same, and stored `events` may have wider ones than `drafts`. -#}
+{% macro _typed_like(history, drafts, events, more=[]) %}
+    {{ return(dedup_merge._all_events(history, [drafts, dedup_merge._subset('typed', events, 'false')], more)) }}
 {% endmacro %}
 
 
