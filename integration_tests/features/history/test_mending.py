@@ -165,6 +165,16 @@ def test_an_extract_that_came_ahead_of_its_date_is_replaced_whole(project):
     assert [row[1] for row in timeline(orders)] == ["a", "b"]
 
 
+@thorough
+@pytest.mark.parametrize("between", [[], file(5, "c", day(5))], ids=["alone", "after another"])
+def test_a_late_extract_moves_no_older_version_that_a_later_one_has_brought(project, between):
+    orders = project.model(VERSIONED, **SOFT)
+    orders.load(file(1, "a", day(1)) + between)
+    orders.load(file(6, "d", day(6)) + file(6, "b", day(2)))
+    orders.load(file(3, "late", day(3)))
+    assert as_of(orders, 1, 2, 3, 6) == [["a"], ["b"], ["late"], ["d"]]
+
+
 @only("postgres")
 @thorough
 def test_a_column_may_come_back_in_a_narrower_type(project):

@@ -29,15 +29,25 @@
         {% endif %}
     {% endset %}
     {% set instant = "interval '0.001' second" %}
+    {% set next_is_newer = layout.recency and dedup_merge._with_previous(
+        dedup_merge._is_newer_sql(run, layout, 'previous', 'events'), 'later'
+    ) %}
     {% set lowering %}
         select
             events.*,
             case
+                {% if layout.recency %}
+                {#- A row that was outdated when it came has never been an extract's truth. #}
+                when not is_supplied and happened_at < min(sighted_at) over later and (
+                    min(sighted_at) over later < sighted_at or lag(sighted_at) over later = sighted_at
+                    and {{ next_is_newer }}
+                ) then happened_at
+                {% endif %}
                 when sighted_at is not null then min(sighted_at) over later
                 else coalesce(min(sighted_at) over later - {{ instant }}, applied_at + {{ instant }})
             end as first_arrival
         from {{ dedup_merge._cte('sighted', dating) }} as events
-        window later as ({{ dedup_merge._by_key(layout, 'events.ordinal desc') }} rows unbounded preceding)
+        window later as ({{ dedup_merge._by_key(layout, 'events.ordinal desc') }})
     {% endset %}
     {% set raising %}
         select events.*, max(first_arrival) over ({{ window }} rows unbounded preceding) as arrival
