@@ -34,6 +34,8 @@ def with_sound_times(scenario):
     options, _, batches = scenario
     options = replace(options, history=True, times=("v", "file"), valid_from=None, extracts=True, grace=None, scope=())
     options = replace(options, winner="latest", on_tie="warn", on_null_key="allow", brake=(1, 0), expiry=False)
+    # A ban that is lifted would release held rows, which the former rules kept from the history.
+    options = replace(options, rules=tuple(rule for rule in options.rules if rule != "banned"))
     for run, batch in enumerate(batches, 1):
         rows = batch or [some_row(Random(run), run)]
         batch[:] = [{**row, "v": 10 * run - (row["v"] or 0), "file": 10 * run} for row in rows]
@@ -43,6 +45,8 @@ def with_sound_times(scenario):
 def test_random_histories_answer_as_before(project, engine, tmp_path):
     players = players_of(project, map(with_sound_times, scenarios(many(engine, 4), "upgrade")), change_log_runs=1)
     models = [player.model for player in players]
+    for model in [model for model in models if model.options["quarantine_when"]]:
+        model.configure(limits={"quarantined": {"max": 100}})
     released = on_release(project, FORMAT_2, tmp_path)
     for run in range(1, RUNS):
         for player in players:

@@ -5,7 +5,7 @@ import itertools
 from random import Random
 
 import pytest
-from histories import SOUND, answers, day
+from histories import SOUND, answers, day, timeline
 
 from harness import thorough
 from scenarios import SEED
@@ -72,3 +72,13 @@ def test_an_extract_that_is_read_again_replaces_its_held_rows(project):
     orders.load([*extract(1), *extract(2), *wrong, *extract(4), *extract(5)])
     orders.load(extract(3), dedup_reread=["orders"])
     assert_all_is_told_once_the_rule_is_mended(orders)
+
+
+@thorough
+def test_a_row_that_passes_as_another_is_held_in_its_place_ends_at_their_extract(project):
+    orders = holding(project, **VERSIONS["none"])
+    for number in (1, 2):
+        orders.load([(1, "X", number, day(number), day(number))])
+    orders.configure(quarantine_when={"bad": "s = 'Y'"})
+    orders.load([(1, "Y", 2, day(2), day(2))])
+    assert timeline(orders) == [(1, "X", 1, 2, "absence")]

@@ -2,7 +2,8 @@
     copies         how many rows of this batch it stands for
     former_rules   the rules under which it was held before this run, or NULL if it is new
     entry          its number in the roster then, or NULL
-    is_released    whether it goes to the history; it `is_overtaken_now` if that is this run's doing -#}
+    is_released    whether it goes to the history; it `is_overtaken_now` if that is this run's doing
+    meets_changes  whether the run has a good row of its key, or finds that absent -#}
 
 
 {#- The held rows that this run may change: those with a new verdict, and those of the keys that the batch brings.
@@ -53,7 +54,8 @@
                 when ({{ dedup_merge._is_newer_sql(run, layout, 'held', 'good') }}) then true
                 {% endif %}
                 else held.last_seen >= good.last_seen
-            end as is_overtaken
+            end as is_overtaken,
+            good.place is not null{{ ' or absent.found is not null' if absent }} as meets_changes
         from {{ distinct }} as held
         {{ dedup_merge._lookup_join(match, dedup_merge._newest_of(run, layout, good), 'good', 'held') }}
         {{ dedup_merge._lookup_join(match, absent, 'absent', 'held') if absent }}
@@ -72,6 +74,7 @@
             coalesce(held_until, case when is_overtaken then held.seen_at end) as held_until,
             rules, first_seen, held.last_seen, copies, former_rules, entry,
             is_overtaken and held_until is null as is_overtaken_now,
+            meets_changes,
             passes and (is_overtaken or held_until is not null) as is_released
         from {{ dedup_merge._with_seen_at(run, layout, span[0].type, judged, batch.extracts) }} as held
         {% if layout.recency %}

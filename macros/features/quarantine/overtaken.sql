@@ -142,13 +142,13 @@
 {% endmacro %}
 
 
-{#- Those of a run's `rows` that go to the history. One that this run overtakes has no end yet. -#}
+{#- Those of a run's `rows` that go to the history. One that this run's changes overtake has no end yet. -#}
 {% macro _released_to_history(layout, rows) %}
     {% set select %}
         select
             {{ dedup_merge._list(layout.sent + layout.unstored) }},
             held_from,
-            case when not is_overtaken_now then held_until end as held_until
+            case when not (is_overtaken_now and meets_changes) then held_until end as held_until
         from {{ rows }}
         where is_released
     {% endset %}
