@@ -1,9 +1,8 @@
 {#- The stored events on the scale of sightings.sql, and what becomes of them when extracts take their stretches. -#}
 
-{#- The `met` events with their `arrival`, the `next_arrival`, and for a removal the scope of the row that it removes.
-    One that came of an extract is `sighted_at` its date. One that was dated by a run after the last applied extract
-    arrives just before the next event that was not, or else just after that extract. -#}
-{% macro _arrivals_sql(run, layout, history, met) %}
+{#- The `met` events, each removal with the scope of the row that it removes. One that came of an extract is
+    `sighted_at` its date. That is NULL for one that was dated by a run after the last applied extract. -#}
+{% macro _sighted_events(run, layout, history, met) %}
     {% set window, values = dedup_merge._by_key(layout, 'events.ordinal'), {} %}
     {% for column in dedup_merge._without(layout.scope, layout.key + layout.unstored) %}
         {% set scope = "case when kind = 'version' then {0} else lag({0}) over in_order end" %}
@@ -28,6 +27,14 @@
             on {{ dedup_merge._all([same_scope, 'events.seen_at = ahead.taken_at']) }}
         {% endif %}
     {% endset %}
+    {{ return(dedup_merge._cte('sighted', dating)) }}
+{% endmacro %}
+
+
+{#- Those with their `arrival` and the `next_arrival`. One without a date arrives just before the next event that has
+    one, or else just after the last applied extract. -#}
+{% macro _arrivals_sql(run, layout, history, met) %}
+    {% set window = dedup_merge._by_key(layout, 'events.ordinal') %}
     {% set instant = "interval '0.001' second" %}
     {% set next_is_newer = layout.recency and dedup_merge._with_previous(
         dedup_merge._is_newer_sql(run, layout, 'previous', 'events'), 'later'
@@ -46,7 +53,7 @@
                 when sighted_at is not null then min(sighted_at) over later
                 else coalesce(min(sighted_at) over later - {{ instant }}, applied_at + {{ instant }})
             end as first_arrival
-        from {{ dedup_merge._cte('sighted', dating) }} as events
+        from {{ dedup_merge._sighted_events(run, layout, history, met) }} as events
         window later as ({{ dedup_merge._by_key(layout, 'events.ordinal desc') }})
     {% endset %}
     {% set raising %}
