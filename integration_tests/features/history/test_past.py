@@ -224,6 +224,16 @@ def test_late_rows_find_room_however_many_come_between_two_versions(project):
     assert [row[0] for row in orders.intervals("s")] == [*range(601), 700, 900, 901]
 
 
+@thorough
+def test_a_row_that_was_ignored_does_not_change_the_past_once_it_is_compared(project):
+    orders = project.model(FEED, history=True, valid_from="day", ignore_changes_in=["day", "s"])
+    orders.load(sent((1, 1, "a")))
+    assert orders.load(sent((1, 5, "b"))) == {"unchanged": 1}
+    orders.configure(ignore_changes_in="day")
+    assert orders.load(sent((1, 5, "b"), (2, 6, "new"))) == {"inserted": 1, "updated": 1}
+    assert as_of(orders, 9, now(project)) == [["a", "new"], ["b", "new"]]
+
+
 @transactional
 def test_readers_run_in_unit_tests(project):
     orders = feed(project, f"{FEED}, op", batch_only_columns="op", quarantine_when={"bad": "s = 'bad'"})

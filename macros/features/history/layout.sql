@@ -49,8 +49,8 @@
 {% endmacro %}
 
 
-{#- Returns the layout with its timeline, and with whether it `has_new_options`, or among those `has_new_columns`.
-    Stored events keep the former ones. -#}
+{#- Returns the layout with its timeline, and with whether it `has_new_options`, or among those `has_new_columns`
+    or `compares_anew`. Stored events keep the former ones. -#}
 {% macro _with_timeline(run, layout) %}
     {% if not run.settings.history %}
         {{ return(layout) }}
@@ -79,7 +79,10 @@
         or before.columns not in [none, timeline.columns] %}
     {% set has_new_options = has_events and (ends_era or alters or before.options not in [none, timeline.options]) %}
     {% set shape = dict(layout.shape, timeline=timeline) %}
-    {{ return(dict(layout, shape=shape, has_new_options=has_new_options, has_new_columns=has_events and alters)) }}
+    {{ return(dict(
+        layout, shape=shape, has_new_options=has_new_options, has_new_columns=has_events and alters,
+        compares_anew=ends_era
+    )) }}
 {% endmacro %}
 
 

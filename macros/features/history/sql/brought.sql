@@ -18,7 +18,10 @@
     {% endfor %}
     {% set dated = dedup_merge._extract_time(layout) %}
     {% set time = none if layout.has_new_options and layout.valid_from == dated else layout.valid_from %}
-    {% set own = time and "case when cause in ('', 'marker') then sent_" ~ time.slot ~ ' end' %}
+    {#- Without versions, an update may be of a row that the former comparison has passed over. -#}
+    {% set is_news = "action <> 'updated'" if layout.compares_anew and not layout.recency %}
+    {% set has_time = dedup_merge._all(["cause in ('', 'marker')", is_news]) %}
+    {% set own = time and 'case when ' ~ has_time ~ ' then sent_' ~ time.slot ~ ' end' %}
     {% set missed_at = changes.absences and "case when cause = 'absence' then absences.missed_at end" %}
     {% set own = dedup_merge._first_time_sql(history, [missed_at, own], 'null') if missed_at else own %}
     {% set date = dated and not layout.has_new_options and 'sent_' ~ dated.slot %}
