@@ -1,6 +1,7 @@
 """Runs each test on every engine in DEDUP_ENGINES. tools/run_tests.py starts the servers and sets the variables."""
 
 import os
+from random import Random
 
 import pytest
 
@@ -9,6 +10,7 @@ from tools.engines import Engine, duckdb_engine, ducklake_engine, postgres_engin
 
 pytest.register_assert_rewrite("clones", "followers", "harness", "histories", "scenarios", "selects")
 from harness import Project  # noqa: E402
+from scenarios import SEED  # noqa: E402
 
 speed_up_dbt()
 ENGINES = os.environ.get("DEDUP_ENGINES", "duckdb").split(",")
@@ -18,6 +20,7 @@ WORKER = os.environ.get("PYTEST_XDIST_WORKER", "gw0")
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run the tests that are marked `thorough` too")
+    parser.addoption("--share", type=float, default=1, help="run this share of the tests, drawn with the seed")
 
 
 def pytest_generate_tests(metafunc):
@@ -32,6 +35,8 @@ def pytest_collection_modifyitems(config, items):
     is_quick = not (config.option.all or is_selection)
 
     def applies(item):
+        if Random(f"{SEED} {item.nodeid}").random() >= config.option.share:
+            return False
         if is_quick and item.get_closest_marker("thorough"):
             return False
         if item.get_closest_marker("not_on_ducklake" if ON_DUCKLAKE else "ducklake"):
