@@ -191,3 +191,24 @@ def test_a_small_batch_reaches_its_senders_through_an_index(project, monkeypatch
     monkeypatch.setattr(plans, "PLANNED", re.compile(plans.PLANNED.pattern.replace("insert|", "insert|delete|")))
     ways = [node["Node Type"] for node in plans.postgres_plans(project) if node.get("Relation Name", "") in TABLES]
     assert "Index Scan" in ways and "Seq Scan" not in ways
+
+
+@thorough
+@pytest.mark.parametrize("recency", [None, "v"])
+@pytest.mark.parametrize("path", ["small", "sifted"])
+def test_extracts_that_a_run_skips_give_the_values_that_one_run_each_would(project, recency, path):
+    """A story has a letter for each extract's value, `-` if it was not sent, and `!` for a marker."""
+    stories = [story for story in itertools.product("ab-!", repeat=4) if story[-1] != "!"]
+    options = {"recency": recency, "fill_nulls": "s", "delete_when": "s = '!'", "path": path}
+    options |= {"extracted_at": "file", "batch_only_columns": "file" if recency else "file, v"}
+    models = [project.model("id, v, s varchar, file", name, **options) for name in ("in_turn", "stacked", "at_once")]
+
+    def extracts(numbers):
+        values = [(id_, number, story[number - 1]) for number in numbers for id_, story in enumerate(stories)]
+        return [(id_, number, None if s == "-" else s, number) for id_, number, s in values]
+
+    for model, runs in zip(models, [[[1], [2], [3], [4]], [[1], [1, 2, 3, 4]], [[1, 2, 3, 4]]], strict=True):
+        for numbers in runs:
+            model.load(extracts(numbers))
+    newest = ["".join(story).split("!")[-1].strip("-")[-1:] or None for story in stories]
+    assert [model.rows("id, s") for model in models] == [list(enumerate(newest))] * 3

@@ -53,12 +53,7 @@ def some_life(random):
         excluded=random.choice([(), ("region",)]),
         on_absence=random.choice(["delete", "ignore"]) if options.on_absence != "tombstone" else "tombstone",
     )
-    path, batches = random.choice(list(PATHS)), [newer_batch(random, run) for run in range(1, 5)]
-    # Behind a version from the future that has a sound time, the next rows would be late ones, which may raise it.
-    for row in chain(*batches):
-        if row["v"] == FUTURE and options.recency and valid_from in ("seq", "file"):
-            row["v"] = row["file"]
-    return options, changed, path, batches
+    return options, changed, random.choice(list(PATHS)), [newer_batch(random, run) for run in range(1, 5)]
 
 
 @smoke

@@ -142,6 +142,7 @@
     stale_rows      how many were left out as stale, as those of an old extract are
     extracts        the date of each scope's extract that is read, or none
     new_extracts    those of them that were not applied before, or none
+    skipped         the scopes and dates of the extracts that lead up to those and were not applied either, or none
     all_extracts    the rows of all extracts, if some are left out
     earlier         those of them that a feature takes all the same, each with the date of its `next_extract`
     shows_absence   whether a key that it lacks is absent
@@ -150,7 +151,7 @@
 {% macro _new_batch() %}
     {{ return(dict({
         'rows': none, 'size': none, 'nullable': none, 'undated': 0, 'stale_rows': 0,
-        'extracts': none, 'new_extracts': none, 'all_extracts': none, 'earlier': none,
+        'extracts': none, 'new_extracts': none, 'skipped': none, 'all_extracts': none, 'earlier': none,
         'shows_absence': false, 'is_unique': false, 'table_counts': none, 'findings': []
     }, **kwargs)) }}
 {% endmacro %}
@@ -206,13 +207,14 @@
     bounds        those of their key's columns, as far as they were measured
     remembered    the newest remembered delete of each of their keys, or none
     senders       all that is remembered of the senders of their keys, or none
+    skipped       the rows of the batch's skipped extracts, if they may fill a value, or none
     resent        the keys that a sift must keep although they look unchanged, or none
     withheld      how many rows a feature keeps from competing; `with_withheld` has those too, or is none -#}
 {% macro _new_candidates() %}
     {{ return(dict({
         'route': none, 'rows': none, 'size': none, 'batch_size': none, 'unchanged': 0, 'match': none,
         'stored_rows': none, 'copied': none, 'met_repeats': false, 'bounds': [], 'remembered': none,
-        'senders': none, 'resent': none, 'withheld': 0, 'with_withheld': none
+        'senders': none, 'skipped': none, 'resent': none, 'withheld': 0, 'with_withheld': none
     }, **kwargs)) }}
 {% endmacro %}
 

@@ -20,9 +20,16 @@ VERSIONS = {
 }
 
 
-def extract(number):
-    letters = [story[number - 1] for story in STORIES]
-    return [(id_, s, number, day(number), day(number)) for id_, s in enumerate(letters) if s != "-"]
+def last_change(story, number):
+    """The day since which a key has had its letter, wherever it was not missing."""
+    alike = itertools.takewhile(lambda day: story[day - 1] in ("-", story[number - 1]), range(number, 0, -1))
+    return min(day for day in alike if story[day - 1] != "-")
+
+
+def extract(number, keeps_versions=False):
+    sent = [(id_, story) for id_, story in enumerate(STORIES) if story[number - 1] != "-"]
+    versions = {id_: last_change(story, number) if keeps_versions else number for id_, story in sent}
+    return [(id_, story[number - 1], versions[id_], day(versions[id_]), day(number)) for id_, story in sent]
 
 
 def some_runs():
@@ -47,9 +54,9 @@ def holding(project, **options):
     return orders
 
 
-def assert_all_is_told_once_the_rule_is_mended(orders):
+def assert_all_is_told_once_the_rule_is_mended(orders, keeps_versions=False):
     orders.configure(quarantine_when={"bad": "s is null"})
-    orders.load(extract(DAYS[-1]))
+    orders.load(extract(DAYS[-1], keeps_versions))
     assert orders.held("id") == []
     assert [pair for pair in zip(STORIES, told(orders), strict=True) if pair[0] != pair[1]] == []
     orders.project.passes("test")
@@ -63,6 +70,24 @@ def test_each_day_has_the_row_of_its_extract(project, versions, runs):
     for numbers in RUNS[runs]:
         orders.load([row for number in numbers for row in extract(number)])
     assert_all_is_told_once_the_rule_is_mended(orders)
+
+
+@thorough
+@pytest.mark.parametrize("runs", RUNS)
+@pytest.mark.parametrize("versions", ["number", "time"])
+def test_a_version_that_goes_and_comes_back_has_its_gap(project, versions, runs):
+    orders = holding(project, **VERSIONS[versions])
+    for numbers in RUNS[runs]:
+        orders.load([row for number in numbers for row in extract(number, keeps_versions=True)])
+    assert_all_is_told_once_the_rule_is_mended(orders, keeps_versions=True)
+
+
+@thorough
+def test_an_old_version_that_each_extract_brings_again_stays_one_held_row(project):
+    orders = holding(project, **VERSIONS["number"])
+    for number in (3, 4, 5):
+        orders.load([(1, "X", 1, day(1), day(number)), (1, "a", 2, day(2), day(number))])
+    assert orders.held("id, s") == [(1, "X")]
 
 
 @thorough

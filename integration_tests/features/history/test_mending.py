@@ -84,13 +84,76 @@ def test_every_wrong_extract_is_mended_whatever_runs_lie_between(project, recenc
 
 
 @thorough
-def test_a_wrong_row_that_later_extracts_lack_goes_when_they_are_read_again_too(project):
-    orders = project.model(PLAIN, **NIGHTLY | {"on_absence": "ignore"})
+@pytest.mark.parametrize("options", [{"on_absence": "ignore"}, {"absence_where": "id = 2"}], ids=["ignored", "where"])
+def test_a_wrong_row_that_later_extracts_lack_goes_only_when_they_are_read_again_too(project, options):
+    orders = project.model(PLAIN, **NIGHTLY | options)
     later = [(2, day(3), "other"), (2, day(4), "other"), *file(4, "c")]
     for rows in (file(1, "a"), file(2, "wrong"), later):
         orders.load(rows)
+    orders.refuses(file(2, "b"), saying=["whether the next extract had the key", "all later extracts"], **REREAD)
     orders.load(file(2, "b") + later, **REREAD)
     assert as_of(orders, 2, 3) == [["b"], ["b", "other"]]
+
+
+@thorough
+def test_a_late_row_under_a_grace_lasts_through_the_extracts_that_lack_its_key(project):
+    orders = project.model(PLAIN, absence_grace_hours=100, **NIGHTLY)
+    other = {number: [(2, day(number), "other")] for number in range(1, 10)}
+    for rows in (other[1] + file(1, "a"), other[4], other[9]):
+        orders.load(rows)
+    orders.refuses(other[3] + file(3, "late"), saying="whether the next extract had the key")
+    orders.load(other[2] + file(2, "a"))
+    assert as_of(orders, 2, 5, 9) == [["a", "other"], ["a", "other"], ["other"]]
+
+
+@thorough
+@pytest.mark.parametrize("recency", [None, "n"])
+@pytest.mark.parametrize("third", [1, 3], ids=["as the first", "with a change"])
+def test_a_late_value_that_the_next_extract_may_not_have_sent_needs_that_too(project, recency, third):
+    orders = project.model(f"{PLAIN}, n", fill_nulls="s", recency=recency, **NIGHTLY)
+    orders.describe(data_tests=SOUND)
+    orders.load(file(1, "x", 1))
+    orders.load(file(3, None, third))
+    orders.refuses(file(2, "y", 1), saying=["whether the next extract sent the value", "under dedup_reread"])
+    assert orders.load(file(2, "y", 1) + file(3, None, third), **REREAD) == {"updated": 1, "stale": 1}
+    assert as_of(orders, 1, 2, 3) == [["x"], ["y"], ["y"]]
+    project.passes("test")
+
+
+@thorough
+def test_late_and_old_extracts_pass_where_they_leave_no_filled_value_in_doubt(project):
+    orders = project.model(f"{PLAIN}, n", fill_nulls="s", **NIGHTLY)
+    for rows in (file(1, "x", 1), file(4, "y", 1), file(6, None, 1), file(2, "late", 2), file(5, None, 5)):
+        orders.load(rows)
+    orders.load(file(1, "x", 1) + file(6, None, 1), **REREAD)
+    assert as_of(orders, 2, 4, 5, 6, columns="s, n") == [[("late", 2)], [("y", 1)], [("y", 5)], [("y", 1)]]
+
+
+@thorough
+@pytest.mark.parametrize("on_absence", ["delete", "tombstone"])
+def test_a_row_that_the_stored_one_makes_stale_is_as_late_in_a_stack_as_alone(project, on_absence):
+    """A story has a version for each extract, which is negative in a marker and 0 where the key is missing.
+    The first extract is stored, and the last is the same for all."""
+    stories = [(first, *rest, 9) for first in (3, -3) for rest in itertools.product([0, 2, -2, 3, 4], repeat=2)]
+    stories = [story for story in stories if story[1:3] not in [(4, 2), (4, -2), (4, 3)]]
+    options = SOFT | {"on_absence": on_absence, "max_absent_fraction": 1}
+    in_turn, stacked = (project.model(VERSIONED, name, **options) for name in ("in_turn", "stacked"))
+
+    def extract(number):
+        versions = [story[number - 1] for story in stories]
+        return [
+            (id_, day(10 + number), f"v{v}" if v > 0 else "gone", day(abs(v))) for id_, v in enumerate(versions) if v
+        ]
+
+    for model, runs in [(in_turn, [[1], [2], [3], [4]]), (stacked, [[1], [2, 3, 4]])]:
+        model.load([(id_, day(10), "v1", day(1)) for id_ in range(len(stories))])
+        for numbers in runs:
+            model.load([row for number in numbers for row in extract(number)])
+    differing = {stories[row[0]] for row in set(timeline(stacked)) ^ set(timeline(in_turn))}
+    assert differing == set()
+    before = timeline(in_turn)
+    in_turn.load([row for number in (2, 3, 4) for row in extract(number)], dedup_reread="in_turn")
+    assert {stories[row[0]] for row in set(timeline(in_turn)) ^ set(before)} == set()
 
 
 @thorough

@@ -40,6 +40,14 @@ def test_a_late_row_with_no_version_or_with_the_time_of_its_load_hides_nothing(p
 
 
 @transactional
+def test_a_row_that_is_late_only_for_a_version_from_the_future_hides_nothing(project):
+    orders = feed(project, f"{FEED}, since timestamp(6)", valid_from="since")
+    orders.load(sent((1, 1, "new", day(1)), (1, FUTURE, "odd", day(2))))
+    orders.load(sent((1, FUTURE, "odd", day(2)), (1, 8, "paid", day(8))))
+    assert as_of(orders, 1, 3, 9) == [["new"], ["odd"], ["odd"]]
+
+
+@transactional
 def test_the_soundness_test_asks_as_of_now(project):
     orders = feed(project)
     orders.describe(data_tests=SOUND)

@@ -121,12 +121,16 @@ class TableWithHistory(Table):
             if not event.is_stored:
                 event.is_supplied = not self.own_time_counts(event, news[:index])
                 known_since = [max(later.seen, later.own or 0) for later in news[index + 1 :] if later.is_stored]
+                known_since += [later.time for later in news[index + 1 :] if self.lies_ahead(later.row)]
                 if event.is_late and event.row[self.options.recency[0]] is None:
                     known_since += [later.seen if later.own is None else later.own for later in news[index + 1 :]]
                 event.is_supplied |= event.is_late and event.time > min(known_since, default=inf)
                 self.has_new_events = True
             event.is_written = event.is_late = False
         self.events[key] = news
+
+    def lies_ahead(self, row):
+        return any((row[name] or 0) > self.now for name in self.options.recency if name in self.options.times)
 
     def lives(self, events):
         lives = [[event] for event in events[:1]]

@@ -73,6 +73,7 @@ class Table:
     deletes: dict = field(default_factory=dict)
     # By key: a stored version, and for each value that it did not send the rank of the row or marker that did.
     senders: dict = field(default_factory=dict)
+    skipped: list = field(default_factory=list)  # The rows of the last batch's older extracts that were never applied.
     extracts: dict = field(default_factory=dict)
     strays: list = field(default_factory=list)
     sent: tuple = STORED
@@ -198,6 +199,8 @@ class Table:
         self.refuse_pages(batch)
         read = [row for row in batch if row["file"] == newest[pick(row, options.scope)]]
         self.dates = {pick(row, options.scope): row["file"] for row in read}
+        unapplied = [row for row in batch if row["file"] > self.extracts.get(pick(row, options.scope), -inf)]
+        self.skipped = [row for row in unapplied if row not in read]
         remembered = [row for row in read if not options.scope or self.key(row) not in self.erased]
         self.extracts |= {pick(row, options.scope): row["file"] for row in remembered}
         return read
@@ -251,11 +254,16 @@ class Table:
     def rank(self, row):
         return self.version(row), self.is_marker(row)
 
+    def skipped_senders(self, key, winner):
+        rows = [row for row in self.skipped if self.key(row) == key]
+        rows = [row for row in rows if not self.options.recency or self.rank(row) <= (self.version(winner), False)]
+        return sorted(self.ranked(rows), key=lambda row: row["file"], reverse=True)
+
     def newest_sent(self, key, ranked, name):
         """The rank of the row that a column's value comes from, and that value. A marker sends NULL."""
         offers = [
-            (self.rank(row), None if self.is_marker(row) else row[name])
-            for row in ranked
+            (self.rank(row) if self.options.recency else (), None if self.is_marker(row) else row[name])
+            for row in [*ranked, *self.skipped_senders(key, ranked[0])]
             if self.is_marker(row) or name not in row["unsent"]
             if key not in self.deletes or self.version(row) > self.deletes[key]
         ]
@@ -263,7 +271,7 @@ class Table:
             own = self.version(self.rows[key])
             version, ranks = self.senders.get(key, (None, {}))
             rank = ranks.get(name, (own, False)) if version == own else (own, False)
-            offers.append((rank, self.rows[key][name] if self.is_live(key) else None))
+            offers.append((rank if self.options.recency else (), self.rows[key][name] if self.is_live(key) else None))
         return max(offers, key=lambda offer: offer[0], default=(NEVER, None))
 
     def filled(self, key, ranked):

@@ -1,6 +1,27 @@
 {#- A part of `classify`, for a model with filled columns. -#}
 
 
+{#- The rows of the extracts that the run skips. They give a value that the newest extract does not send. -#}
+{% macro _skipped_rows(run, layout, batch) %}
+    {% set match = dedup_merge._same_extract(layout) %}
+    {% set rows = dedup_merge._rows_with_keys('skipped', match, batch.all_extracts, batch.skipped) %}
+    {% set dated = dict(layout, carried=layout.carried + [layout.extracted_at]) %}
+    {{ return(dedup_merge._cte('marked', dedup_merge._marked_sql(run, dated, rows)) if run.settings.delete_when
+        else rows) }}
+{% endmacro %}
+
+
+{#- The keys that may gain a value or a sender although they look unchanged, or none. -#}
+{% macro _keys_to_fill(run, layout, candidates, has_senders) %}
+    {% set selects = [] %}
+    {% for rows in [candidates.skipped, has_senders and dedup_merge._resending_rows(run, layout, candidates)] if rows %}
+        {% do selects.append('select ' ~ dedup_merge._list(layout.key) ~ ' from ' ~ rows) %}
+    {% endfor %}
+    {% set rows = dedup_merge._cte('to_fill', selects | join(' union all ')) %}
+    {{ return(dedup_merge._keys_of('resent', layout.key, rows) if selects else none) }}
+{% endmacro %}
+
+
 {#- A table of the senders and the filled values, for those `winning` keys among `rows` that have anything to fill. -#}
 {% macro _fills(run, layout, candidates, rows, winning) %}
     {% set gaps = dedup_merge._scratch(run, 'gaps', dedup_merge._gaps_sql(run, layout, candidates, winning)) %}

@@ -8,13 +8,13 @@
         size=batch.size,
         batch_size=batch.size,
         match=stored.match,
-        stored_rows=none if route == 'new_keys' else stored.rows
+        stored_rows=none if route == 'new_keys' else stored.rows,
+        skipped=dedup_merge._skipped_rows(run, layout, batch) if layout.filled and batch.skipped else none
     ) %}
     {% set has_senders = layout.filled and dedup_merge._has_state(run, layout, 'senders') %}
     {% if route in ['sift', 'stream'] %}
         {% do dedup_merge._announce(run, 'comparing the batch with the table') %}
-        {% set resent = dedup_merge._resent_keys(run, layout, candidates) if has_senders else none %}
-        {% set candidates = dict(candidates, resent=resent) %}
+        {% set candidates = dict(candidates, resent=dedup_merge._keys_to_fill(run, layout, candidates, has_senders)) %}
         {% set candidates = dedup_merge._seam('_drop_unchanged')(run, layout, stored, candidates) %}
     {% elif route == 'skim' %}
         {% set candidates = dedup_merge._copy_matching_versions(run, layout, candidates, may_gain=has_senders) %}

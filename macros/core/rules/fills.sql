@@ -74,7 +74,8 @@
 {% macro _batch_senders_sql(run, layout, candidates, rows, gaps) %}
     {% set meeting %}
         select sent.*
-        from {{ rows }} as sent
+        from {{ dedup_merge._with_skipped_rows(run, layout, candidates, rows, gaps) if candidates.skipped else rows }}
+            as sent
         inner join {{ gaps }} as gaps
             on {{ dedup_merge._same_key_sql(candidates.match, 'sent', 'gaps') }}
         {% if candidates.remembered and candidates.stored_rows %}
@@ -83,6 +84,9 @@
         {% endif %}
     {% endset %}
     {% set columns, precedence = dedup_merge._ranked_columns(layout), dedup_merge._precedence(run, layout) %}
+    {% if candidates.skipped %}
+        {% do precedence.insert(layout.recency | length, 'candidate.skipped_at desc nulls first') %}
+    {% endif %}
     {% set ranking = dedup_merge._ranked_by_layout_sql(layout, columns, precedence, dedup_merge._cte('met', meeting)) %}
     {% set values = dedup_merge._each(layout.filled, 'case when not is_marker then {slot} end as {slot}') %}
         select
@@ -94,6 +98,28 @@
             '' as lacks,
             '' as all_lack
         from {{ dedup_merge._cte('ranked', ranking) }}
+{% endmacro %}
+
+
+{#- The batch's `rows`, and with the date at which they were `skipped_at`, those that would not have beaten their key's
+    winner. -#}
+{% macro _with_skipped_rows(run, layout, candidates, rows, gaps) %}
+    {% set columns = dedup_merge._ranked_columns(layout) + dedup_merge._unsent_flags(layout) %}
+    {% set dated, is_newer = layout.extracted_at, dedup_merge._is_newer_sql %}
+    {% set select %}
+        select {{ dedup_merge._list(columns) }}, is_marker, cast(null as {{ dated.type }}) as skipped_at
+        from {{ rows }}
+        union all
+        select {{ dedup_merge._list(columns, 'sent.{slot}') }}, sent.is_marker, sent.{{ dated.slot }}
+        from {{ candidates.skipped }} as sent
+        inner join {{ gaps }} as gaps
+            on {{ dedup_merge._same_key_sql(candidates.match, 'sent', 'gaps') }}
+        {% if layout.recency %}
+        where {{ is_newer(run, layout, 'gaps', 'sent') }}
+            or not (sent.is_marker or {{ is_newer(run, layout, 'sent', 'gaps') }})
+        {% endif %}
+    {% endset %}
+    {{ return(dedup_merge._cte('with_skipped', select)) }}
 {% endmacro %}
 
 
@@ -148,7 +174,8 @@
     A stored value that no row has sent is another writer's, and counts as sent by the stored version. -#}
 {% macro _filled_senders(run, layout, pooled) %}
     {% set by_key = dedup_merge._partition_by(layout.key, 'candidate.{slot}') %}
-    {% set by_version = dedup_merge._version_order(layout.recency, run.settings.winner) + ['is_marker desc'] %}
+    {% set by_version = dedup_merge._version_order(layout.recency, run.settings.winner) + ['is_marker desc']
+        if layout.recency else [] %}
     {% set by_all = by_version + ['is_stored', 'own_place'] %}
     {% set placing %}
         select

@@ -45,16 +45,16 @@
 {% endmacro %}
 
 
-{#- The keys of which a batch row sends a value that is remembered as unsent in its version. It may equal the stored
-    one, and still has a new sender. -#}
-{% macro _resent_keys(run, layout, candidates) %}
+{#- The batch rows that send a value which is remembered as unsent in their version. It may equal the stored one,
+    and still has a new sender. -#}
+{% macro _resending_rows(run, layout, candidates) %}
     {% set sends = [] %}
     {% for column in dedup_merge._traced(layout) %}
         {% set is_listed = dedup_merge._lists_sql('stored.unsent', column) %}
         {% do sends.append(dedup_merge._was_sent_sql(column, 'sent') ~ ' and ' ~ is_listed) %}
     {% endfor %}
     {% set select %}
-        select distinct {{ dedup_merge._list(layout.key, 'sent.{slot}') }}, true as found
+        select sent.*
         from {{ candidates.rows }} as sent
         inner join {{ dedup_merge._all_senders(run, layout) }} as stored
             on {{ dedup_merge._same_key_sql(candidates.match, 'sent', 'stored') }}
@@ -62,7 +62,7 @@
             {{ sends | join('\n            or ') }}
         )
     {% endset %}
-    {{ return(dedup_merge._cte('resent', select)) }}
+    {{ return(dedup_merge._cte('resending', select)) }}
 {% endmacro %}
 
 

@@ -3,7 +3,7 @@
     turn         the number of that date among them
     is_pending   whether it is to be taken; one that `is_had` was taken before, and is read again
     is_end       whether it is the next one after those, where their stretch ends
-    is_newest    whether the table reads it
+    is_newest    whether the table reads it; one `leads_to_newest` if all extracts after it are pending or that one
     is_late      whether it or a newer one was taken; it `follows_one` if it or an older one was -#}
 
 {% macro _taken_is_outdated(run, layout) %}
@@ -57,6 +57,7 @@
         select
             count(case when is_pending and (is_had or not is_newest) then 1 end) as earlier,
             count(case when is_pending and is_behind then 1 end) as behind,
+            count(case when is_pending and is_had then 1 end) as replaced,
             count(case when is_pending and is_late then 1 end) as late,
             count(case when is_pending and is_late and not follows_one then 1 end) as before_all,
             count(case when is_newest and not is_pending then 1 end) as resent
@@ -71,10 +72,15 @@
         or is_undated and 'the dates of the next ones went with a change of dedup_extracted_at or its scope' %}
     {% set is_placed = not dedup_merge._late_extract_obstacle(layout) %}
     {% set calendar = dedup_merge._new_calendar(
-        rows=rows, in_the_past=counted.behind and is_placed, has_all_newest=not counted.resent, obstacle=obstacle
+        rows=rows,
+        in_the_past=counted.behind and is_placed,
+        replaces=counted.replaced > 0,
+        has_all_newest=not counted.resent,
+        obstacle=obstacle
     ) %}
     {% set earlier = batch.all_extracts and not obstacle and dedup_merge._earlier_rows(run, layout, sent, rows) %}
-    {{ return(dict(batch, calendar=calendar, earlier=earlier)) }}
+    {% set skipped = dedup_merge._subset('skipped_extracts', rows, 'leads_to_newest and not is_newest') %}
+    {{ return(dict(batch, calendar=calendar, earlier=earlier, skipped=skipped if earlier else batch.skipped)) }}
 {% endmacro %}
 
 
@@ -121,6 +127,8 @@
             {{ dbt.bool_or('is_had or is_applied') }} over newest_first as is_behind,
             {{ dbt.bool_or('is_had') }} over newest_first as is_late,
             {{ dbt.bool_or('is_had') }} over ({{ by_scope }} order by {{ date }}) as follows_one,
+            count(case when not (is_newest or {{ is_pending }}) then 1 end) over newest_first = 0
+                and {{ dbt.bool_or('is_newest') }} over newest_first as leads_to_newest,
             lag({{ date }}) over newest_first as next_extract,
             dense_rank() over (order by {{ date }}) as turn
         from {{ dedup_merge._cte('known', grouping) }} as known

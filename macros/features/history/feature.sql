@@ -66,7 +66,9 @@
 
 {#- The extracts of a batch that the history has yet to take, and after each run of them the next one that it has had.
     `rows` has them with the columns that extracts.sql describes. Some may lie `in_the_past`.
-    One that cannot take them has an `obstacle`, in words. -#}
+    It `replaces` those that it has had. One that cannot take them has an `obstacle`, in words. -#}
 {% macro _new_calendar() %}
-    {{ return(dict({'rows': none, 'in_the_past': false, 'has_all_newest': false, 'obstacle': none}, **kwargs)) }}
+    {{ return(dict({
+        'rows': none, 'in_the_past': false, 'replaces': false, 'has_all_newest': false, 'obstacle': none
+    }, **kwargs)) }}
 {% endmacro %}

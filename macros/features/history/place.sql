@@ -20,23 +20,24 @@
         {% set met = events and dedup_merge._events_met(run, layout, history, events, others, lookup) %}
         {% set following = dedup_merge._subset('following', others, late and 'not is_late') %}
         {% set listed = dedup_merge._list_in_turn(run, layout, history, met, following) %}
-        {% set select = dedup_merge._rearrange(
-            run, layout, history, listed, dedup_merge._subset('late', others, 'is_late')
-        ) if late else dedup_merge._appended_sql(run, layout, history, listed) %}
+        {% set versions = late
+            and dedup_merge._one_of_each_version(layout, dedup_merge._subset('late', others, 'is_late')) %}
+        {% set numbered = late and dedup_merge._rearranged(run, layout, history, listed, versions) %}
+        {% set select = dedup_merge._rearranged_sql(run, layout, history, numbered, numbered) if late
+            else dedup_merge._appended_sql(run, layout, history, listed) %}
         {% do dedup_merge._add_to_scratch(run, 'other events', placed, select) %}
     {% endif %}
     {{ return(placed) }}
 {% endmacro %}
 
 
-{#- Returns a SELECT of the rows to add, for a list in which drafts may stand anywhere.
-    If it is a patch, it lacks those of the `met` events that go. -#}
-{% macro _rearrange(run, layout, history, listed, late, met=none) %}
+{#- Returns a table of the settled events with their new ordinals, for a list in which drafts may stand anywhere.
+    One that `is_patched` lacks the stored events that go. -#}
+{% macro _rearranged(run, layout, history, listed, late, is_patched=false) %}
     {% set lives = late and dedup_merge._scratch(run, 'lives', dedup_merge._with_lives_sql(run, layout, listed)) %}
     {% set whole = dedup_merge._list_with_late(run, layout, history, lives, late) if late else listed %}
-    {% set settled = dedup_merge._settled_events(run, layout, history, whole, is_reordered=true, is_patched=met) %}
-    {% set numbered = dedup_merge._scratch(run, 'numbered', dedup_merge._with_new_ordinals_sql(run, layout, settled)) %}
-    {{ return(dedup_merge._rearranged_sql(run, layout, history, numbered, met or numbered)) }}
+    {% set settled = dedup_merge._settled_events(run, layout, history, whole, true, is_patched) %}
+    {{ return(dedup_merge._scratch(run, 'numbered', dedup_merge._with_new_ordinals_sql(run, layout, settled))) }}
 {% endmacro %}
 
 

@@ -18,28 +18,51 @@
         and dedup_merge._with_replaced_values(layout, history, sighted.rows, arrivals, lacking) %}
     {% set sources = dedup_merge._stored_sources(run, layout, history, arrivals, calendar, extracts, sighted, released)
         + [
-        (completed or sighted and sighted.rows, completed and 'previous_ordinal', none),
-        (released and dedup_merge._released_sightings(layout, history, released, arrivals), none, 'held_until')
+        {
+            'rows': completed or sighted and sighted.rows,
+            'previous_ordinal': completed and 'previous_ordinal',
+            'is_sighted': true
+        },
+        {
+            'rows': released and dedup_merge._released_sightings(layout, history, released, arrivals),
+            'held_until': 'held_until'
+        }
     ] %}
     {% set can_miss = calendar and (calendar.in_the_past or run.settings.removes_absent) %}
     {% set judging = can_miss and dedup_merge._judging_extracts(layout, extracts, sighted.rows) %}
     {% set judges = judging and dedup_merge._next_judges(layout, judging, arrivals) %}
     {% set select = dedup_merge._chain_sql(run, layout, history, sources, judges) %}
     {% set chain = dedup_merge._scratch(run, 'chain', select, dedup_merge._scope_options(run)) %}
-    {% set refusals = dedup_merge._check_missed_runs(run, layout, calendar, extracts, chain) if can_miss else [] %}
+    {% set drafts = dedup_merge._cte('changed', dedup_merge._drafts_of_changes_sql(run, plan, history)) %}
+    {% set listed = dedup_merge._list_of_chain(run, layout, history, chain, drafts) %}
+    {% set late = dedup_merge._late_in_patch(run, plan, history, chain, sighted, released) %}
+    {% set numbered = dedup_merge._rearranged(run, layout, history, listed, late, is_patched=true) %}
+    {% set refusals = can_miss and (
+        dedup_merge._check_missed_runs(run, layout, calendar, extracts, chain)
+        or calendar.in_the_past and dedup_merge._check_stretch_ends(run, layout, calendar, extracts, numbered)
+    ) %}
     {% if refusals %}
         {{ return(dict(dedup_merge._with_batch(run, plan, history), findings=refusals)) }}
     {% endif %}
-    {% set drafts = dedup_merge._cte('changed', dedup_merge._drafts_of_changes_sql(run, plan, history)) %}
-    {% set listed = dedup_merge._list_of_chain(run, layout, history, chain, drafts) %}
-    {% set versions = released and layout.recency and dedup_merge._uncorrected(run, layout, history, released, chain) %}
-    {% set late = [dedup_merge._late_drafts(run, plan, history), versions] + (sighted.late or []) %}
-    {% set rows = dedup_merge._scratch(run, 'events', dedup_merge._rearrange(
-        run, layout, history, listed, dedup_merge._all_events(history, late), arrivals or chain
-    )) %}
+    {% set adding = dedup_merge._rearranged_sql(run, layout, history, numbered, arrivals or chain) %}
+    {% set rows = dedup_merge._scratch(run, 'events', adding) %}
     {% set findings = (sighted.findings or [])
         + (dedup_merge._check_extracts_brake(run, layout, extracts, chain) if can_miss else []) %}
     {{ return(dict(history, rows=rows, findings=findings)) }}
+{% endmacro %}
+
+
+{#- The drafts that are placed by their versions, or none. -#}
+{% macro _late_in_patch(run, plan, history, chain, sighted, released) %}
+    {% if not plan.layout.recency %}
+        {{ return(none) }}
+    {% endif %}
+    {% set drafts = dedup_merge._all_events(history, (sighted.late or []) + [
+        dedup_merge._late_drafts(run, plan, history),
+        sighted and dedup_merge._subset('stale', chain, "is_stale and kind <> 'expiry'"),
+        released and dedup_merge._uncorrected(run, plan.layout, history, released, chain)
+    ]) %}
+    {{ return(drafts and dedup_merge._first_comings(plan.layout, drafts)) }}
 {% endmacro %}
 
 
@@ -60,8 +83,8 @@
         % (dedup_merge._list(layout.key), released) %}
     {% set held_ends = ending and dedup_merge._cte('ends', ending) %}
     {{ return([
-        (standing, 'previous_ordinal', none),
-        (ends and dedup_merge._resumed_events(run, layout, history, arrivals, ends, layout.scope), none, none),
-        (ending and dedup_merge._resumed_events(run, layout, history, arrivals, held_ends, layout.key), none, none)
+        {'rows': standing, 'previous_ordinal': 'previous_ordinal'},
+        {'rows': ends and dedup_merge._resumed_events(run, layout, history, arrivals, ends, layout.scope)},
+        {'rows': ending and dedup_merge._resumed_events(run, layout, history, arrivals, held_ends, layout.key)}
     ]) }}
 {% endmacro %}

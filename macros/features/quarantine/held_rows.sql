@@ -120,7 +120,7 @@
     {% endset %}
     {% set telling, listed = dedup_merge._versioned_values(layout), dedup_merge._cte('held', listing) %}
     {% set by_values = [dedup_merge._partition_by(layout.key, 'held.{slot}')] + value_order(telling, 'held') %}
-    {% set has_stretches = quarantine.span and not layout.recency %}
+    {% set has_stretches = quarantine.span and (run.settings.removes_absent or not layout.recency) %}
     {% set by_row = by_values + (['held.stretch'] if has_stretches else []) %}
     {% set by_others = value_order(dedup_merge._uncompared(columns, layout.key, telling), 'held') %}
     {% set by_date = ['held.' ~ layout.extracted_at.slot ~ ' desc nulls last'] if batch.earlier else [] %}
@@ -144,7 +144,7 @@
                 {{ by_row | join(', ') }}
                 {{ dedup_merge._order_by(by_date + ['held.last_seen desc', 'held.copies desc'] + by_others) }}
             ) as place
-        from {{ dedup_merge._with_stretches(listed, by_values) if has_stretches else listed }} as held
+        from {{ dedup_merge._with_stretches(columns, listed, by_values) if has_stretches else listed }} as held
         window same_row as ({{ by_row | join(', ') }})
     {% endset %}
     {{ return(dedup_merge._subset('distinct_held', dedup_merge._cte('merged', merging), 'place = 1')) }}

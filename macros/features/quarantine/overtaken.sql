@@ -123,15 +123,25 @@
 {% endmacro %}
 
 
-{#- The `rows` with a `stretch`: without a version, the same values are one row only while their spans touch. -#}
-{% macro _with_stretches(rows, by_row) %}
+{#- The `rows` with a `stretch`: the same values are one row only while their spans touch. An empty span joins the next,
+    so that a row which is overtaken each time that it comes stays one. -#}
+{% macro _with_stretches(columns, rows, by_row) %}
     {% set window = by_row | join(', ') ~ ' order by held.held_from, held.held_until desc nulls first' %}
+    {% set moving %}
+        select
+            {% for slot in dedup_merge._span_names() %}
+            coalesce(case when held_from = held_until then lead(held_from) over by_span end, {{ slot }}) as {{ slot }},
+            {% endfor %}
+            {{ dedup_merge._list(columns) }}, rules, first_seen, last_seen, copies, former_rules, entry, passes
+        from {{ rows }} as held
+        window by_span as ({{ window }})
+    {% endset %}
     {% set marking %}
         select
             held.*,
             held_from > max(held_until) over earlier
                 and count(held_until) over earlier = count(*) over earlier as is_apart
-        from {{ rows }} as held
+        from {{ dedup_merge._cte('moved', moving) }} as held
         window earlier as ({{ window }} rows between unbounded preceding and 1 preceding)
     {% endset %}
     {% set select %}

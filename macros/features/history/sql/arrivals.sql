@@ -158,3 +158,34 @@
     {% endset %}
     {{ return(dedup_merge._cte('resumed', select)) }}
 {% endmacro %}
+
+
+{#- The `numbered` versions that go back on a change which the `extracts` have made: a resumed one, whatever it changes
+    if its extract `may_lack_key`, and any that has another value in a column which it may not have sent. -#}
+{% macro _doubtful_events(layout, extracts, numbered, may_lack_key) %}
+    {% set same_scope = dedup_merge._same_key_sql(dedup_merge._new_match(layout.scope), 'events', 'ends') %}
+    {% set is_resumed = 'ends.arrival is not null and events.ordinal is null and not events.is_written' %}
+    {% set select %}
+        select
+            case
+                when events.kind <> 'version' or events.is_late then false
+                {% if may_lack_key %}
+                when {{ is_resumed }} then true
+                {% endif %}
+                when (lag(events.kind) over in_order) is distinct from 'version' then false
+                {% for column in layout.filled %}
+                when {{ dedup_merge._differs_from_previous_sql([column], 'in_order') }} and (
+                    {{ is_resumed }}
+                    or events.ordinal is not null and lag(events.is_changed) over in_order
+                    and not {{ dedup_merge._has_sent_sql(column, 'events') }}
+                ) then true
+                {% endfor %}
+                else false
+            end as is_doubtful
+        from {{ numbered }} as events
+        left join {{ dedup_merge._subset('ends', extracts, 'is_end') }} as ends
+            on {{ dedup_merge._all([same_scope, 'events.seen_at = ends.arrival']) }}
+        window in_order as ({{ dedup_merge._by_key(layout, 'events.turn') }})
+    {% endset %}
+    {{ return(dedup_merge._subset('doubtful', dedup_merge._cte('doubted', select), 'is_doubtful')) }}
+{% endmacro %}

@@ -80,7 +80,6 @@
             {{ dedup_merge._event_slots(history, ['is_written'], replaced=replaced) }}
         from {{ numbered }}
         where is_changed or new_ordinal <> ordinal
-        {% if met %}
         union all
         select
             {{ dedup_merge._event_slots(history, alias='met', replaced={'kind': "'void'", 'run_number': run_number}) }},
@@ -89,5 +88,4 @@
         {{ dedup_merge._lookup_join(dedup_merge._new_match(layout.key), numbered, 'numbered', 'met') }}
             and met.ordinal = numbered.new_ordinal
         where met.ordinal is not null and numbered.new_ordinal is null
-        {% endif %}
 {% endmacro %}

@@ -20,7 +20,9 @@
         select
             events.*,
             case
-                {{ 'when ' ~ dedup_merge._gives_way_sql(layout) ~ ' then true' if is_reordered and layout.recency }}
+                {% if is_reordered and layout.recency %}
+                when {{ dedup_merge._gives_way_sql(run, layout) }} then true
+                {% endif %}
                 {% if is_patched and layout.recency %}
                 when {{ dedup_merge._ends_removed_version_sql(run, layout, window) }} then true
                 {% endif %}
@@ -77,11 +79,15 @@
 
 
 {#- Whether a late row must not raise the versions after it: its time lies after one of them was already known, or it
-    comes before them only because its version is NULL. -#}
-{% macro _gives_way_sql(layout) -%}
+    comes before them only because its version is NULL, or theirs lies in the future. -#}
+{% macro _gives_way_sql(run, layout) -%}
     {%- set later = dedup_merge._by_key(layout, 'events.turn desc') ~ ' rows unbounded preceding' -%}
     events.is_late and (
                     events.happened_at > min(case
+                        {% for column in layout.recency %}
+                        {% set is_ahead = dedup_merge._is_ahead_sql(run, column, 'events.' ~ column.slot) %}
+                        {{ 'when %s then %s' % (is_ahead, dedup_merge._claimed_time_sql()) if is_ahead }}
+                        {% endfor %}
                         when events.ordinal is null then null
                         when events.seen_at > events.happened_at then events.seen_at
                         when events.seen_at is not null then events.happened_at

@@ -31,28 +31,35 @@
 {% endmacro %}
 
 
-{#- All that is known of each key, in the order of arrival. `sources` are pairs of a relation and the SQL for its
-    `previous_ordinal` and its `held_until`; their order settles who is first at one time.
+{% macro _chain_order() %}
+    {{ return('events.arrival, events.source, events.ordinal') }}
+{% endmacro %}
+
+
+{#- All that is known of each key, in the order of arrival. The order of the `sources` settles who is first at one time.
+    Each has `rows`, and may have SQL for their `previous_ordinal` and their `held_until`, or be `is_sighted`.
     A row `is_judged` by the next extract of its scope, unless its key turns up elsewhere first, and `is_missed` if
     that lacks the key. It `is_lost` if it then ends: by the model's rules, or since no later extract has the key. -#}
 {% macro _chain_sql(run, layout, history, sources, judges) %}
     {% set joining %}
-        {% for rows, previous_ordinal, held_until in sources if rows %}
+        {% for source in sources if source.rows %}
         {{ 'union all' if not loop.first }}
         select
             {{ dedup_merge._event_slots(history, ['arrival']) }},
             {{ loop.index }} as source,
-            {{ previous_ordinal or dedup_merge._cast('null', run.dialect.bigint) }} as previous_ordinal,
-            {{ held_until or dedup_merge._cast('null', history.time_type) }} as held_until
-        from {{ rows }}
+            {{ 'true' if source.get('is_sighted') else 'false' }} as is_sighted,
+            {{ source.get('previous_ordinal') or dedup_merge._cast('null', run.dialect.bigint) }} as previous_ordinal,
+            {{ source.get('held_until') or dedup_merge._cast('null', history.time_type) }} as held_until
+        from {{ source.rows }}
         {% endfor %}
     {% endset %}
-    {% set fields = ['arrival', 'source', 'previous_ordinal', 'held_until'] %}
-    {% set no_time = dedup_merge._cast('null', history.time_type) %}
+    {% set fields = ['arrival', 'source', 'is_sighted', 'previous_ordinal', 'held_until'] %}
     {% set rows = dedup_merge._with_verdict(run, layout, history, dedup_merge._cte('known', joining), fields,
         'dedup_absence_where', run.settings.absence_where, layout.columns) %}
     {% set judged_at = 'coalesce(events.held_until, judges.judged_at)' if judges else 'events.held_until' %}
-    {% set is_present = "events.kind in ('version', 'held') and " ~ judged_at ~ ' is not null' %}
+    {#- A marker that turns out to be stale has left its key there. -#}
+    {% set is_present = "(events.kind in ('version', 'held') or events.kind = 'marker' and events.is_sighted) and "
+        ~ judged_at ~ ' is not null' %}
     {% set changed = dedup_merge._differs_from_previous_sql(dedup_merge._versioned_values(layout), 'in_order') %}
     {% set ordering %}
         select
@@ -76,13 +83,18 @@
                 'events.arrival = judges.arrival'
             ]) }}
         {% endif %}
-        window in_order as ({{ dedup_merge._by_key(layout, 'events.arrival, events.source, events.ordinal') }})
+        window in_order as ({{ dedup_merge._by_key(layout, dedup_merge._chain_order()) }})
     {% endset %}
     {% set removes = run.settings.removes_absent and not run.settings.get('absence_grace_hours') %}
+    {% set losing %}
         select
             events.*,
             is_missed and ({{ 'verdict or ' if removes }}held_until is not null or meets_end and is_last) as is_lost
         from {{ dedup_merge._cte('ordered', ordering) }} as events
+    {% endset %}
+    {% set chain = dedup_merge._cte('with_losses', losing) %}
+    {{ return('select * from ' ~ dedup_merge._with_stale_sightings(run, layout, chain) if layout.recency
+        else 'select *, false as is_stale from ' ~ chain) }}
 {% endmacro %}
 
 
@@ -117,13 +129,13 @@
             {{ dedup_merge._event_slots(history) }},
             false as is_written, previous_ordinal, 1 as stage, arrival, source
         from {{ chain }}
-        where kind <> 'held' and not coalesce(is_repeat, false)
+        where kind <> 'held' and not is_stale and not coalesce(is_repeat, false)
         union all
         select
             {{ dedup_merge._draft_items(run, history, values, "'absence'", none, seen) }},
             null, 1, judged_at, 0
         from {{ chain }}
-        where is_lost
+        where is_lost and (kind <> 'marker' or is_stale)
         union all
         select {{ dedup_merge._event_slots(history) }}, is_written, null, 2, null, null
         from {{ drafts }}

@@ -87,12 +87,11 @@
 {% endmacro %}
 
 
-{#- That list with the `late` drafts, each after the last event of its life that is not newer. It stays with its version
-    if that is known, and else joins the life that was running at its time. One that is `held` is a version which joins
-    the life in which it was seen. -#}
-{% macro _list_with_late(run, layout, history, lives, late) %}
+{#- That list with the late `versions`, each after the last event of its life that is not newer. It stays with its
+    version if that is known, and else joins the life that was running at its time. One that is `held` is a version
+    which joins the life in which it was seen. -#}
+{% macro _list_with_late(run, layout, history, lives, versions) %}
     {% set by_version = dedup_merge._new_match(dedup_merge._key_and_version(layout)) %}
-    {% set versions = dedup_merge._one_of_each_version(layout, late) %}
     {% set kind = "case when events.kind = 'held' then 'version' else events.kind end" %}
     {% set life = "case when events.kind = 'held' then spans.life else coalesce(known.life, spans.life) end" %}
     {% set joining %}
@@ -119,7 +118,8 @@
             end
     {% endset %}
     {% set by_recency = dedup_merge._each(layout.recency, 'events.{slot} asc nulls first') %}
-    {% set order = ['events.life', dedup_merge._closes_life_sql()] + by_recency + ['events.turn nulls last'] %}
+    {% set order = ['events.life', dedup_merge._closes_life_sql()] + by_recency
+        + ['events.turn nulls last', 'events.seen_at'] %}
     {% set turn = 'row_number() over (' ~ dedup_merge._by_key(layout, order | join(', ')) ~ ')' %}
     {% set select %}
         select
@@ -130,14 +130,15 @@
 {% endmacro %}
 
 
-{#- Picked as a winner would be. -#}
-{% macro _one_of_each_version(layout, drafts) %}
+{#- Picked as a winner would be, among those that also agree in `more` columns. -#}
+{% macro _one_of_each_version(layout, drafts, more=[]) %}
     {% set value_order = dedup_merge._seam('_value_order_sql') %}
     {% set compared = dedup_merge._without(layout.compared, layout.recency) %}
     {% set others = dedup_merge._uncompared(layout.sent, layout.key, layout.recency + compared) %}
     {% set by_value = value_order(compared, 'events') + value_order(others, 'events') %}
     {% set order = ["(events.kind = 'marker') desc"] + by_value + ['events.happened_at', 'events.seen_at'] %}
-    {{ return(dedup_merge._first_of_each('versions', dedup_merge._key_and_version(layout), drafts, 'events', order)) }}
+    {% set columns = dedup_merge._key_and_version(layout) + more %}
+    {{ return(dedup_merge._first_of_each('versions', columns, drafts, 'events', order)) }}
 {% endmacro %}
 
 
