@@ -38,7 +38,12 @@ def some_runs():
     return [order[:cut], *([number] for number in order[cut:])]
 
 
-RUNS = {"in turn": [[number] for number in DAYS], "late": [[1], [5], [3], [2, 4]], "drawn": some_runs()}
+RUNS = {
+    "in turn": [[number] for number in DAYS],
+    "late": [[1], [5], [3], [2, 4]],
+    "around": [[1], [5], [4], [2], [3]],
+    "drawn": some_runs(),
+}
 
 
 def told(orders):

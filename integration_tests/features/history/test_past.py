@@ -48,6 +48,15 @@ def test_a_row_that_is_late_only_for_a_version_from_the_future_hides_nothing(pro
 
 
 @transactional
+@pytest.mark.parametrize("stored", [[], sent((1, 1, "new"))], ids=["never stored", "stored"])
+def test_an_old_marker_hides_no_version_that_came_expired(project, stored):
+    orders = feed(project, expire_when="s = 'closed'", remove_as="tombstone", max_absent_fraction=1)
+    for rows in (stored + sent((2, 1, "other")), sent((1, 5, "closed")), sent((1, 3, "gone"))):
+        orders.load(rows)
+    assert as_of(orders, 6) == [["closed", "other"]]
+
+
+@transactional
 def test_the_soundness_test_asks_as_of_now(project):
     orders = feed(project)
     orders.describe(data_tests=SOUND)

@@ -188,7 +188,8 @@ class TableWithHistory(Table):
             return event.own is not None
         if event.kind == "version" and earlier[-1].kind in CLOSINGS:
             return event.own > earlier[-1].time
-        if self.version(event.row) > self.version(earlier[-1].row) and not self.has_new_columns:
+        versions = [self.version(other.row) for other in earlier if other.kind not in CLOSINGS]
+        if (not versions or self.version(event.row) > versions[-1]) and not self.has_new_columns:
             return True
         return event.own > max((other.own for other in earlier if other.own is not None), default=-inf)
 

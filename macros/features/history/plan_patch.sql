@@ -13,6 +13,7 @@
         run, 'arrivals', dedup_merge._arrivals_sql(run, layout, history, met)
     ) %}
     {% set released = plan.released and dedup_merge._released_drafts(run, layout, history, plan.released) %}
+    {% set comings = released and dedup_merge._released_comings(layout, history, released, arrivals) %}
     {% set lacking = arrivals and calendar and calendar.in_the_past and dedup_merge._lacking_columns(layout, history) %}
     {% set completed = lacking
         and dedup_merge._with_replaced_values(layout, history, sighted.rows, arrivals, lacking) %}
@@ -23,10 +24,7 @@
             'previous_ordinal': completed and 'previous_ordinal',
             'is_sighted': true
         },
-        {
-            'rows': released and dedup_merge._released_sightings(layout, history, released, arrivals),
-            'held_until': 'held_until'
-        }
+        {'rows': comings and dedup_merge._released_sightings(layout, history, comings), 'held_until': 'held_until'}
     ] %}
     {% set can_miss = calendar and (calendar.in_the_past or run.settings.removes_absent) %}
     {% set judging = can_miss and dedup_merge._judging_extracts(layout, extracts, sighted.rows) %}
@@ -35,7 +33,7 @@
     {% set chain = dedup_merge._scratch(run, 'chain', select, dedup_merge._scope_options(run)) %}
     {% set drafts = dedup_merge._cte('changed', dedup_merge._drafts_of_changes_sql(run, plan, history)) %}
     {% set listed = dedup_merge._list_of_chain(run, layout, history, chain, drafts) %}
-    {% set late = dedup_merge._late_in_patch(run, plan, history, chain, sighted, released) %}
+    {% set late = dedup_merge._late_in_patch(run, plan, history, chain, sighted, comings) %}
     {% set numbered = dedup_merge._rearranged(run, layout, history, listed, late, is_patched=true) %}
     {% set refusals = can_miss and (
         dedup_merge._check_missed_runs(run, layout, calendar, extracts, chain)

@@ -19,26 +19,39 @@
 {% endmacro %}
 
 
-{#- With recency they are slotted in by their versions, and only need a life to join. Without, each is seen again after
-    any stored event within its span: what brought that event, such as a late extract, knew nothing of the held row. -#}
-{% macro _released_sightings(layout, history, released, arrivals) %}
+{#- Each is seen again after a stored event within its span: what brought that event, such as a late extract, knew
+    nothing of the held row. With recency only a removal stands in its way. -#}
+{% macro _released_comings(layout, history, released, arrivals) %}
     {% set span = ['arrival', 'held_until'] %}
-    {% set again = {'happened_at': 'events.arrival', 'seen_at': 'events.arrival', 'arrival': 'events.arrival'} %}
+    {% set again = {'seen_at': 'events.arrival', 'arrival': 'events.arrival'} %}
+    {% set undated = {} if layout.recency else {'happened_at': 'events.arrival', 'is_supplied': 'true'} %}
     {% set select %}
-        select
-            {{ dedup_merge._event_slots(history, span, replaced={'kind': "'held'"} if layout.recency else {}) }}
+        select {{ dedup_merge._event_slots(history, span) }}
         from {{ released }}
-        {% if arrivals and not layout.recency %}
         union all
         select
-            {{ dedup_merge._event_slots(history, span, 'held', dict(again, is_supplied='true')) }}
+            {{ dedup_merge._event_slots(history, span, 'held', dict(again, **undated)) }}
         from {{ released }} as held
         inner join {{ arrivals }} as events
             on {{ dedup_merge._same_key_sql(dedup_merge._new_match(layout.key), 'held', 'events') }}
-        where held.arrival < events.arrival and coalesce(events.arrival < held.held_until, true)
-        {% endif %}
+        where {{ dedup_merge._all([
+            'held.arrival < events.arrival',
+            'coalesce(events.arrival < held.held_until, true)',
+            layout.recency and dedup_merge._closes_life_sql()
+        ]) }}
     {% endset %}
-    {{ return(dedup_merge._cte('held', select)) }}
+    {{ return(dedup_merge._cte('comings', select) if arrivals else released) }}
+{% endmacro %}
+
+
+{#- With recency they are slotted in by their versions, and only need a life to join. -#}
+{% macro _released_sightings(layout, history, comings) %}
+    {% set select %}
+        select
+            {{ dedup_merge._event_slots(history, ['arrival', 'held_until'], replaced={'kind': "'held'"}) }}
+        from {{ comings }}
+    {% endset %}
+    {{ return(dedup_merge._cte('held', select) if layout.recency else comings) }}
 {% endmacro %}
 
 

@@ -15,16 +15,13 @@
         from {{ filled }} as events
         window in_order as ({{ window }})
     {% endset %}
-    {% set has_moved = is_patched and dedup_merge._has_another_previous_sql() %}
+    {% set has_moved = is_patched and dedup_merge._follows_another_version_sql() %}
     {% set dating %}
         select
             events.*,
             case
                 {% if is_reordered and layout.recency %}
                 when {{ dedup_merge._gives_way_sql(run, layout) }} then true
-                {% endif %}
-                {% if is_patched and layout.recency %}
-                when {{ dedup_merge._ends_removed_version_sql(run, layout, window) }} then true
                 {% endif %}
                 when {{ ['events.ordinal is null', has_moved] | select | join(' or ') }}
                     then not {{ dedup_merge._own_time_counts_sql(run, layout, window) }}
@@ -46,6 +43,14 @@
 {% macro _has_another_previous_sql() %}
     {{ return('((lag(coalesce(events.ordinal, 0)) over in_order) is distinct from events.previous_ordinal)') }}
 {% endmacro %}
+
+
+{#- An absence or an expiry has no version, so a marker after it follows the version before that. -#}
+{% macro _follows_another_version_sql() -%}
+    {{ dedup_merge._has_another_previous_sql() }}
+                    or events.kind = 'marker' and {{ dedup_merge._closes_life_sql('(lag(events.kind) over in_order)') }}
+                    and lag(events.ordinal is null, 2) over in_order
+{%- endmacro %}
 
 
 {#- A draft that repeats an event which was seen at a later time is news all the same, since it lowers that time.
@@ -98,34 +103,24 @@
 {%- endmacro %}
 
 
-{#- Whether a marker that follows an absence or an expiry only corrects the version before that, which may be new. -#}
-{% macro _ends_removed_version_sql(run, layout, window) -%}
-    {%- set is_newer = dedup_merge._is_newer_sql(run, layout, 'events', 'previous') -%}
-    events.kind = 'marker' and {{ dedup_merge._closes_life_sql('(lag(events.kind) over in_order)') }}
-                    and not {{ dedup_merge._with_previous(is_newer, 'in_order', back=2) }}
-                    and events.happened_at <= {{ dedup_merge._latest_own_time_sql(window) }}
-{%- endmacro %}
-
-
-{% macro _latest_own_time_sql(window) %}
-    {% set earlier = window ~ ' rows between unbounded preceding and 1 preceding' %}
-    {{ return('max(%s) over (%s)' % (dedup_merge._own_time_sql(), earlier)) }}
-{% endmacro %}
-
-
 {#- A newer version holds from its own time. A correction or a return does so only if that leaves what came before it
     some time; otherwise it holds from when it was seen. So does a row that new options may have made the newer one.
     Never NULL. -#}
 {% macro _own_time_counts_sql(run, layout, window) -%}
     {%- set own, previous = dedup_merge._own_time_sql(), dedup_merge._with_previous -%}
-    {%- set is_return = "events.kind = 'version' and " ~ dedup_merge._closes_life_sql('previous.kind') -%}
+    {%- set follows_removal = previous(dedup_merge._closes_life_sql('previous.kind'), 'in_order') -%}
+    {%- set earlier = window ~ ' rows between unbounded preceding and 1 preceding' -%}
             case
                 when {{ own }} is null then false
-                when {{ previous(is_return, 'in_order') }}
+                when events.kind = 'version' and {{ follows_removal }}
                     then events.happened_at > lag({{ dedup_merge._claimed_time_sql() }}) over in_order
                 {% if layout.recency and not layout.has_new_options %}
-                when {{ previous(dedup_merge._is_newer_sql(run, layout, 'events', 'previous'), 'in_order') }} then true
+                {% set is_newer = dedup_merge._is_newer_sql(run, layout, 'events', 'previous') %}
+                when case
+                    when {{ follows_removal }} then {{ previous(is_newer, 'in_order', back=2) }}
+                    else {{ previous(is_newer, 'in_order') }}
+                end then true
                 {% endif %}
-                else coalesce(events.happened_at > {{ dedup_merge._latest_own_time_sql(window) }}, true)
+                else coalesce(events.happened_at > max({{ own }}) over ({{ earlier }}), true)
             end
 {%- endmacro %}
