@@ -29,7 +29,7 @@
 {#- With no copy the run is a first load, whose pre-hooks must find no table, and not the one behind the view. -#}
 {% macro _may_write_through_view(run) %}
     {% set hooks = pre_hooks | map(attribute='sql') | list %}
-    {% set text = hooks | join(';') ~ dedup_merge._macros_of_hook(model, hooks | join(';')) | join(';', 'macro_sql') %}
+    {% set text = dedup_merge._sources_of_hook(model, hooks | join(';')) %}
     {% set names_it = modules.re.search('(?i)\\b(this|%s)\\b' % modules.re.escape(run.target.identifier), text) %}
     {{ return(run.dialect.writable_views and names_it and dedup_merge._may_write_rows(model, hooks)) }}
 {% endmacro %}

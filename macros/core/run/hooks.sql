@@ -71,6 +71,5 @@
 
 {#- By this text, and by that of the macros which it names. -#}
 {% macro _may_commit(text) %}
-    {% set sources = text ~ dedup_merge._macros_of_hook(model, text) | join(' ', 'macro_sql') %}
-    {{ return(modules.re.search('(?i)\\bcommit\\b', sources) is not none) }}
+    {{ return(modules.re.search('(?i)\\bcommit\\b', dedup_merge._sources_of_hook(model, text)) is not none) }}
 {% endmacro %}

@@ -16,11 +16,16 @@
 {% endmacro %}
 
 
+{#- A hook's text together with that of those macros. -#}
+{% macro _sources_of_hook(node, text) %}
+    {{ return(text ~ '\n;' ~ dedup_merge._macros_of_hook(node, text) | join(';', 'macro_sql')) }}
+{% endmacro %}
+
+
 {#- False only if each statement, in any branch of these hooks and of their macros, is of a kind that writes no row. -#}
 {% macro _may_write_rows(node, hooks) %}
     {% set text = hooks | join('\n;') %}
-    {% set macros = dedup_merge._macros_of_hook(node, text) %}
-    {% set sources = text ~ '\n;' ~ macros | join(';', 'macro_sql') %}
+    {% set macros, sources = dedup_merge._macros_of_hook(node, text), dedup_merge._sources_of_hook(node, text) %}
     {% set call = '[{][{]-?\\s*(?:\\w+[.])?(?=\\w)(?:' ~ macros | join('|', 'name') ~ ')[(].*?[}][}]' %}
     {% set statements = modules.re.sub('(?s)[{]%.*?%[}]|[{]#.*?#[}]|' ~ call, ';', sources) %}
     {% set harmless = [
