@@ -212,3 +212,11 @@ def test_extracts_that_a_run_skips_give_the_values_that_one_run_each_would(proje
             model.load(extracts(numbers))
     newest = ["".join(story).split("!")[-1].strip("-")[-1:] or None for story in stories]
     assert [model.rows("id, s") for model in models] == [list(enumerate(newest))] * 3
+
+
+@thorough
+@pytest.mark.parametrize(("winner", "versions"), [("earliest", (1, 2, 3)), ("latest", (3, 2, 1))])
+def test_a_skipped_row_that_would_have_won_gives_its_value_and_not_its_version(project, winner, versions):
+    orders = project.model("id, v, s varchar, file", winner=winner, extracted_at="file", **FILLED)
+    orders.load(list(zip([1] * 3, versions, ["y", "z", None], [1, 2, 3], strict=True)))
+    assert orders.rows("v, s") == [(versions[-1], "y")]

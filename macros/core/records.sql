@@ -142,7 +142,7 @@
     stale_rows      how many were left out as stale, as those of an old extract are
     extracts        the date of each scope's extract that is read, or none
     new_extracts    those of them that were not applied before, or none
-    skipped         the scopes and dates of the extracts that lead up to those and were not applied either, or none
+    skips           whether it also has older ones that are newer than the last applied one
     all_extracts    the rows of all extracts, if some are left out
     earlier         those of them that a feature takes all the same, each with the date of its `next_extract`
     shows_absence   whether a key that it lacks is absent
@@ -151,7 +151,7 @@
 {% macro _new_batch() %}
     {{ return(dict({
         'rows': none, 'size': none, 'nullable': none, 'undated': 0, 'stale_rows': 0,
-        'extracts': none, 'new_extracts': none, 'skipped': none, 'all_extracts': none, 'earlier': none,
+        'extracts': none, 'new_extracts': none, 'skips': false, 'all_extracts': none, 'earlier': none,
         'shows_absence': false, 'is_unique': false, 'table_counts': none, 'findings': []
     }, **kwargs)) }}
 {% endmacro %}

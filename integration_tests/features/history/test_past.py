@@ -57,6 +57,14 @@ def test_an_old_marker_hides_no_version_that_came_expired(project, stored):
 
 
 @transactional
+def test_a_correction_keeps_the_interval_of_a_version_that_was_seen_at_its_own_time(project):
+    orders = feed(project, f"{FEED}, file timestamp(6), lsn", recency="lsn", valid_from="day", **FILES)
+    orders.load(sent((1, None, "a", day(2), 1)))
+    orders.load(sent((1, 2, "b", day(5), 1)))
+    assert as_of(orders, 3, 5) == [["a"], ["b"]]
+
+
+@transactional
 def test_the_soundness_test_asks_as_of_now(project):
     orders = feed(project)
     orders.describe(data_tests=SOUND)

@@ -191,6 +191,8 @@ class TableWithHistory(Table):
         versions = [self.version(other.row) for other in earlier if other.kind not in CLOSINGS]
         if (not versions or self.version(event.row) > versions[-1]) and not self.has_new_columns:
             return True
+        if earlier[-1].kind == "version" and earlier[-1].own is None and earlier[-1].seen == event.own:
+            return False
         return event.own > max((other.own for other in earlier if other.own is not None), default=-inf)
 
     def closing(self, key, kind, row):

@@ -255,9 +255,11 @@ class Table:
         return self.version(row), self.is_marker(row)
 
     def skipped_senders(self, key, winner):
-        rows = [row for row in self.skipped if self.key(row) == key]
-        rows = [row for row in rows if not self.options.recency or self.rank(row) <= (self.version(winner), False)]
-        return sorted(self.ranked(rows), key=lambda row: row["file"], reverse=True)
+        recency, newest = self.options.recency, self.version(winner)
+        rows = self.ranked([row for row in self.skipped if self.key(row) == key])
+        rows = [row for row in rows if not (recency and self.is_marker(row) and self.version(row) >= newest)]
+        rows.sort(key=lambda row: (self.version(row), row["file"]), reverse=True)
+        return [row | {name: winner[name] for name in recency if self.version(row) > newest} for row in rows]
 
     def newest_sent(self, key, ranked, name):
         """The rank of the row that a column's value comes from, and that value. A marker sends NULL."""

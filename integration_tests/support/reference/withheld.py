@@ -44,9 +44,11 @@ class Quarantine:
         self.held = []
         for held in sorted(candidates, key=lambda held: (-held.last_seen, table.value_order(held.row))):
             same = [kept for kept in self.held if table.is_same_row(kept.row, held.row)]
-            if same := [kept for kept in same if table.options.recency or touch(kept, held)]:
-                same[0].first_seen = min(same[0].first_seen, held.first_seen)
-                same[0].since = min(same[0].since, held.since)
+            has_gaps = not table.options.recency or table.options.on_absence != "ignore"
+            is_empty = has_gaps and held.since == held.until
+            if same := [kept for kept in same if not has_gaps or is_empty or touch(kept, held)]:
+                same[-1].first_seen = min(same[-1].first_seen, held.first_seen)
+                same[-1].since = same[-1].since if is_empty else min(same[-1].since, held.since)
             else:
                 self.held.append(held)
         if table.options.history and not table.options.recency:

@@ -110,7 +110,7 @@
         stale_rows=stale_rows,
         extracts=newest,
         new_extracts=dedup_merge._subset('new_extracts', newest, 'is_new') if counted.new_extracts else none,
-        skipped=dedup_merge._skipped_extracts(run, layout, batch.rows) if counted.skipped_extracts else none,
+        skips=counted.skipped_extracts > 0,
         all_extracts=batch.rows if counted.read_rows < batch.size else none,
         shows_absence=batch.shows_absence and not is_only_old,
         findings=findings

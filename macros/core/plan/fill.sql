@@ -3,8 +3,11 @@
 
 {#- The rows of the extracts that the run skips. They give a value that the newest extract does not send. -#}
 {% macro _skipped_rows(run, layout, batch) %}
-    {% set match = dedup_merge._same_extract(layout) %}
-    {% set rows = dedup_merge._rows_with_keys('skipped', match, batch.all_extracts, batch.skipped) %}
+    {% set aged = dedup_merge._aged_extracts(run, layout, batch.all_extracts) %}
+    {% set extracts = dedup_merge._subset('skipped_extracts', aged, 'age > 1 and not is_behind') %}
+    {% set rows = dedup_merge._rows_with_keys(
+        'skipped', dedup_merge._same_extract(layout), batch.all_extracts, extracts
+    ) %}
     {% set dated = dict(layout, carried=layout.carried + [layout.extracted_at]) %}
     {{ return(dedup_merge._cte('marked', dedup_merge._marked_sql(run, dated, rows)) if run.settings.delete_when
         else rows) }}

@@ -9,7 +9,7 @@
         batch_size=batch.size,
         match=stored.match,
         stored_rows=none if route == 'new_keys' else stored.rows,
-        skipped=dedup_merge._skipped_rows(run, layout, batch) if layout.filled and batch.skipped else none
+        skipped=dedup_merge._skipped_rows(run, layout, batch) if layout.filled and batch.skips else none
     ) %}
     {% set has_senders = layout.filled and dedup_merge._has_state(run, layout, 'senders') %}
     {% if route in ['sift', 'stream'] %}

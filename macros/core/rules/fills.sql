@@ -85,7 +85,7 @@
     {% endset %}
     {% set columns, precedence = dedup_merge._ranked_columns(layout), dedup_merge._precedence(run, layout) %}
     {% if candidates.skipped %}
-        {% do precedence.insert(layout.recency | length, 'candidate.skipped_at desc nulls first') %}
+        {% do precedence.insert(layout.recency | length, 'candidate.skipped_place') %}
     {% endif %}
     {% set ranking = dedup_merge._ranked_by_layout_sql(layout, columns, precedence, dedup_merge._cte('met', meeting)) %}
     {% set values = dedup_merge._each(layout.filled, 'case when not is_marker then {slot} end as {slot}') %}
@@ -101,22 +101,32 @@
 {% endmacro %}
 
 
-{#- The batch's `rows`, and with the date at which they were `skipped_at`, those that would not have beaten their key's
-    winner. -#}
+{#- The batch's `rows`, and the skipped ones with their `skipped_place`. Those cannot beat their key's winner, which is
+    what the table takes: a newer row counts as one of the winner's version, and a marker only if it is older. -#}
 {% macro _with_skipped_rows(run, layout, candidates, rows, gaps) %}
     {% set columns = dedup_merge._ranked_columns(layout) + dedup_merge._unsent_flags(layout) %}
-    {% set dated, is_newer = layout.extracted_at, dedup_merge._is_newer_sql %}
+    {% set is_newer = layout.recency and dedup_merge._is_newer_sql(run, layout, 'candidate', 'gaps') %}
+    {% set order = dedup_merge._version_order(layout.recency, run.settings.winner)
+        + ['candidate.' ~ layout.extracted_at.slot ~ ' desc'] %}
     {% set select %}
-        select {{ dedup_merge._list(columns) }}, is_marker, cast(null as {{ dated.type }}) as skipped_at
+        select {{ dedup_merge._list(columns) }}, is_marker, 0 as skipped_place
         from {{ rows }}
         union all
-        select {{ dedup_merge._list(columns, 'sent.{slot}') }}, sent.is_marker, sent.{{ dated.slot }}
-        from {{ candidates.skipped }} as sent
+        select
+            {% for column in columns %}
+            {% set value = 'candidate.' ~ column.slot %}
+            {{ 'case when %s then gaps.%s else %s end' % (is_newer, column.slot, value)
+                if column in layout.recency else value }},
+            {% endfor %}
+            candidate.is_marker,
+            rank() over (
+                {{ dedup_merge._partition_by(layout.key, 'candidate.{slot}') }} {{ dedup_merge._order_by(order) }}
+            )
+        from {{ candidates.skipped }} as candidate
         inner join {{ gaps }} as gaps
-            on {{ dedup_merge._same_key_sql(candidates.match, 'sent', 'gaps') }}
+            on {{ dedup_merge._same_key_sql(candidates.match, 'candidate', 'gaps') }}
         {% if layout.recency %}
-        where {{ is_newer(run, layout, 'gaps', 'sent') }}
-            or not (sent.is_marker or {{ is_newer(run, layout, 'sent', 'gaps') }})
+        where not candidate.is_marker or {{ dedup_merge._is_newer_sql(run, layout, 'gaps', 'candidate') }}
         {% endif %}
     {% endset %}
     {{ return(dedup_merge._cte('with_skipped', select)) }}

@@ -28,12 +28,6 @@
 {% endmacro %}
 
 
-{% macro _skipped_extracts(run, layout, rows) %}
-    {% set aged = dedup_merge._aged_extracts(run, layout, rows) %}
-    {{ return(dedup_merge._subset('skipped_extracts', aged, 'age > 1 and not is_behind')) }}
-{% endmacro %}
-
-
 {#- The extracts in `rows` and the applied ones, each with its `age` in its scope. One `is_behind` if it or a newer
     one was applied. -#}
 {% macro _aged_extracts(run, layout, rows) %}

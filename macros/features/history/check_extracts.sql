@@ -82,24 +82,6 @@
 {% endmacro %}
 
 
-{#- An extract that changed nothing has left no event. So where a stretch ends, the former row goes on without a word on
-    whether the next extract had its key, or sent its values. That matters only if the stretch now ends in another. -#}
-{% macro _check_stretch_ends(run, layout, calendar, extracts, numbered) %}
-    {% set settings = run.settings %}
-    {% set keeps_absent = not settings.removes_absent or settings.absence_where %}
-    {% set may_lack_key = settings.get('absence_grace_hours') or keeps_absent and calendar.replaces %}
-    {% set doubts = (may_lack_key or layout.filled)
-        and dedup_merge._doubtful_events(layout, extracts, numbered, may_lack_key) %}
-    {% if not doubts or not dedup_merge._finds_rows(run, 'look for a doubt', doubts) %}
-        {{ return([]) }}
-    {% endif %}
-    {% set unknown = [may_lack_key and 'had the key', layout.filled and 'sent the value'] | select | join(' or ') %}
-    {% set obstacle = 'it changes a row, and nothing says whether the next extract ' ~ unknown %}
-    {% set advice = 'Load it together with all later extracts, under dedup_reread.' %}
-    {{ return([dedup_merge._untaken_finding(run, layout, calendar, 'is_behind and not is_newest', obstacle, advice)]) }}
-{% endmacro %}
-
-
 {% macro _untaken_finding(run, layout, calendar, condition, obstacle, advice) %}
     {% set columns = (layout.scope + [layout.extracted_at]) | unique(attribute='slot') | list %}
     {{ return(dedup_merge._new_finding(

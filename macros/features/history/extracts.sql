@@ -3,7 +3,7 @@
     turn         the number of that date among them
     is_pending   whether it is to be taken; one that `is_had` was taken before, and is read again
     is_end       whether it is the next one after those, where their stretch ends
-    is_newest    whether the table reads it; one `leads_to_newest` if all from it up to that one are pending
+    is_newest    whether the table reads it
     is_late      whether it or a newer one was taken; it `follows_one` if it or an older one was -#}
 
 {% macro _taken_is_outdated(run, layout) %}
@@ -79,8 +79,7 @@
         obstacle=obstacle
     ) %}
     {% set earlier = batch.all_extracts and not obstacle and dedup_merge._earlier_rows(run, layout, sent, rows) %}
-    {% set skipped = dedup_merge._subset('skipped_extracts', rows, 'leads_to_newest and not is_newest') %}
-    {{ return(dict(batch, calendar=calendar, earlier=earlier, skipped=skipped if earlier else batch.skipped)) }}
+    {{ return(dict(batch, calendar=calendar, earlier=earlier)) }}
 {% endmacro %}
 
 
@@ -127,8 +126,6 @@
             {{ dbt.bool_or('is_had or is_applied') }} over newest_first as is_behind,
             {{ dbt.bool_or('is_had') }} over newest_first as is_late,
             {{ dbt.bool_or('is_had') }} over ({{ by_scope }} order by {{ date }}) as follows_one,
-            count(case when not ({{ is_pending }}) then 1 end) over newest_first = 0
-                and {{ dbt.bool_or('is_newest') }} over newest_first as leads_to_newest,
             lag({{ date }}) over newest_first as next_extract,
             dense_rank() over (order by {{ date }}) as turn
         from {{ dedup_merge._cte('known', grouping) }} as known

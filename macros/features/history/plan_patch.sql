@@ -37,7 +37,7 @@
     {% set numbered = dedup_merge._rearranged(run, layout, history, listed, late, is_patched=true) %}
     {% set refusals = can_miss and (
         dedup_merge._check_missed_runs(run, layout, calendar, extracts, chain)
-        or calendar.in_the_past and dedup_merge._check_stretch_ends(run, layout, calendar, extracts, numbered)
+        or calendar.in_the_past and dedup_merge._check_stretch_ends(run, plan, extracts, numbered)
     ) %}
     {% if refusals %}
         {{ return(dict(dedup_merge._with_batch(run, plan, history), findings=refusals)) }}

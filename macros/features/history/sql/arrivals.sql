@@ -31,8 +31,15 @@
 {% endmacro %}
 
 
-{#- Those with their `arrival` and the `next_arrival`. One without a date arrives just before the next event that has
-    one, or else just after the last applied extract. -#}
+{#- An absence after a grace arrives with the removal, but no extract has had its key since the first miss. -#}
+{% macro _first_sign_sql() %}
+    {% set is_awaited = "events.kind = 'absence' and events.happened_at < events.arrival" %}
+    {{ return('case when ' ~ is_awaited ~ ' then events.happened_at else events.arrival end') }}
+{% endmacro %}
+
+
+{#- Those with their `arrival`, and the first sign of the next as `next_arrival`.
+    One without a date arrives just before the next event that has one, or else just after the last applied extract. -#}
 {% macro _arrivals_sql(run, layout, history, met) %}
     {% set window = dedup_merge._by_key(layout, 'events.ordinal') %}
     {% set instant = "interval '0.001' second" %}
@@ -65,7 +72,7 @@
     {% set time = {'happened_at': 'case when ' ~ keeps_time ~ ' then seen_at else happened_at end'} %}
         select
             {{ dedup_merge._event_slots(history, ['previous_ordinal', 'sighted_at', 'arrival'], replaced=time) }},
-            lead(arrival) over ({{ window }}) as next_arrival
+            lead({{ dedup_merge._first_sign_sql() }}) over ({{ window }}) as next_arrival
         from {{ dedup_merge._cte('raised', raising) }} as events
 {% endmacro %}
 
@@ -157,35 +164,4 @@
         where events.kind = 'version' and (events.next_arrival is null or events.next_arrival > ends.arrival)
     {% endset %}
     {{ return(dedup_merge._cte('resumed', select)) }}
-{% endmacro %}
-
-
-{#- The `numbered` versions that go back on a change which the `extracts` have made: a resumed one, whatever it changes
-    if its extract `may_lack_key`, and any that has another value in a column which it may not have sent. -#}
-{% macro _doubtful_events(layout, extracts, numbered, may_lack_key) %}
-    {% set same_scope = dedup_merge._same_key_sql(dedup_merge._new_match(layout.scope), 'events', 'ends') %}
-    {% set is_resumed = 'ends.arrival is not null and events.ordinal is null and not events.is_written' %}
-    {% set select %}
-        select
-            case
-                when events.kind <> 'version' or events.is_late then false
-                {% if may_lack_key %}
-                when {{ is_resumed }} then true
-                {% endif %}
-                when (lag(events.kind) over in_order) is distinct from 'version' then false
-                {% for column in layout.filled %}
-                when {{ dedup_merge._differs_from_previous_sql([column], 'in_order') }} and (
-                    {{ is_resumed }}
-                    or events.ordinal is not null and lag(events.is_changed) over in_order
-                    and not {{ dedup_merge._has_sent_sql(column, 'events') }}
-                ) then true
-                {% endfor %}
-                else false
-            end as is_doubtful
-        from {{ numbered }} as events
-        left join {{ dedup_merge._subset('ends', extracts, 'is_end') }} as ends
-            on {{ dedup_merge._all([same_scope, 'events.seen_at = ends.arrival']) }}
-        window in_order as ({{ dedup_merge._by_key(layout, 'events.turn') }})
-    {% endset %}
-    {{ return(dedup_merge._subset('doubtful', dedup_merge._cte('doubted', select), 'is_doubtful')) }}
 {% endmacro %}

@@ -46,20 +46,28 @@
 
 
 {#- The `listed` events with their values filled, and with `is_refilled` for a stored one that this changes.
-    A removal ends the filling. The table's values stand: those of a written row, and of a key's last event. -#}
-{% macro _filled_events(layout, history, listed, more) %}
+    A removal ends the filling. The table's values stand: those of a written row, and of a key's last event. So do
+    those before the first draft or, in a list that `is_patched`, the first event that follows another than it did. -#}
+{% macro _filled_events(layout, history, listed, more, is_patched) %}
     {% set columns = dedup_merge._fillable_columns(layout, history) %}
     {% set window = dedup_merge._by_key(layout, 'events.turn') %}
     {% set by_key = dedup_merge._partition_by(layout.key, 'events.{slot}') %}
+    {% set touching %}
+        select
+            events.*,
+            events.ordinal is null{{ ' or ' ~ dedup_merge._has_another_previous_sql() if is_patched }} as is_touched
+        from {{ listed }} as events
+        window in_order as ({{ window }})
+    {% endset %}
     {% set marking %}
         select
             events.*,
             events.kind <> 'version' or events.is_written or events.ordinal is not null and (
-                count(events.ordinal) over so_far = count(*) over so_far
+                count(case when is_touched then 1 end) over so_far = 0
                 or lead(events.turn) over ({{ window }}) is null
             ) as is_fixed,
             count(events.ordinal) over so_far = count(events.ordinal) over ({{ by_key }}) as is_beyond_stored
-        from {{ listed }} as events
+        from {{ dedup_merge._cte('touched', touching) }} as events
         window so_far as ({{ window }} rows unbounded preceding)
     {% endset %}
     {% set has_all = 'coalesce(events.ordinal, events.previous_ordinal) is not null' %}

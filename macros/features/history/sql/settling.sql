@@ -6,7 +6,7 @@
 {% macro _settled_events(run, layout, history, listed, is_reordered=false, is_patched=false) %}
     {% set fields = dedup_merge._list_fields() %}
     {% set is_filled = is_reordered and dedup_merge._fillable_columns(layout, history) %}
-    {% set filled = dedup_merge._filled_events(layout, history, listed, fields) if is_filled else listed %}
+    {% set filled = dedup_merge._filled_events(layout, history, listed, fields, is_patched) if is_filled else listed %}
     {% set window = dedup_merge._by_key(layout, 'events.turn') %}
     {% set judging %}
         select
@@ -62,6 +62,7 @@
         % dedup_merge._partition_by(layout.key, 'events.{slot}') -%}
             case
                 {% if is_patched %}
+                when {{ closes }} and lag(events.is_late) over in_order then true
                 when events.ordinal is not null and {{ closes }} then {{ follows_version }}
                     or not {{ dedup_merge._has_another_previous_sql() }}
                 {% endif %}
@@ -109,6 +110,7 @@
 {% macro _own_time_counts_sql(run, layout, window) -%}
     {%- set own, previous = dedup_merge._own_time_sql(), dedup_merge._with_previous -%}
     {%- set follows_removal = previous(dedup_merge._closes_life_sql('previous.kind'), 'in_order') -%}
+    {%- set shares_time = "previous.kind = 'version' and previous.happened_at = events.happened_at" -%}
     {%- set earlier = window ~ ' rows between unbounded preceding and 1 preceding' -%}
             case
                 when {{ own }} is null then false
@@ -121,6 +123,7 @@
                     else {{ previous(is_newer, 'in_order') }}
                 end then true
                 {% endif %}
+                when {{ previous(shares_time, 'in_order') }} then false
                 else coalesce(events.happened_at > max({{ own }}) over ({{ earlier }}), true)
             end
 {%- endmacro %}

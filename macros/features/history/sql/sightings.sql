@@ -57,9 +57,11 @@
     {% set rows = dedup_merge._with_verdict(run, layout, history, dedup_merge._cte('known', joining), fields,
         'dedup_absence_where', run.settings.absence_where, layout.columns) %}
     {% set judged_at = 'coalesce(events.held_until, judges.judged_at)' if judges else 'events.held_until' %}
-    {#- A marker that turns out to be stale has left its key there. -#}
-    {% set is_present = "(events.kind in ('version', 'held') or events.kind = 'marker' and events.is_sighted) and "
-        ~ judged_at ~ ' is not null' %}
+    {% set window = dedup_merge._by_key(layout, dedup_merge._chain_order()) %}
+    {% set shows_key = "events.kind in ('version', 'held')" %}
+    {% set is_there = dedup_merge._leaves_key_sql(shows_key, window) if layout.recency else shows_key %}
+    {% set is_present = is_there ~ ' and ' ~ judged_at ~ ' is not null' %}
+    {% set next_sign = 'lead(' ~ dedup_merge._first_sign_sql() ~ ') over in_order' %}
     {% set changed = dedup_merge._differs_from_previous_sql(dedup_merge._versioned_values(layout), 'in_order') %}
     {% set ordering %}
         select
@@ -68,8 +70,8 @@
             {{ 'coalesce(judges.judged_at = judges.next_end, false)' if judges else 'false' }} as meets_end,
             {{ 'coalesce(judges.judged_at = judges.newest, false)' if judges else 'false' }} as meets_newest,
             lead(events.arrival) over in_order is null as is_last,
-            {{ is_present }} and coalesce(lead(events.arrival) over in_order >= {{ judged_at }}, true) as is_judged,
-            {{ is_present }} and coalesce(lead(events.arrival) over in_order > {{ judged_at }}, true) as is_missed,
+            {{ is_present }} and coalesce({{ next_sign }} >= {{ judged_at }}, true) as is_judged,
+            {{ is_present }} and coalesce({{ next_sign }} > {{ judged_at }}, true) as is_missed,
             events.ordinal is null and events.kind = 'version'
                 and lag(events.kind) over in_order = 'version'
                 and coalesce(lag({{ judged_at }}) over in_order >= events.arrival, true)
@@ -83,7 +85,7 @@
                 'events.arrival = judges.arrival'
             ]) }}
         {% endif %}
-        window in_order as ({{ dedup_merge._by_key(layout, dedup_merge._chain_order()) }})
+        window in_order as ({{ window }})
     {% endset %}
     {% set removes = run.settings.removes_absent and not run.settings.get('absence_grace_hours') %}
     {% set losing %}

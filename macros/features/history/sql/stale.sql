@@ -1,45 +1,74 @@
 {#- An extract's row that a run would have found stale is no truth of its stretch, but a late row. -#}
 
-{#- The rows of a chain with whether each `is_stale`, by the last one before it that is no sighting. That one's version
-    counts until its key is lost, and for good if it is a marker or leaves a tombstone. -#}
+{#- The rows of a chain with whether each `is_stale`, by the rows before it that are no sightings. The `stored` one is
+    the last of them, whose version counts until its key is lost, or for good in a tombstone. Beyond that,
+    the last marker's is `remembered`. -#}
 {% macro _with_stale_sightings(run, layout, chain) %}
-    {% set window = dedup_merge._by_key(layout, dedup_merge._chain_order()) %}
-    {% set placing %}
+    {% set by_chain = dedup_merge._by_key(layout, dedup_merge._chain_order()) %}
+    {% set numbering %}
+        select events.*, cast(row_number() over ({{ by_chain }}) as integer) as link
+        from {{ chain }} as events
+    {% endset %}
+    {% set so_far = dedup_merge._by_key(layout, 'events.link') ~ ' rows unbounded preceding' %}
+    {% set seeking %}
         select
             events.*,
-            count(case when not is_sighted and kind <> 'held' then 1 end) over so_far as stored_so_far
-        from {{ chain }} as events
-        window so_far as ({{ window }} rows unbounded preceding)
+            max(case when not is_sighted and kind <> 'held' then link end) over so_far as stored_link,
+            max(case when not is_sighted and kind = 'marker' then link end) over so_far as remembered_link,
+            max(case when is_lost or kind = 'expiry' then link end) over (
+                {{ dedup_merge._by_key(layout, 'events.link') }} rows between unbounded preceding and 1 preceding
+            ) as lost_link
+        from {{ dedup_merge._cte('links', numbering) }} as events
+        window so_far as ({{ so_far }})
     {% endset %}
     {% set looking_back %}
         select
             events.*,
-            {% for slot in dedup_merge._each(layout.recency, '{slot}') + ['kind'] %}
-            first_value({{ slot }}) over since_stored as stored_{{ slot }},
+            {% for slot in dedup_merge._each(layout.recency, '{slot}') %}
+            nth_value({{ slot }}, stored_link) over so_far as stored_{{ slot }},
+            nth_value({{ slot }}, remembered_link) over so_far as remembered_{{ slot }},
             {% endfor %}
-            count(case when is_lost and kind <> 'marker' or kind = 'expiry' then 1 end) over since_stored as losses
-        from {{ dedup_merge._cte('placed', placing) }} as events
-        window since_stored as (
-            {{ dedup_merge._partition_by(layout.key, 'events.{slot}') }}, stored_so_far
-            order by {{ dedup_merge._chain_order() }} rows between unbounded preceding and 1 preceding
-        )
+            nth_value(kind, stored_link) over so_far = 'version' and coalesce(lost_link < stored_link, true) as is_live
+        from {{ dedup_merge._cte('sought', seeking) }} as events
+        window so_far as ({{ so_far }})
     {% endset %}
-    {% set is_kept = 'true' if run.settings.on_absence == 'tombstone' else "stored_kind = 'version' and losses = 0" %}
+    {% set is_newer, is_frozen = dedup_merge._is_newer_sql, dedup_merge._is_frozen_sql %}
     {% set judging %}
             case
-                when not is_sighted or kind = 'held' or stored_so_far = 0 then false
-                when {{ dedup_merge._is_frozen_sql(run, layout, 'stored', 'events') or 'false' }} then false
-                when stored_kind = 'marker' then not {{ dedup_merge._is_newer_sql(run, layout, 'events', 'stored') }}
-                when {{ is_kept }} then {{ dedup_merge._is_newer_sql(run, layout, 'stored', 'events') }}
-                else false
+                when not is_sighted or kind = 'held' or stored_link is null then false
+                when {{ 'is_live and ' if run.settings.on_absence != 'tombstone' }}{{
+                    is_newer(run, layout, 'stored', 'events')
+                }} then not {{ is_frozen(run, layout, 'stored', 'events') or 'false' }}
+                when is_live or remembered_link is null then false
+                else not ({{ is_frozen(run, layout, 'remembered', 'events') or 'false' }}
+                    or {{ is_newer(run, layout, 'events', 'remembered') }})
             end
     {% endset %}
     {% set select %}
-        select events.*, {{ judging | trim | replace('stored.', 'events.stored_') }} as is_stale
+        select events.*, {{ modules.re.sub('(stored|remembered)[.]', 'events.\\1_', judging | trim) }} as is_stale
         from {{ dedup_merge._cte('beside_stored', looking_back) }} as events
     {% endset %}
     {{ return(dedup_merge._cte('with_stale', select)) }}
 {% endmacro %}
+
+
+{#- Whether a row of a chain leaves its key there: as one does that `shows_key`, or a marker that turns out to be stale.
+    A stored row that was outdated when it came is lined up by its own time, when nobody saw it. So it goes by
+    the last row that was seen. -#}
+{% macro _leaves_key_sql(shows_key, window) -%}
+    {%- set is_outdated = '(events.ordinal is not null and not events.is_supplied'
+        ~ ' and events.arrival = events.happened_at and events.arrival < events.seen_at)' -%}
+    {%- set so_far = window ~ ' rows unbounded preceding' -%}
+            case
+                when events.kind = 'marker' then events.is_sighted
+                when {{ is_outdated }} then coalesce(
+                    max(case when not {{ is_outdated }} and {{ shows_key }} then events.arrival end) over ({{ so_far }})
+                        = max(case when not {{ is_outdated }} then events.arrival end) over ({{ so_far }}),
+                    false
+                )
+                else {{ shows_key }}
+            end
+{%- endmacro %}
 
 
 {#- The late `drafts` as a run for each time at which they were seen would take them: the same values of a version once,
