@@ -20,8 +20,9 @@
         {% set met = events and dedup_merge._events_met(run, layout, history, events, others, lookup) %}
         {% set following = dedup_merge._subset('following', others, late and 'not is_late') %}
         {% set listed = dedup_merge._list_in_turn(run, layout, history, met, following) %}
-        {% set versions = late
-            and dedup_merge._one_of_each_version(layout, dedup_merge._subset('late', others, 'is_late')) %}
+        {% set versions = late and dedup_merge._best_drafts(
+            layout, dedup_merge._subset('late', others, 'is_late'), dedup_merge._key_and_version(layout)
+        ) %}
         {% set numbered = late and dedup_merge._rearranged(run, layout, history, listed, versions) %}
         {% set select = dedup_merge._rearranged_sql(run, layout, history, numbered, numbered) if late
             else dedup_merge._appended_sql(run, layout, history, listed) %}

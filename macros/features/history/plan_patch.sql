@@ -22,7 +22,7 @@
         {
             'rows': completed or sighted and sighted.rows,
             'previous_ordinal': completed and 'previous_ordinal',
-            'is_sighted': true
+            'is_sighted': 'true'
         },
         {'rows': comings and dedup_merge._released_sightings(layout, history, comings), 'held_until': 'held_until'}
     ] %}
@@ -81,7 +81,7 @@
         % (dedup_merge._list(layout.key), released) %}
     {% set held_ends = ending and dedup_merge._cte('ends', ending) %}
     {{ return([
-        {'rows': standing, 'previous_ordinal': 'previous_ordinal'},
+        {'rows': standing, 'previous_ordinal': 'previous_ordinal', 'is_outdated': 'is_outdated'},
         {'rows': ends and dedup_merge._resumed_events(run, layout, history, arrivals, ends, layout.scope)},
         {'rows': ending and dedup_merge._resumed_events(run, layout, history, arrivals, held_ends, layout.key)}
     ]) }}

@@ -39,23 +39,24 @@
 
 
 {#- Those with their `arrival`, and the first sign of the next as `next_arrival`.
-    One without a date arrives just before the next event that has one, or else just after the last applied extract. -#}
+    One without a date arrives just before the next event that has one, or else just after the last applied extract.
+    One that `is_outdated` came behind a newer one. It was never an extract's truth, and goes by its own time. -#}
 {% macro _arrivals_sql(run, layout, history, met) %}
     {% set window = dedup_merge._by_key(layout, 'events.ordinal') %}
     {% set instant = "interval '0.001' second" %}
     {% set next_is_newer = layout.recency and dedup_merge._with_previous(
         dedup_merge._is_newer_sql(run, layout, 'previous', 'events'), 'later'
     ) %}
+    {% set is_outdated = layout.recency and 'coalesce(min(sighted_at) over later < sighted_at'
+        ~ ' or lag(sighted_at) over later = sighted_at and ' ~ next_is_newer ~ ', false)' %}
     {% set lowering %}
         select
             events.*,
+            {{ is_outdated or 'false' }} as is_outdated,
             case
-                {% if layout.recency %}
-                {#- A row that was outdated when it came has never been an extract's truth. #}
-                when not is_supplied and happened_at < min(sighted_at) over later and (
-                    min(sighted_at) over later < sighted_at or lag(sighted_at) over later = sighted_at
-                    and {{ next_is_newer }}
-                ) then happened_at
+                {% if is_outdated %}
+                when not is_supplied and happened_at < min(sighted_at) over later and {{ is_outdated }}
+                    then happened_at
                 {% endif %}
                 when sighted_at is not null then min(sighted_at) over later
                 else coalesce(min(sighted_at) over later - {{ instant }}, applied_at + {{ instant }})
@@ -67,11 +68,12 @@
         select events.*, max(first_arrival) over ({{ window }} rows unbounded preceding) as arrival
         from {{ dedup_merge._cte('lowered', lowering) }} as events
     {% endset %}
+    {% set fields = ['previous_ordinal', 'sighted_at', 'arrival', 'is_outdated'] %}
     {#- One that a run has dated keeps that time, even if the version that it has corrected goes. -#}
     {% set keeps_time = "sighted_at is null and is_supplied and kind = 'version'" %}
     {% set time = {'happened_at': 'case when ' ~ keeps_time ~ ' then seen_at else happened_at end'} %}
         select
-            {{ dedup_merge._event_slots(history, ['previous_ordinal', 'sighted_at', 'arrival'], replaced=time) }},
+            {{ dedup_merge._event_slots(history, fields, replaced=time) }},
             lead({{ dedup_merge._first_sign_sql() }}) over ({{ window }}) as next_arrival
         from {{ dedup_merge._cte('raised', raising) }} as events
 {% endmacro %}

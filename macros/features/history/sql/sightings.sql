@@ -37,23 +37,29 @@
 
 
 {#- All that is known of each key, in the order of arrival. The order of the `sources` settles who is first at one time.
-    Each has `rows`, and may have SQL for their `previous_ordinal` and their `held_until`, or be `is_sighted`.
+    Each has `rows`, and may have SQL for their `is_sighted`, `is_outdated`, `previous_ordinal` and `held_until`.
     A row `is_judged` by the next extract of its scope, unless its key turns up elsewhere first, and `is_missed` if
     that lacks the key. It `is_lost` if it then ends: by the model's rules, or since no later extract has the key. -#}
 {% macro _chain_sql(run, layout, history, sources, judges) %}
+    {% set defaults = {
+        'is_sighted': 'false',
+        'is_outdated': 'false',
+        'previous_ordinal': dedup_merge._cast('null', run.dialect.bigint),
+        'held_until': dedup_merge._cast('null', history.time_type)
+    } %}
     {% set joining %}
         {% for source in sources if source.rows %}
         {{ 'union all' if not loop.first }}
         select
             {{ dedup_merge._event_slots(history, ['arrival']) }},
-            {{ loop.index }} as source,
-            {{ 'true' if source.get('is_sighted') else 'false' }} as is_sighted,
-            {{ source.get('previous_ordinal') or dedup_merge._cast('null', run.dialect.bigint) }} as previous_ordinal,
-            {{ source.get('held_until') or dedup_merge._cast('null', history.time_type) }} as held_until
+            {% for name, default in defaults.items() %}
+            {{ source.get(name) or default }} as {{ name }},
+            {% endfor %}
+            {{ loop.index }} as source
         from {{ source.rows }}
         {% endfor %}
     {% endset %}
-    {% set fields = ['arrival', 'source', 'is_sighted', 'previous_ordinal', 'held_until'] %}
+    {% set fields = ['arrival', 'source'] + defaults | list %}
     {% set rows = dedup_merge._with_verdict(run, layout, history, dedup_merge._cte('known', joining), fields,
         'dedup_absence_where', run.settings.absence_where, layout.columns) %}
     {% set judged_at = 'coalesce(events.held_until, judges.judged_at)' if judges else 'events.held_until' %}
@@ -96,7 +102,7 @@
     {% endset %}
     {% set chain = dedup_merge._cte('with_losses', losing) %}
     {{ return('select * from ' ~ dedup_merge._with_stale_sightings(run, layout, chain) if layout.recency
-        else 'select *, false as is_stale from ' ~ chain) }}
+        else 'select *, false as spares_key, false as is_stale from ' ~ chain) }}
 {% endmacro %}
 
 
@@ -137,7 +143,7 @@
             {{ dedup_merge._draft_items(run, history, values, "'absence'", none, seen) }},
             null, 1, judged_at, 0
         from {{ chain }}
-        where is_lost and (kind <> 'marker' or is_stale)
+        where is_lost and (kind <> 'marker' or is_stale and spares_key)
         union all
         select {{ dedup_merge._event_slots(history) }}, is_written, null, 2, null, null
         from {{ drafts }}

@@ -91,7 +91,7 @@
     version if that is known, and else joins the life that was running at its time. One that is `held` is a version
     which joins the life in which it was seen. -#}
 {% macro _list_with_late(run, layout, history, lives, versions) %}
-    {% set by_version = dedup_merge._new_match(dedup_merge._key_and_version(layout)) %}
+    {% set by_coming = dedup_merge._new_match(dedup_merge._coming_columns(layout)) %}
     {% set kind = "case when events.kind = 'held' then 'version' else events.kind end" %}
     {% set life = "case when events.kind = 'held' then spans.life else coalesce(known.life, spans.life) end" %}
     {% set joining %}
@@ -105,7 +105,7 @@
         inner join {{ dedup_merge._life_spans(layout, lives) }} as spans
             on {{ dedup_merge._same_key_sql(dedup_merge._new_match(layout.key), 'events', 'spans') }}
         {{ dedup_merge._lookup_join(
-            by_version, dedup_merge._known_versions(layout, history, lives, versions), 'known', 'events'
+            by_coming, dedup_merge._known_versions(layout, history, lives, versions), 'known', 'events'
         ) }}
         where not coalesce(known.has_it and known.life = {{ life }}, false)
             and case
@@ -130,14 +130,19 @@
 {% endmacro %}
 
 
-{#- Picked as a winner would be, among those that also agree in `more` columns. -#}
-{% macro _one_of_each_version(layout, drafts, more=[]) %}
+{#- A version can come late more than once. -#}
+{% macro _coming_columns(layout) %}
+    {{ return(dedup_merge._key_and_version(layout) + [dedup_merge._new_column(slot='seen_at')]) }}
+{% endmacro %}
+
+
+{#- One of the `drafts` that agree in these `columns`, picked as a winner would be. -#}
+{% macro _best_drafts(layout, drafts, columns) %}
     {% set value_order = dedup_merge._seam('_value_order_sql') %}
     {% set compared = dedup_merge._without(layout.compared, layout.recency) %}
     {% set others = dedup_merge._uncompared(layout.sent, layout.key, layout.recency + compared) %}
     {% set by_value = value_order(compared, 'events') + value_order(others, 'events') %}
     {% set order = ["(events.kind = 'marker') desc"] + by_value + ['events.happened_at', 'events.seen_at'] %}
-    {% set columns = dedup_merge._key_and_version(layout) + more %}
     {{ return(dedup_merge._first_of_each('versions', columns, drafts, 'events', order)) }}
 {% endmacro %}
 
@@ -149,14 +154,14 @@
     {% set has_it = "events.kind = 'marker' or sent.kind <> 'marker' and " ~ dedup_merge._repeats_sql(layout) %}
     {% set select %}
         select
-            {{ dedup_merge._list(versioned, 'sent.{slot}') }},
+            {{ dedup_merge._list(dedup_merge._coming_columns(layout), 'sent.{slot}') }},
             max(events.life) as life,
             {{ dbt.bool_or(has_it) }} as has_it
         from {{ dedup_merge._packed(layout, dedup_merge._typed_like(history, versions, lives)) }} as sent
         inner join {{ dedup_merge._packed(layout, lives) }} as events
             on {{ dedup_merge._same_key_sql(dedup_merge._new_match(versioned), 'sent', 'events') }}
         where not {{ dedup_merge._closes_life_sql() }}
-        group by {{ dedup_merge._list(versioned, 'sent.{slot}') }}
+        group by {{ dedup_merge._list(dedup_merge._coming_columns(layout), 'sent.{slot}') }}
     {% endset %}
     {{ return(dedup_merge._cte('known_versions', select)) }}
 {% endmacro %}

@@ -1,69 +1,80 @@
 {#- An extract's row that a run would have found stale is no truth of its stretch, but a late row. -#}
 
-{#- The rows of a chain with whether each `is_stale`, by the rows before it that are no sightings. The `stored` one is
-    the last of them, whose version counts until its key is lost, or for good in a tombstone. Beyond that,
-    the last marker's is `remembered`. -#}
+{#- The rows of a chain with whether each `is_stale`, by the rows before it that are no sightings. The version of the
+    last, the `stored` one, counts until its key is lost, or for good in a tombstone. That of the last marker which won
+    is `remembered` while the key is not live. A stale marker `spares_key` if it is. -#}
 {% macro _with_stale_sightings(run, layout, chain) %}
-    {% set by_chain = dedup_merge._by_key(layout, dedup_merge._chain_order()) %}
+    {% set is_newer, is_frozen = dedup_merge._is_newer_sql, dedup_merge._is_frozen_sql %}
+    {% set judging %}
+            case
+                when not is_sighted or kind = 'held' or stored_link is null then false
+                when {{ 'is_unbroken and ' if run.settings.on_absence != 'tombstone' }}{{
+                    is_newer(run, layout, 'stored', 'events')
+                }} then not {{ is_frozen(run, layout, 'stored', 'events') or 'false' }}
+                when is_unbroken and was_live or remembered_link is null then false
+                else not ({{ is_frozen(run, layout, 'remembered', 'events') or 'false' }}
+                    or {{ is_newer(run, layout, 'events', 'remembered') }})
+            end
+    {% endset %}
+    {% set select %}
+        select
+            events.*,
+            coalesce(is_unbroken and was_live, false) as spares_key,
+            {{ modules.re.sub('(stored|remembered)[.]', 'events.\\1_', judging | trim) }} as is_stale
+        from {{ dedup_merge._beside_stored_rows(layout, chain) }} as events
+    {% endset %}
+    {{ return(dedup_merge._cte('with_stale', select)) }}
+{% endmacro %}
+
+
+{#- Those rows with the two versions. Each has its number in its key as `link`, and the numbers of the rows that it
+    looks back at. It `is_unbroken` if no absence or expiry has come since the stored one. -#}
+{% macro _beside_stored_rows(layout, chain) %}
+    {% set by_link = dedup_merge._by_key(layout, 'events.link') %}
     {% set numbering %}
-        select events.*, cast(row_number() over ({{ by_chain }}) as integer) as link
+        select
+            events.*,
+            cast(row_number() over ({{ dedup_merge._by_key(layout, dedup_merge._chain_order()) }}) as integer) as link,
+            not is_sighted and kind <> 'held' as is_stored
         from {{ chain }} as events
     {% endset %}
-    {% set so_far = dedup_merge._by_key(layout, 'events.link') ~ ' rows unbounded preceding' %}
     {% set seeking %}
         select
             events.*,
-            max(case when not is_sighted and kind <> 'held' then link end) over so_far as stored_link,
-            max(case when not is_sighted and kind = 'marker' then link end) over so_far as remembered_link,
-            max(case when is_lost or kind = 'expiry' then link end) over (
-                {{ dedup_merge._by_key(layout, 'events.link') }} rows between unbounded preceding and 1 preceding
-            ) as lost_link
+            max(case when is_stored then link end) over earlier as stored_link,
+            max(case when is_stored and not is_outdated then link end) over earlier as seen_link,
+            max(case when is_stored and not is_outdated and kind = 'marker' then link end) over earlier
+                as remembered_link,
+            max(case when is_lost or {{ dedup_merge._closes_life_sql() }} then link end) over earlier as lost_link
         from {{ dedup_merge._cte('links', numbering) }} as events
-        window so_far as ({{ so_far }})
+        window earlier as ({{ by_link }} rows between unbounded preceding and 1 preceding)
     {% endset %}
-    {% set looking_back %}
+    {% set select %}
         select
             events.*,
             {% for slot in dedup_merge._each(layout.recency, '{slot}') %}
             nth_value({{ slot }}, stored_link) over so_far as stored_{{ slot }},
             nth_value({{ slot }}, remembered_link) over so_far as remembered_{{ slot }},
             {% endfor %}
-            nth_value(kind, stored_link) over so_far = 'version' and coalesce(lost_link < stored_link, true) as is_live
+            nth_value(kind, seen_link) over so_far = 'version' as was_live,
+            coalesce(lost_link < stored_link, true) as is_unbroken
         from {{ dedup_merge._cte('sought', seeking) }} as events
-        window so_far as ({{ so_far }})
+        window so_far as ({{ by_link }} rows unbounded preceding)
     {% endset %}
-    {% set is_newer, is_frozen = dedup_merge._is_newer_sql, dedup_merge._is_frozen_sql %}
-    {% set judging %}
-            case
-                when not is_sighted or kind = 'held' or stored_link is null then false
-                when {{ 'is_live and ' if run.settings.on_absence != 'tombstone' }}{{
-                    is_newer(run, layout, 'stored', 'events')
-                }} then not {{ is_frozen(run, layout, 'stored', 'events') or 'false' }}
-                when is_live or remembered_link is null then false
-                else not ({{ is_frozen(run, layout, 'remembered', 'events') or 'false' }}
-                    or {{ is_newer(run, layout, 'events', 'remembered') }})
-            end
-    {% endset %}
-    {% set select %}
-        select events.*, {{ modules.re.sub('(stored|remembered)[.]', 'events.\\1_', judging | trim) }} as is_stale
-        from {{ dedup_merge._cte('beside_stored', looking_back) }} as events
-    {% endset %}
-    {{ return(dedup_merge._cte('with_stale', select)) }}
+    {{ return(dedup_merge._cte('beside_stored', select)) }}
 {% endmacro %}
 
 
 {#- Whether a row of a chain leaves its key there: as one does that `shows_key`, or a marker that turns out to be stale.
-    A stored row that was outdated when it came is lined up by its own time, when nobody saw it. So it goes by
-    the last row that was seen. -#}
+    Nobody saw an outdated row at its arrival, so that goes by the last row that was seen. -#}
 {% macro _leaves_key_sql(shows_key, window) -%}
-    {%- set is_outdated = '(events.ordinal is not null and not events.is_supplied'
-        ~ ' and events.arrival = events.happened_at and events.arrival < events.seen_at)' -%}
     {%- set so_far = window ~ ' rows unbounded preceding' -%}
             case
                 when events.kind = 'marker' then events.is_sighted
-                when {{ is_outdated }} then coalesce(
-                    max(case when not {{ is_outdated }} and {{ shows_key }} then events.arrival end) over ({{ so_far }})
-                        = max(case when not {{ is_outdated }} then events.arrival end) over ({{ so_far }}),
+                when events.is_outdated then coalesce(
+                    max(case when not events.is_outdated and {{ shows_key }} then events.arrival end)
+                        over ({{ so_far }})
+                        = max(case when not events.is_outdated then events.arrival end) over ({{ so_far }}),
                     false
                 )
                 else {{ shows_key }}
@@ -74,7 +85,7 @@
 {#- The late `drafts` as a run for each time at which they were seen would take them: the same values of a version once,
     and none after its marker. A held row counts each time, since it may have come back in another life. -#}
 {% macro _first_comings(layout, drafts) %}
-    {% set comings = dedup_merge._one_of_each_version(layout, drafts, [dedup_merge._new_column(slot='seen_at')]) %}
+    {% set comings = dedup_merge._best_drafts(layout, drafts, dedup_merge._coming_columns(layout)) %}
     {% set by_version = dedup_merge._partition_by(dedup_merge._key_and_version(layout), 'events.{slot}') %}
     {% set values = dedup_merge._seam('_value_order_sql')(dedup_merge._versioned_values(layout), 'events') %}
     {% set select %}
