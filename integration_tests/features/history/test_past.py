@@ -65,6 +65,19 @@ def test_a_correction_keeps_the_interval_of_a_version_that_was_seen_at_its_own_t
 
 
 @transactional
+@pytest.mark.parametrize("valid_from", ["day", "file"])
+def test_a_row_that_new_options_have_let_in_never_goes_back_to_its_own_time(project, valid_from):
+    options = {"history": True, "extracted_at": "file", "valid_from": valid_from}
+    orders = project.model(f"{FEED}, file timestamp(6)", ignore_changes_in=["s", "day"], **options)
+    orders.load(sent((1, 1, "a", day(2))))
+    orders.load(sent((1, 3, "b", day(4))))
+    orders.configure(ignore_changes_in=None)
+    orders.run()
+    orders.load(sent((1, 3, "b", day(8))))
+    assert as_of(orders, 5, 8) == [["a"], ["b"]]
+
+
+@transactional
 def test_the_soundness_test_asks_as_of_now(project):
     orders = feed(project)
     orders.describe(data_tests=SOUND)

@@ -25,6 +25,7 @@ class Event:
     is_written: bool = False
     is_supplied: bool | None = None  # Until it is settled.
     is_late: bool = False
+    is_as_seen: bool = False
     first_miss: int | None = None
 
     @property
@@ -119,7 +120,7 @@ class TableWithHistory(Table):
         news = [event for index, event in enumerate(events) if event.is_stored or self.is_news(events, index)]
         for index, event in enumerate(news):
             if not event.is_stored:
-                event.is_supplied = not self.own_time_counts(event, news[:index])
+                event.is_supplied = event.is_as_seen or not self.own_time_counts(event, news[:index])
                 known_since = [max(later.seen, later.own or 0) for later in news[index + 1 :] if later.is_stored]
                 known_since += [later.time for later in news[index + 1 :] if self.lies_ahead(later.row)]
                 if event.is_late and event.row[self.options.recency[0]] is None:
@@ -205,7 +206,7 @@ class TableWithHistory(Table):
         action = super().apply_winner(key, ranked, run)
         after, following = self.rows.get(key), None
         is_dated_anew = self.has_new_columns and self.options.extracts and self.time_column == "file"
-        own = None if is_dated_anew else winner.get(self.time_column)
+        own = winner.get(self.time_column)
         is_expired = not was_stale and not self.is_marker(winner) and self.is_expired(winner)
         if not was_stale and (self.is_marker(winner) or is_expired):
             if self.options.recency or action == "deleted":
@@ -216,6 +217,8 @@ class TableWithHistory(Table):
             level = [row for row in ranked if self.version(row) == self.version(after)]
             unsent = set.intersection(*(row["unsent"] for row in level)) if level else set()
             following = self.draft("version", after, self.seen_in_change(winner), own, unsent=unsent, is_written=True)
+        if following:
+            following.is_as_seen = bool(is_dated_anew)
         newest = self.version(following.row if following else winner)
         versions = [next(rows) for _, rows in groupby(ranked, self.version)] if self.options.recency else []
         late = [row for row in versions if action == "stale" or is_expired or self.version(row) < newest]

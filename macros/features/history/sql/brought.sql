@@ -17,18 +17,17 @@
         {% do values.pop(position + 1) %}
     {% endfor %}
     {% set dated = dedup_merge._extract_time(layout) %}
-    {% set time = none if layout.has_new_options and layout.valid_from == dated else layout.valid_from %}
     {#- Without versions, an update may be of a row that the former comparison has passed over. -#}
-    {% set is_news = "action <> 'updated'" if layout.compares_anew and not layout.recency %}
-    {% set has_time = dedup_merge._all(["cause in ('', 'marker')", is_news]) %}
-    {% set own = time and 'case when ' ~ has_time ~ ' then sent_' ~ time.slot ~ ' end' %}
+    {% set is_as_seen = 'true' if layout.has_new_options and layout.valid_from == dated
+        else layout.compares_anew and not layout.recency and "action = 'updated'" %}
+    {% set own = layout.valid_from and "case when cause in ('', 'marker') then sent_%s end" % layout.valid_from.slot %}
     {% set missed_at = changes.absences and "case when cause = 'absence' then absences.missed_at end" %}
     {% set own = dedup_merge._first_time_sql(history, [missed_at, own], 'null') if missed_at else own %}
     {% set date = dated and not layout.has_new_options and 'sent_' ~ dated.slot %}
     {% set seen = dedup_merge._first_time_sql(history, [date], 'changes.seen_at') %}
     {% set kind, unsent = "case when cause = '' then 'version' else cause end", layout.filled and 'sent.unsent' %}
         select
-            {{ dedup_merge._draft_items(run, history, values, kind, own, seen, unsent, "cause = ''") }}
+            {{ dedup_merge._draft_items(run, history, values, kind, own, seen, unsent, "cause = ''", is_as_seen) }}
         from {{ dedup_merge._with_seen_at(run, layout, history.time_type, wanted, extracts) }} as changes
         {% if changes.absences %}
         {{ dedup_merge._lookup_join(dedup_merge._new_match(layout.key), changes.absences, 'absences', 'changes') }}

@@ -29,15 +29,17 @@
 {% endmacro %}
 
 
-{#- The same for a draft. `own` is SQL for its own time, if it has one. A time in the future is as good as none. -#}
-{% macro _draft_items(run, history, values, kind, own, seen, unsent=none, is_written='false') %}
+{#- The same for a draft. `own` is SQL for its own time, if it has one. A time in the future is as good as none.
+    One that `is_as_seen` keeps its own time only so that no later draft with the same one goes back to it. -#}
+{% macro _draft_items(run, history, values, kind, own, seen, unsent=none, is_written='false', is_as_seen=none) %}
     {% set now = dedup_merge._now_sql(run, history.time_type) %}
     {% set seen = seen if seen == now else 'least(' ~ seen ~ ', ' ~ now ~ ')' %}
     {% set own = own and dedup_merge._cast(own, history.time_type) %}
     {% set items = dedup_merge._event_items(run, history, values, {
         'kind': kind,
         'happened_at': 'case when {0} <= {1} then {0} else {2} end'.format(own, now, seen) if own else seen,
-        'is_supplied': 'coalesce(' ~ own ~ ' > ' ~ now ~ ', true)' if own else 'true',
+        'is_supplied': 'coalesce(%s > %s%s, true)' % (own, now, ' or ' ~ is_as_seen if is_as_seen else '') if own
+            else 'true',
         'seen_at': seen,
         'unsent': unsent
     }) %}

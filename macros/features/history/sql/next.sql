@@ -42,7 +42,7 @@
 
 {#- The rows to add for those. -#}
 {% macro _next_events_sql(history, brought) %}
-    {% set replaced = {'ordinal': 'next_ordinal', 'is_supplied': dedup_merge._own_time_sql() ~ ' is null'} %}
+    {% set replaced = {'ordinal': 'next_ordinal', 'is_supplied': "is_supplied or kind = 'absence'"} %}
         select
             {{ dedup_merge._event_slots(history, ['is_written'], replaced=replaced) }}
         from {{ brought }} as events

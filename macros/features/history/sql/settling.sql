@@ -20,6 +20,7 @@
         select
             events.*,
             case
+                when events.ordinal is null and events.is_supplied then true
                 {% if is_reordered and layout.recency %}
                 when {{ dedup_merge._gives_way_sql(run, layout) }} then true
                 {% endif %}
