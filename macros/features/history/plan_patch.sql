@@ -55,9 +55,10 @@
     {% if not plan.layout.recency %}
         {{ return(none) }}
     {% endif %}
+    {% set stale = dedup_merge._subset('stale', chain, "is_stale and kind <> 'expiry'") %}
     {% set drafts = dedup_merge._all_events(history, (sighted.late or []) + [
         dedup_merge._late_drafts(run, plan, history),
-        sighted and dedup_merge._subset('stale', chain, "is_stale and kind <> 'expiry'"),
+        sighted and dedup_merge._finds_rows(run, 'look for a stale row', stale) and stale,
         released and dedup_merge._uncorrected(run, plan.layout, history, released, chain)
     ]) %}
     {{ return(drafts and dedup_merge._first_comings(plan.layout, drafts)) }}

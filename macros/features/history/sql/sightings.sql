@@ -101,7 +101,8 @@
         from {{ dedup_merge._cte('ordered', ordering) }} as events
     {% endset %}
     {% set chain = dedup_merge._cte('with_losses', losing) %}
-    {{ return('select * from ' ~ dedup_merge._with_stale_sightings(run, layout, chain) if layout.recency
+    {% set may_be_stale = layout.recency and sources | selectattr('is_outdated', 'defined') | list %}
+    {{ return('select * from ' ~ dedup_merge._with_stale_sightings(run, layout, chain) if may_be_stale
         else 'select *, false as spares_key, false as is_stale from ' ~ chain) }}
 {% endmacro %}
 
