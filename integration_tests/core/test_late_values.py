@@ -6,6 +6,7 @@ from datetime import date
 
 import pytest
 
+import lapses
 import plans
 from harness import PATHS, Sql, assert_says, at, is_lasting, only, thorough
 
@@ -212,6 +213,41 @@ def test_extracts_that_a_run_skips_give_the_values_that_one_run_each_would(proje
             model.load(extracts(numbers))
     newest = ["".join(story).split("!")[-1].strip("-")[-1:] or None for story in stories]
     assert [model.rows("id, s") for model in models] == [list(enumerate(newest))] * 3
+
+
+LAPSING = {
+    "deleted": {"on_absence": "delete"},
+    "tombstoned": {"on_absence": "tombstone", "recency": "v", "path": "sifted"},
+    "in scope": {"on_absence": "delete", "absence_scope": "shop", "recency": "v"},
+    "where": {"on_absence": "delete", "absence_where": "kind <> 'kept'"},
+    "expired": {"expire_when": "kind = 'kept'", "recency": "v"},
+    "absent or expired": {"on_absence": "delete", "expire_when": "kind = 'kept'", "remove_as": "tombstone"},
+}
+
+
+@thorough
+@pytest.mark.parametrize("options", LAPSING.values(), ids=LAPSING)
+def test_a_key_that_a_skipped_extract_would_have_removed_has_lost_its_values(project, options):
+    in_turn, *stacked = lapses.play(project, options, "abK- !")
+    assert stacked == [in_turn] * 3
+    assert (in_turn["ab---"], in_turn["a- --" if "on_absence" in options else "a-K--"]) == ("b", None)
+
+
+@thorough
+@pytest.mark.parametrize(
+    ("where", "second"), [("s = 'a'", (2, None)), ("id = 1", (0, "b"))], ids=["on a filled column", "after a stale row"]
+)
+def test_a_lapse_that_depends_on_a_row_which_was_never_stored_is_refused(project, where, second):
+    options = {"on_absence": "delete", "absence_where": where, "extracted_at": "file", "batch_only_columns": "file"}
+    orders = project.model("id, v, s varchar, file", **FILLED, **options)
+    own = {1: [(1, 1, "a", 1)], 2: [(1, *second, 2)], 4: [(1, 4, None, 4)]}
+    files = [[(9, file, "other", file), *own.get(file, [])] for file in (1, 2, 3, 4)]
+    orders.load(files[0])
+    said = ["may have lost a filled value", "For example: (id=1)", "one run at a time"]
+    orders.refuses([row for rows in files for row in rows], saying=said)
+    for rows in files[1:]:
+        orders.load(rows)
+    assert orders.rows("id, s") == [(1, None), (9, "other")]
 
 
 @thorough

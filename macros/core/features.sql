@@ -14,6 +14,7 @@
     layout(run, layout) -> layout                    sees the final types, and which state is outdated
     batch(run, batch, layout) -> batch               may add rows, and the layout's flag
     filter_batch(run, plan) -> plan                  may keep rows from competing
+    filter_misses(run, spans, plan) -> spans         may spare keys that are absent from skipped extracts
     filter_removals(run, changes, plan) -> changes   may delay the removal of absent rows
     plan(run, plan) -> plan                          sees the change set, and plans its own state
     check(run, plan) -> plan                         sees the findings of all others, and adds its own
@@ -30,8 +31,8 @@
         'options': {}, 'sql_options': {}, 'needs': {}, 'guards': [], 'counts': [], 'state_tables': {},
         'marks': [], 'log_column': none, 'needs_old_values': false,
         'check_options': none, 'stage': none, 'columns': none, 'layout': none, 'batch': none, 'filter_batch': none,
-        'filter_removals': none, 'plan': none, 'check': none, 'describe': none, 'log_entry': none,
-        'before_write': none, 'with_write': none, 'after_write': none, 'tidy': none, 'rename': none
+        'filter_misses': none, 'filter_removals': none, 'plan': none, 'check': none, 'describe': none,
+        'log_entry': none, 'before_write': none, 'with_write': none, 'after_write': none, 'tidy': none, 'rename': none
     }, **kwargs)) }}
 {% endmacro %}
 

@@ -208,13 +208,14 @@
     remembered    the newest remembered delete of each of their keys, or none
     senders       all that is remembered of the senders of their keys, or none
     skipped       the rows of the batch's skipped extracts, if they may fill a value, or none
+    lapses        the keys that such an extract would have removed, as rules/lapses.sql has them, or none
     resent        the keys that a sift must keep although they look unchanged, or none
     withheld      how many rows a feature keeps from competing; `with_withheld` has those too, or is none -#}
 {% macro _new_candidates() %}
     {{ return(dict({
         'route': none, 'rows': none, 'size': none, 'batch_size': none, 'unchanged': 0, 'match': none,
         'stored_rows': none, 'copied': none, 'met_repeats': false, 'bounds': [], 'remembered': none,
-        'senders': none, 'skipped': none, 'resent': none, 'withheld': 0, 'with_withheld': none
+        'senders': none, 'skipped': none, 'lapses': none, 'resent': none, 'withheld': 0, 'with_withheld': none
     }, **kwargs)) }}
 {% endmacro %}
 

@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+import lapses
 from harness import assert_says, smoke, thorough, transactional
 
 START = datetime(2026, 3, 1)
@@ -113,3 +114,11 @@ def test_absent_and_expired_keys_count_together(project):
         saying = "12 of 50 live keys (24%) are missing from the batch or have expired"
         model.refuses(rows(range(6), s="closed") + rows(range(6, 44)), saying=saying)
         assert model.load(rows(range(4), s="closed") + rows(range(4, 44)))["deleted"] == (4 if grace else 10)
+
+
+@thorough
+@pytest.mark.parametrize("hours", [20, 40])
+def test_a_filled_value_goes_in_a_stack_only_if_its_key_is_missing_beyond_the_grace(project, hours):
+    in_turn, *stacked = lapses.play(project, {"on_absence": "delete", "absence_grace_hours": hours}, "a- ")
+    assert stacked == [in_turn] * 3
+    assert [in_turn[story] for story in ("a- --", "a-  -", "a   -")] == ["a", None if hours == 20 else "a", None]

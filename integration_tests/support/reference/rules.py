@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import dropwhile
 from math import inf
 
+from reference.lapses import find_lapses
 from reference.withheld import RUN_TIME, Grace, Quarantine
 
 KEY = ("shop", "id")
@@ -74,6 +75,7 @@ class Table:
     # By key: a stored version, and for each value that it did not send the rank of the row or marker that did.
     senders: dict = field(default_factory=dict)
     skipped: list = field(default_factory=list)  # The rows of the last batch's older extracts that were never applied.
+    lapses: dict = field(default_factory=dict)  # By key: the extract in which it came back, after one of those lost it.
     extracts: dict = field(default_factory=dict)
     strays: list = field(default_factory=list)
     sent: tuple = STORED
@@ -257,6 +259,7 @@ class Table:
     def skipped_senders(self, key, winner):
         recency, newest = self.options.recency, self.version(winner)
         rows = self.ranked([row for row in self.skipped if self.key(row) == key])
+        rows = [row for row in rows if self.is_marker(row) or row["file"] >= self.lapses.get(key, -inf)]
         rows = [row for row in rows if not (recency and self.is_marker(row) and self.version(row) >= newest)]
         rows.sort(key=lambda row: (self.version(row), row["file"]), reverse=True)
         return [row | {name: winner[name] for name in recency if self.version(row) > newest} for row in rows]
@@ -269,7 +272,7 @@ class Table:
             if self.is_marker(row) or name not in row["unsent"]
             if key not in self.deletes or self.version(row) > self.deletes[key]
         ]
-        if key in self.rows:
+        if key in self.rows and key not in self.lapses:
             own = self.version(self.rows[key])
             version, ranks = self.senders.get(key, (None, {}))
             rank = ranks.get(name, (own, False)) if version == own else (own, False)
@@ -440,6 +443,9 @@ class Table:
         for row in self.let_through(read, run, counts):
             by_key[self.key(row)].append(row)
         ranked = {key: self.ranked(rows) for key, rows in by_key.items()}
+        self.lapses, doubts = find_lapses(self, ranked, [row for row in batch if row not in newest + self.skipped])
+        if doubts:
+            raise RefusedError("may have lost a filled value")
         if options.on_tie == "error" and any(map(self.is_tied, ranked.values())):
             raise RefusedError("no single winner")
         judges_absence = options.on_absence != "ignore" and (newest or not batch)

@@ -2,7 +2,7 @@
 {% macro _classify(run, plan, winners) %}
     {% do dedup_merge._enter(run, 'classify', 'classifying') %}
     {% set layout, batch, candidates = plan.layout, plan.batch, plan.candidates %}
-    {% set fills = layout.filled and dedup_merge._fills(run, layout, candidates, candidates.rows, winners.rows) %}
+    {% set fills = layout.filled and dedup_merge._fills(run, plan, candidates.rows, winners.rows) %}
     {% set decisions = dedup_merge._decisions_sql(run, layout, candidates, winners.rows, fills, run.expire_when) %}
     {% set changes = dedup_merge._new_changes(match=candidates.match) %}
     {% if dedup_merge._stores_changes(run, candidates.route) %}
@@ -23,7 +23,7 @@
     {% endif %}
     {% set changes = dedup_merge._with_counts(run, plan, winners, changes) %}
     {% if run.settings.remove_as == 'tombstone' and changes.causes.marker and changes.counts.duplicates %}
-        {% set changes = dedup_merge._with_last_values(run, layout, candidates, changes) %}
+        {% set changes = dedup_merge._with_last_values(run, plan, changes) %}
     {% endif %}
     {% set findings = layout.findings + batch.findings + plan.stored.findings + winners.findings %}
     {{ return(dedup_merge._through_features(run, 'plan', dict(plan, changes=changes, findings=findings))) }}
@@ -31,10 +31,11 @@
 
 
 {#- The change set again, where each row that a marker tombstones has first taken the update that its batch brought. -#}
-{% macro _with_last_values(run, layout, candidates, changes) %}
+{% macro _with_last_values(run, plan, changes) %}
+    {% set layout, candidates = plan.layout, plan.candidates %}
     {% set earlier = dedup_merge._rows_before_markers(run, layout, candidates, changes) %}
     {% set winning = dedup_merge._cte('winners', dedup_merge._winners_sql(run, layout, earlier)) %}
-    {% set fills = layout.filled and dedup_merge._fills(run, layout, candidates, earlier, winning) %}
+    {% set fills = layout.filled and dedup_merge._fills(run, plan, earlier, winning) %}
     {% set updating = dedup_merge._last_values_sql(run, layout, candidates, winning, fills) %}
     {% set select = dedup_merge._with_updates_sql(run, layout, changes, dedup_merge._cte('updates', updating)) %}
     {{ return(dict(changes, rows=dedup_merge._scratch(run, 'last_values', select))) }}

@@ -3,11 +3,7 @@
 
 {#- The rows of the extracts that the run skips. They give a value that the newest extract does not send. -#}
 {% macro _skipped_rows(run, layout, batch) %}
-    {% set aged = dedup_merge._aged_extracts(run, layout, batch.all_extracts) %}
-    {% set extracts = dedup_merge._subset('skipped_extracts', aged, 'age > 1 and not is_behind') %}
-    {% set rows = dedup_merge._rows_with_keys(
-        'skipped', dedup_merge._same_extract(layout), batch.all_extracts, extracts
-    ) %}
+    {% set rows = dedup_merge._rows_of_extracts(run, layout, batch, 'age > 1 and not is_behind') %}
     {% set dated = dict(layout, carried=layout.carried + [layout.extracted_at]) %}
     {{ return(dedup_merge._cte('marked', dedup_merge._marked_sql(run, dated, rows)) if run.settings.delete_when
         else rows) }}
@@ -26,9 +22,41 @@
 
 
 {#- A table of the senders and the filled values, for those `winning` keys among `rows` that have anything to fill. -#}
-{% macro _fills(run, layout, candidates, rows, winning) %}
+{% macro _fills(run, plan, rows, winning) %}
+    {% set layout, candidates = plan.layout, plan.candidates %}
     {% set gaps = dedup_merge._scratch(run, 'gaps', dedup_merge._gaps_sql(run, layout, candidates, winning)) %}
-    {{ return(dedup_merge._scratch(run, 'fills', dedup_merge._fills_sql(run, layout, candidates, rows, gaps))) }}
+    {% set lapses = candidates.skipped and dedup_merge._lapses(run, plan, gaps) %}
+    {% set select = dedup_merge._fills_sql(run, layout, dict(candidates, lapses=lapses), rows, gaps) %}
+    {{ return(dedup_merge._scratch(run, 'fills', select)) }}
+{% endmacro %}
+
+
+{#- A table of the keys in `gaps` that have lapsed, or none if none can. A stale winner leaves its stored row live. -#}
+{% macro _lapses(run, plan, gaps) %}
+    {% set layout, removes_absent = plan.layout, run.settings.removes_absent and not run.settings.is_partial %}
+    {% if not removes_absent and not run.expire_when %}
+        {{ return(none) }}
+    {% endif %}
+    {% set keys = dedup_merge._keys_of('open_keys', layout.key, gaps, 'not is_stale', distinct=false) %}
+    {% set options = dedup_merge._scope_options(run) + (['dedup_expire_when'] if run.expire_when else []) %}
+    {% set spans = dedup_merge._scratch(run, 'spans', dedup_merge._spans_sql(run, plan, keys), options) %}
+    {% set missed = removes_absent and dedup_merge._through_features(
+        run, 'filter_misses', dedup_merge._missed_spans(run, layout, spans, plan.candidates.skipped), plan
+    ) %}
+    {% do dedup_merge._assert_misses_are_judged(run, layout, missed) if missed and run.settings.absence_where %}
+    {{ return(dedup_merge._scratch(run, 'lapses', dedup_merge._lapses_sql(layout, spans, missed))) }}
+{% endmacro %}
+
+
+{% macro _assert_misses_are_judged(run, layout, missed) %}
+    {% set doubts = dedup_merge._keys_of('doubtful_keys', layout.key, missed, 'is_judged is null') %}
+    {% if dedup_merge._finds_rows(run, 'look for a doubt', doubts) %}
+        {% do dedup_merge._refuse(run, 'a key that a skipped extract lacks may have lost a filled value there.', [
+            dedup_merge._example_keys(run, layout.key, doubts),
+            'That depends on what dedup_absence_where says of a row which the table has never held.',
+            'Load these extracts one run at a time, in their order.'
+        ]) %}
+    {% endif %}
 {% endmacro %}
 
 

@@ -5,9 +5,11 @@
 {#- The senders of each key in `gaps`, from its batch `rows`, as state/senders.sql describes them. The one at `place` 1
     has the filled values, and says whether the stored row `gains` one although the winner is stale. -#}
 {% macro _fills_sql(run, layout, candidates, rows, gaps) %}
+    {% set kept = dedup_merge._rows_without_keys('unlapsed', candidates.match, gaps, candidates.lapses)
+        if candidates.lapses else gaps %}
     {% set pooled = [
         dedup_merge._batch_senders_sql(run, layout, candidates, rows, gaps),
-        candidates.stored_rows and dedup_merge._stored_senders_sql(run, layout, candidates, gaps)
+        candidates.stored_rows and dedup_merge._stored_senders_sql(run, layout, candidates, kept)
     ] | select | join('\n        union all\n') %}
     {% set filled = dedup_merge._filled_senders(run, layout, dedup_merge._cte('pooled', pooled)) %}
     {% set by_place = dedup_merge._partition_by(layout.key) ~ ' order by place' %}
@@ -108,6 +110,7 @@
     {% set is_newer = layout.recency and dedup_merge._is_newer_sql(run, layout, 'candidate', 'gaps') %}
     {% set order = dedup_merge._version_order(layout.recency, run.settings.winner)
         + ['candidate.' ~ layout.extracted_at.slot ~ ' desc'] %}
+    {% set skipped = dedup_merge._rows_since_lapses(layout, candidates) if candidates.lapses else candidates.skipped %}
     {% set select %}
         select {{ dedup_merge._list(columns) }}, is_marker, 0 as skipped_place
         from {{ rows }}
@@ -122,7 +125,7 @@
             rank() over (
                 {{ dedup_merge._partition_by(layout.key, 'candidate.{slot}') }} {{ dedup_merge._order_by(order) }}
             )
-        from {{ candidates.skipped }} as candidate
+        from {{ skipped }} as candidate
         inner join {{ gaps }} as gaps
             on {{ dedup_merge._same_key_sql(candidates.match, 'candidate', 'gaps') }}
         {% if layout.recency %}

@@ -38,10 +38,8 @@
 {#- The expired live rows that the change set so far leaves alone. -#}
 {% macro _expiries_sql(run, layout, candidates, decided) %}
     {#- A name in a subquery must mean what it meant for the winners, so the other columns are hidden. -#}
-    {% set columns = dedup_merge._expiry_columns(layout) %}
-    {% for column in dedup_merge._without(layout.located, columns) %}
-        {% do columns.append(dict(column, quoted='dedup_hidden_' ~ column.slot)) %}
-    {% endfor %}
+    {% set slots = dedup_merge._each(layout.located, '{slot}') %}
+    {% set columns = dedup_merge._with_hidden(dedup_merge._expiry_columns(layout), slots) %}
     {% set named = dedup_merge._as_dedup_row(columns, candidates.stored_rows, dedup_merge._is_live_sql(layout)) %}
     {% set predicate = dedup_merge._user_sql('dedup_expire_when', run.expire_when) %}
     {% set rows = dedup_merge._rows_where('expired', columns, named, predicate) %}

@@ -62,6 +62,14 @@
 {% endmacro %}
 
 
+{#- The rows of those of the batch's extracts for which a `condition` on `age` and `is_behind` holds. -#}
+{% macro _rows_of_extracts(run, layout, batch, condition) %}
+    {% set rows, match = batch.all_extracts, dedup_merge._same_extract(layout) %}
+    {% set extracts = dedup_merge._subset('chosen', dedup_merge._aged_extracts(run, layout, rows), condition) %}
+    {{ return(dedup_merge._rows_with_keys('of_extracts', match, rows, extracts)) }}
+{% endmacro %}
+
+
 {#- The last applied extract of each scope, or none if none is remembered. -#}
 {% macro _last_applied_extracts(run, layout) %}
     {% if not layout.extracted_at or not dedup_merge._has_state(run, layout, 'extracts') %}

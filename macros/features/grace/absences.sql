@@ -9,6 +9,11 @@
 {% endmacro %}
 
 
+{% macro _grace_sql(run) %}
+    {{ return("interval '%.3f' second" % (run.settings.absence_grace_hours * 3600)) }}
+{% endmacro %}
+
+
 {#- The `waiting` keys, less those that these `rows` of extracts show. If those are dated, after the first miss. -#}
 {% macro _unsighted(run, layout, batch, waiting, rows) %}
     {% set dated, match = dedup_merge._extract_time(layout), dedup_merge._new_match(layout.key, batch.nullable) %}
@@ -28,7 +33,7 @@
 {#- The `absent` rows, each with the time at which it was first `missed_at`. One `is_new` if that is now. -#}
 {% macro _timed_absences_sql(run, layout, batch, absent, waiting) %}
     {% set type = dedup_merge._grace_time_type(run, layout) %}
-    {% set grace = "interval '%.3f' second" % (run.settings.absence_grace_hours * 3600) %}
+    {% set grace = dedup_merge._grace_sql(run) %}
         select
             {{ dedup_merge._list(layout.located, 'absent.{slot}') }},
             {% if waiting %}

@@ -10,6 +10,7 @@
             without_keys=dedup_merge._without_waiting_keys,
             purge=dedup_merge._prune_roster, purged_as='earlier missing keys', explain=dedup_merge._explain_wait
         )},
+        filter_misses=dedup_merge._overdue_spans,
         filter_removals=dedup_merge._with_due_removals,
         plan=dedup_merge._plan_waiting_keys,
         describe=dedup_merge._describe_waiting_keys

@@ -13,6 +13,32 @@
 {% endmacro %}
 
 
+{#- Of the `spans` in which skipped extracts lack a key, those that outlast its grace. A stored row may be waiting. -#}
+{% macro _overdue_spans(run, spans, plan) %}
+    {% if not run.settings.absence_grace_hours %}
+        {{ return(spans) }}
+    {% endif %}
+    {% set layout, batch = plan.layout, plan.batch %}
+    {% set type, is_dated = dedup_merge._grace_time_type(run, layout), dedup_merge._extract_time(layout) %}
+    {% set time = dedup_merge._cast('spans.{}', type) if is_dated else dedup_merge._now_sql(run, type) %}
+    {% set first, last = time.format('first_miss'), time.format('last_miss') %}
+    {% set before = dedup_merge._has_state(run, layout, 'missing') and dedup_merge._waiting_keys(run, layout) %}
+    {% set old_rows = before and is_dated and dedup_merge._rows_of_extracts(run, layout, batch, 'is_behind') %}
+    {% set waiting = dedup_merge._unsighted(run, layout, batch, before, old_rows) if old_rows else before %}
+    {% set select %}
+        select spans.*
+        from {{ spans }} as spans
+        {% if waiting %}
+        {{ dedup_merge._lookup_join(dedup_merge._new_match(layout.key), waiting, 'waiting', 'spans') }}
+            and spans.seen_in is null
+        {% endif %}
+        where {{ last }} >= {{ 'coalesce(waiting.missed_at, %s)' % first if waiting else first }}
+            + {{ dedup_merge._grace_sql(run) }}
+    {% endset %}
+    {{ return(dedup_merge._cte('overdue', select)) }}
+{% endmacro %}
+
+
 {#- The keys that wait out their grace after this run, with their count.
     A partial batch neither misses a key nor sights it. -#}
 {% macro _plan_waiting_keys(run, plan) %}

@@ -27,12 +27,9 @@
 {% macro _unsighted_keys(run, layout, batch, waiting) %}
     {% if not batch.all_extracts %}
         {{ return(waiting) }}
-    {% elif dedup_merge._extract_time(layout) %}
-        {{ return(dedup_merge._unsighted(run, layout, batch, waiting, batch.all_extracts)) }}
     {% endif %}
-    {% set extracts = dedup_merge._aged_extracts(run, layout, batch.all_extracts) %}
-    {% set later, match = dedup_merge._subset('later', extracts, 'not is_behind'), dedup_merge._same_extract(layout) %}
-    {% set rows = dedup_merge._rows_with_keys('sightings', match, batch.all_extracts, later) %}
+    {% set rows = batch.all_extracts if dedup_merge._extract_time(layout)
+        else dedup_merge._rows_of_extracts(run, layout, batch, 'not is_behind') %}
     {{ return(dedup_merge._unsighted(run, layout, batch, waiting, rows)) }}
 {% endmacro %}
 

@@ -35,7 +35,7 @@
     {% set drafts = dedup_merge._sighting_drafts(
         run, layout, history, dedup_merge._cte('winning', winning) if has_copies else rows
     ) %}
-    {% set judged = dedup_merge._with_verdict(run, layout, history, drafts, ['arrival'],
+    {% set judged = dedup_merge._judged_events(history, drafts, ['arrival'],
         'dedup_expire_when', run.expire_when, dedup_merge._expiry_columns(layout)) %}
     {% set is_read_again = plan.batch.calendar.in_the_past or layout.scope or run.expire_when %}
     {% set options = ['dedup_expire_when'] if run.expire_when else [] %}

@@ -14,10 +14,7 @@
 
 {#- The `rows` with `broken_rules`. The predicates see these `columns`, and not the `hidden` slots. -#}
 {% macro _broken_rules_sql(run, columns, hidden, rows) %}
-    {% set carried, names = columns | list, [] %}
-    {% for slot in hidden %}
-        {% do carried.append(dedup_merge._new_column(slot=slot, quoted='dedup_hidden_' ~ slot)) %}
-    {% endfor %}
+    {% set carried, names = dedup_merge._with_hidden(columns, hidden), [] %}
     {% for name, text in run.settings.quarantine_when | dictsort %}
         {% set predicate = dedup_merge._user_sql('dedup_quarantine_when.' ~ name, text) %}
         {% do names.append('case when ' ~ predicate ~ ' then ' ~ dedup_merge._literal(name) ~ ' end') %}

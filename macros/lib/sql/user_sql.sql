@@ -35,6 +35,33 @@
 {% endmacro %}
 
 
+{#- The `rows` with whether an option's predicate is true, as it is if there is none. It sees only the `seen` columns.
+    These and the `carried` slots are kept. -#}
+{% macro _with_verdict(rows, seen, carried, option, predicate, name='verdict') %}
+    {% if not predicate %}
+        {{ return(dedup_merge._cte('judged', 'select *, true as ' ~ name ~ ' from ' ~ rows)) }}
+    {% endif %}
+    {% set columns = dedup_merge._with_hidden(seen, carried) %}
+    {% set select %}
+        select
+            {{ dedup_merge._list(columns, 'dedup_row.{quoted} as {slot}') }},
+            case when {{ dedup_merge._user_sql(option, predicate) }} then true else false end as {{ name }}
+        from {{ dedup_merge._as_dedup_row(columns, rows) }}
+    {% endset %}
+    {{ return(dedup_merge._cte('judged', select)) }}
+{% endmacro %}
+
+
+{#- The `seen` columns, and one for each other of the `slots` under a name that no predicate has. -#}
+{% macro _with_hidden(seen, slots) %}
+    {% set columns = seen | list %}
+    {% for slot in slots | unique | reject('in', dedup_merge._each(seen, '{slot}')) %}
+        {% do columns.append(dedup_merge._new_column(slot=slot, quoted='dedup_hidden_' ~ slot)) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
 {#- Takes a query, and returns the database's objection to it or none. It may raise the message `failure` instead. -#}
 {% macro default___rejection(run, query, failure) %}
     {% set message = failure ~ "\n  The database's own message is in dbt.log." %}

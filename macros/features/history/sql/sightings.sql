@@ -60,7 +60,7 @@
         {% endfor %}
     {% endset %}
     {% set fields = ['arrival', 'source'] + defaults | list %}
-    {% set rows = dedup_merge._with_verdict(run, layout, history, dedup_merge._cte('known', joining), fields,
+    {% set rows = dedup_merge._judged_events(history, dedup_merge._cte('known', joining), fields,
         'dedup_absence_where', run.settings.absence_where, layout.columns) %}
     {% set judged_at = 'coalesce(events.held_until, judges.judged_at)' if judges else 'events.held_until' %}
     {% set window = dedup_merge._by_key(layout, dedup_merge._chain_order()) %}
@@ -107,26 +107,13 @@
 {% endmacro %}
 
 
-{#- The `rows` with the `verdict` of an option's predicate, which sees these columns. It is true if there is none. -#}
-{% macro _with_verdict(run, layout, history, rows, fields, option, predicate, columns) %}
-    {% if not predicate %}
-        {{ return(dedup_merge._cte('judged', 'select *, true as verdict from ' ~ rows)) }}
-    {% endif %}
-    {% set seen = dedup_merge._values_or_nulls(columns, 'events', history.columns) %}
-    {% set shown, carried = dedup_merge._each(columns, '{slot}'), columns | list %}
-    {% for slot in dedup_merge._each(history.columns, '{slot}') + dedup_merge._event_fields() + fields
-        if slot not in shown %}
-        {% do carried.append(dedup_merge._new_column(slot=slot, quoted='dedup_hidden_' ~ slot)) %}
-        {% do seen.append(slot) %}
-    {% endfor %}
-    {% set whole = dedup_merge._cte('whole', 'select ' ~ seen | join(', ') ~ ' from ' ~ rows ~ ' as events') %}
-    {% set select %}
-        select
-            {{ dedup_merge._list(carried, 'dedup_row.{quoted} as {slot}') }},
-            case when {{ dedup_merge._user_sql(option, predicate) }} then true else false end as verdict
-        from {{ dedup_merge._as_dedup_row(carried, whole) }}
-    {% endset %}
-    {{ return(dedup_merge._cte('judged', select)) }}
+{#- Events and their further `fields`, with the `verdict` of an option's predicate, which sees these columns. -#}
+{% macro _judged_events(history, events, fields, option, predicate, columns) %}
+    {% set slots = dedup_merge._each(history.columns, '{slot}') + dedup_merge._event_fields() + fields %}
+    {% set unkept = dedup_merge._values_or_nulls(dedup_merge._without(columns, history.columns), none, []) %}
+    {% set whole = dedup_merge._cte('whole', 'select *, ' ~ unkept | join(', ') ~ ' from ' ~ events)
+        if predicate and unkept else events %}
+    {{ return(dedup_merge._with_verdict(whole, columns, slots, option, predicate)) }}
 {% endmacro %}
 
 
