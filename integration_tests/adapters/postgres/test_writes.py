@@ -1,5 +1,7 @@
 """Triggers, settings and profiles around a write."""
 
+import pytest
+
 from harness import assert_says, only
 
 SALES = "id, class varchar, amount"
@@ -29,6 +31,23 @@ def test_the_planner_settings_hold_for_our_statements_and_not_for_hooks(project)
     orders.load([(1, 1, "a")])
     assert orders.load([(1, 2, "b")]) == {"updated": 1}
     assert project.sql("select setting from $schema.trail") == [("on",), ("on",)]
+
+
+@only("postgres")
+@pytest.mark.parametrize("limit", [-1, 0])
+def test_a_sift_gives_back_the_memory_and_needs_no_temporary_file_that_is_not_allowed(project, limit):
+    setting = "current_setting('work_mem')"
+    project.sql("create table $schema.trail (setting text)")
+    hooks = {
+        "pre_hook": ["set local work_mem = '64MB'", f"set local temp_file_limit = {limit}"],
+        "post_hook": f"insert into $schema.trail select {setting}",
+    }
+    orders = project.model(on_absence="delete", path="sifted")
+    numbered = "select n as id, 1 as v, md5(n::text) as s from generate_series(1, {}) as n"
+    orders.load(numbered.format(200000))
+    orders.configure(config=hooks)
+    assert orders.load(numbered.format(200001)) == {"inserted": 1, "unchanged": 200000}
+    assert project.sql("select setting from $schema.trail") == [("64MB",)]
 
 
 @only("postgres")

@@ -2,6 +2,12 @@
     less each key whose every row equals its live stored row: one such row is unchanged and the rest are duplicates.
     The same pass keeps the stored rows of the other keys, the absent ones included. -#}
 {% macro default___drop_unchanged(run, layout, stored, candidates) %}
+    {% set sifted = dedup_merge._scratch(run, 'sifted', dedup_merge._sift_sql(layout, stored, candidates)) %}
+    {{ return(dedup_merge._sifted_candidates(run, layout, stored, candidates, sifted)) }}
+{% endmacro %}
+
+
+{% macro _sift_sql(layout, stored, candidates) %}
     {% set comparing %}
         select
             {{ dedup_merge._lines(dedup_merge._paired_values(layout)) }}
@@ -16,9 +22,7 @@
         select changed.*, row_number() over ({{ dedup_merge._partition_by(layout.key) }}) as copy_number
         from {{ dedup_merge._cte('changed', comparing) }} as changed
     {% endset %}
-    {% set numbered = dedup_merge._cte('numbered', numbering) %}
-    {% set sifted = dedup_merge._scratch(run, 'sifted', 'select * from ' ~ numbered ~ ' where copy_number = 1') %}
-    {{ return(dedup_merge._sifted_candidates(run, layout, stored, candidates, sifted)) }}
+    {{ return('select * from ' ~ dedup_merge._cte('numbered', numbering) ~ ' where copy_number = 1') }}
 {% endmacro %}
 
 
