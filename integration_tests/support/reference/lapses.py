@@ -14,9 +14,9 @@ def find_lapses(table, ranked, old_rows):
         ordinary = [row for row in rows if not table.is_marker(row)]
         is_tombstoned = options.remove_as == "tombstone" and table.is_live(key) and not table.is_stale(key, rows[0])
         winner = ordinary[0] if ordinary and is_tombstoned else rows[0]
-        if table.is_stale(key, winner) or not _may_lack_value(table, key, winner):
+        if table.is_stale(key, winner) or table.is_marker(winner) or not winner["unsent"]:
             continue
-        shown = [{**table.rows[key], "file": -inf, "op": None}] * table.is_live(key)
+        shown = [{**table.rows[key], "file": -inf, "op": None}] if table.is_live(key) else []
         shown += [row for row in table.skipped + rows if table.key(row) == key]
         shown.sort(key=lambda row: _place(table, row))
         for row, later in pairwise(shown):
@@ -42,12 +42,6 @@ def _place(table, row):
     is_judged = is_skipped and not (table.options.absence_where and row["amount"] in (2, None))
     is_expired = is_skipped and table.is_expired(row) and not table.is_marker(row)
     return row["file"], table.version(row), not is_judged, not is_expired, _scope(table, row)
-
-
-def _may_lack_value(table, key, winner):
-    version, ranks = table.senders.get(key, (None, {}))
-    had_unsent = any(rank != (version, False) for rank in ranks.values())
-    return had_unsent or (winner["unsent"] and not table.is_marker(winner))
 
 
 def _is_missed_for_good(table, row, back_in, old_rows):

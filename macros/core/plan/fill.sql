@@ -37,7 +37,7 @@
     {% if not removes_absent and not run.expire_when %}
         {{ return(none) }}
     {% endif %}
-    {% set keys = dedup_merge._keys_of('open_keys', layout.key, gaps, 'not is_stale', distinct=false) %}
+    {% set keys = dedup_merge._keys_of('open_keys', layout.key, gaps, 'lacks_value and not is_stale', distinct=false) %}
     {% set options = dedup_merge._scope_options(run) + (['dedup_expire_when'] if run.expire_when else []) %}
     {% set spans = dedup_merge._scratch(run, 'spans', dedup_merge._spans_sql(run, plan, keys), options) %}
     {% set missed = removes_absent and dedup_merge._through_features(

@@ -35,13 +35,14 @@
 {% endmacro %}
 
 
-{#- The keys whose winner lacks a value, or whose stored row `had_unsent` ones. Each has the winner's version, the
+{#- The keys whose winner `lacks_value`, or whose stored row `had_unsent` ones. Each has the winner's version, the
     `stored_` one, and the stored values. A tombstone has none to give, and takes none from a stale row. -#}
 {% macro _gaps_sql(run, layout, candidates, winning) %}
     {% set is_stale = '(' ~ (dedup_merge._is_stale_sql(run, layout, candidates, 'winner') or 'false') ~ ')' %}
     {% set is_live = dedup_merge._meets_live_row_sql(layout) if candidates.stored_rows else 'false' %}
     {% set had_unsent = 'listed.found is not null' if candidates.senders else 'false' %}
     {% set sent = dedup_merge._each_was_sent(layout, 'winner') %}
+    {% set lacks_value = 'not (winner.is_marker or ' ~ dedup_merge._all(sent) ~ ')' %}
         select
             {{ dedup_merge._list(dedup_merge._key_and_version(layout), 'winner.{slot}') }},
             {% if candidates.stored_rows %}
@@ -56,6 +57,7 @@
             {{ dedup_merge._lines(dedup_merge._values_or_nulls(layout.filled, none, [])) }},
             {% endif %}
             {{ is_stale }} as is_stale,
+            {{ lacks_value }} as lacks_value,
             {{ had_unsent }} as had_unsent
         from {{ winning }} as winner
         {{ dedup_merge._joins_to_the_past(candidates, 'winner') }}
@@ -66,7 +68,7 @@
         where
             case
                 when {{ is_stale }} then {{ had_unsent }} and {{ is_live }}
-                else {{ had_unsent }} or not (winner.is_marker or {{ dedup_merge._all(sent) }})
+                else {{ had_unsent }} or {{ lacks_value }}
             end
 {% endmacro %}
 
