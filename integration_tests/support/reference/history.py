@@ -141,9 +141,15 @@ class TableWithHistory(Table):
             lives[-1].append(event)
         return lives
 
+    def lowered_time(self, event, events):
+        """A version that is dated by when it was seen lasts only until a later event's own time."""
+        dated = [other for other in events[events.index(event) :] if not other.is_supplied and other.own is not None]
+        is_lowered = event.kind == "version" and event not in dated
+        return min([event.time, *(other.own for other in dated if is_lowered)])
+
     def slot_in(self, events, late):
         lives, placed = self.lives(events), []
-        ends = [max(event.time for event in life) for life in lives]
+        ends = [max(self.lowered_time(event, events) for event in life) for life in lives]
         for draft in late if lives else []:
             version = self.version(draft.row)
             known = [
