@@ -43,6 +43,50 @@ def test_a_row_lasts_through_its_grace_also_if_its_extract_is_late(project, orde
 
 @thorough
 @pytest.mark.parametrize("recency", [None, "n"])
+@pytest.mark.parametrize("way", ["late", "read again", "read with the later ones"])
+def test_an_interval_does_not_end_before_an_extract_that_shows_its_key_during_the_grace(project, way, recency):
+    orders = project.model(COLUMNS, absence_grace_hours=60, recency=recency, **NIGHTLY)
+    orders.describe(data_tests=SOUND)
+    for number in [1, 2, 4, 5] if way == "late" else [1, 2, 3, 4, 5]:
+        orders.load(other(number) + (file(1, "a") if number == 1 else []))
+    assert orders.intervals("s", "id = 1") == [("a", day(1), day(2), "absence")]
+    orders.send(other(3) + file(3, "b", 2) + (other(4) + other(5) if way == "read with the later ones" else []))
+    for variables in ({} if way == "late" else REREAD, REREAD):
+        orders.run(**variables)
+        assert orders.intervals("s", "id = 1") == [("a", day(1), day(3), "change"), ("b", day(3), day(4), "absence")]
+        assert as_of(orders, 2, 3, 4, 5) == [["a", "other"], ["b", "other"], ["b", "other"], ["other"]]
+    project.passes("test")
+
+
+@thorough
+@pytest.mark.parametrize("options", [{"absence_grace_hours": 20}, {"on_absence": "ignore"}], ids=["grace", "ignored"])
+def test_a_key_that_only_a_corrected_extract_has_ends_at_the_newest(project, options):
+    orders = project.model(COLUMNS, **NIGHTLY | options)
+    for number in (1, 2, 3):
+        orders.load(other(number))
+    for _ in range(2):
+        orders.load(other(2) + file(2, "a") + other(3), **REREAD)
+        assert orders.intervals("s", "id = 1") == [("a", day(2), day(3), "absence")]
+
+
+@thorough
+def test_a_wrong_extract_that_a_grace_keeps_from_being_read_again_is_mended_by_undo(project):
+    orders = project.model(COLUMNS, absence_grace_hours=100, change_log_runs=5, **NIGHTLY)
+    right = [file(2, "b") + other(2), other(3), file(4, "a") + other(4)]
+    for rows in (file(1, "a") + other(1), file(2, "wrong") + other(2), *right[1:]):
+        orders.load(rows)
+    orders.refuses(right[0], saying=["with the later extracts", "undo the runs since its date"], **REREAD)
+    together = [row for rows in right for row in rows]
+    orders.refuses(together, saying=["keys are missing there", "undo the runs since its date"], **REREAD)
+    for _ in right:
+        orders.operate("undo")
+    for rows in right:
+        orders.load(rows)
+    assert as_of(orders, 2, 3, 4) == [["b", "other"], ["b", "other"], ["a", "other"]]
+
+
+@thorough
+@pytest.mark.parametrize("recency", [None, "n"])
 @pytest.mark.parametrize("third", [1, 3], ids=["as the first", "with a change"])
 def test_a_late_value_is_refused_until_the_table_has_it(project, recency, third):
     orders = project.model(COLUMNS, fill_nulls="s", recency=recency, **NIGHTLY)

@@ -73,12 +73,20 @@
             'it has rows that have expired, and nothing says whether they had on its date'
         ]
     ] if is_set and dedup_merge._finds_rows(run, 'look for an obstacle', chain, condition) %}
-        {% set advice = 'Load new extracts one run at a time, in their order. Leave a late one out in the model.' %}
+        {% set advice = dedup_merge._last_resort() if calendar.in_the_past
+            else 'Load new extracts one run at a time, in their order.' %}
         {{ return([
             dedup_merge._untaken_finding(run, layout, calendar, '(is_had or not is_newest)', obstacle, advice)
         ]) }}
     {% endfor %}
     {{ return([]) }}
+{% endmacro %}
+
+
+{#- For a late or reread extract. No check of the history refuses either way. -#}
+{% macro _last_resort() %}
+    {{ return('You can always leave the extract out in the model. Or undo the runs since its date, if the change log '
+        ~ 'has them, and load the extracts one run at a time.') }}
 {% endmacro %}
 
 

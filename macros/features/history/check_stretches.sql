@@ -13,7 +13,7 @@
         [
             keeps_absent and calendar.replaces and dedup_merge._subset('resumed', versions, 'is_resumed'),
             'it changes a row, and nothing says whether the next extract had its key',
-            reread ~ ' If that is refused too, leave it out in the model.'
+            reread
         ],
         [
             filled and dedup_merge._unfilled_keys(plan, filled, versions),
@@ -24,7 +24,9 @@
         {% set finding = dedup_merge._untaken_finding(
             run, layout, calendar, 'is_behind and not is_newest', obstacle, advice
         ) %}
-        {{ return([dict(finding, details=[dedup_merge._example_keys(run, layout.key, doubts)] + finding.details)]) }}
+        {% set example = dedup_merge._example_keys(run, layout.key, doubts) %}
+        {% set details = [example] + finding.details + [dedup_merge._last_resort()] %}
+        {{ return([dict(finding, details=details)]) }}
     {% endfor %}
     {{ return([]) }}
 {% endmacro %}

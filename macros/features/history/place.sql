@@ -43,9 +43,11 @@
 
 
 {#- Returns a table of the events that make the history end in the table's `rows`, or none if it does. -#}
-{% macro _follow_table(run, layout, history, rows, extracts, is_final) %}
+{% macro _follow_table(run, layout, history, rows, extracts, is_final, judges=none) %}
     {% set events = dedup_merge._events_so_far(history) %}
-    {% set select = dedup_merge._catch_up_drafts_sql(run, layout, history, events, rows, extracts, is_final) %}
+    {% set select = dedup_merge._catch_up_drafts_sql(
+        run, layout, history, events, rows, extracts, judges or extracts, is_final
+    ) %}
     {% set drafts = dedup_merge._scratch(run, 'differences', select) %}
     {% set differs = dedup_merge._finds_rows(run, 'look for a difference', drafts) %}
     {{ return(dedup_merge._place_drafts(run, layout, history, drafts, dedup_merge._new_match(layout.key))

@@ -48,11 +48,13 @@
 
 
 {#- The table takes only the newest extract, so it may hold other values in the columns that are not compared, or keep
-    a row that an earlier extract had replaced. And a column that it drops is NULL from now on. -#}
+    a row that an earlier extract had replaced. And a column that it drops is NULL from now on.
+    A key that it lacks ends at the newest extract, also if that is read again. -#}
 {% macro _ending_on_the_table(run, plan, history) %}
     {% set planned = dedup_merge._planned_rows(plan.layout, plan.changes, plan.stored.rows) %}
+    {% set reread = plan.batch.calendar and plan.batch.calendar.replaces and plan.batch.extracts %}
     {% set events = dedup_merge._follow_table(
-        run, plan.layout, history, planned, plan.batch.new_extracts, is_final=true
+        run, plan.layout, history, planned, plan.batch.new_extracts, is_final=true, judges=reread
     ) %}
     {% if events and history.rows %}
         {% do dedup_merge._add_to_scratch(run, 'last values', history.rows, 'select * from ' ~ events) %}

@@ -47,8 +47,9 @@
 
 {#- A version for each live row that is not its key's last event, and a removal for each open key that is not live.
     The rows as a run leaves them are `is_final`. Only those lack the columns that it drops, and only those repeat an
-    event that was dated by its run, if an extract with an earlier date has since shown the same. -#}
-{% macro _catch_up_drafts_sql(run, layout, history, events, rows, extracts, is_final) %}
+    event that was dated by its run, if an extract with an earlier date has since shown the same.
+    A removal is seen at the date of the `judges`, which are extracts too. -#}
+{% macro _catch_up_drafts_sql(run, layout, history, events, rows, extracts, judges, is_final) %}
     {% set columns = dedup_merge._without(history.columns, [] if is_final else layout.dropped) %}
     {% set match, last_events = dedup_merge._new_match(layout.key), dedup_merge._last_events(layout, history, events) %}
     {% set live = dedup_merge._subset('live', rows, dedup_merge._is_live_sql(layout)) %}
@@ -62,7 +63,7 @@
         select
             {{ dedup_merge._draft_items(run, history, last_values, cause, none, missed) }},
             stored.found is null as is_seen
-        from {{ dedup_merge._with_seen_at(run, layout, history.time_type, last_events, extracts) }} as last_event
+        from {{ dedup_merge._with_seen_at(run, layout, history.time_type, last_events, judges) }} as last_event
         {{ dedup_merge._lookup_join(match, stored_keys, 'stored', 'last_event') }}
         where last_event.kind = 'version'
             and (stored.found is null{{ ' or %s is not null' % deleted_at if deleted_at }})

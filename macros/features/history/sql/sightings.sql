@@ -69,9 +69,10 @@
     {% set is_present = is_there ~ ' and ' ~ judged_at ~ ' is not null' %}
     {% set next_sign = 'lead(' ~ dedup_merge._first_sign_sql() ~ ') over in_order' %}
     {% set changed = dedup_merge._differs_from_previous_sql(dedup_merge._versioned_values(layout), 'in_order') %}
+    {% set postponed = dedup_merge._postponed_absence(judged_at) if judges else {} %}
     {% set ordering %}
         select
-            {{ dedup_merge._event_slots(history, fields + ['verdict'], 'events') }},
+            {{ dedup_merge._event_slots(history, fields + ['verdict'], 'events', postponed) }},
             {{ judged_at }} as judged_at,
             {{ 'coalesce(judges.judged_at = judges.next_end, false)' if judges else 'false' }} as meets_end,
             {{ 'coalesce(judges.judged_at = judges.newest, false)' if judges else 'false' }} as meets_newest,
@@ -104,6 +105,19 @@
     {% set may_be_stale = layout.recency and sources | selectattr('is_outdated', 'defined') | list %}
     {{ return('select * from ' ~ dedup_merge._with_stale_sightings(run, layout, chain) if may_be_stale
         else 'select *, false as spares_key, false as is_stale from ' ~ chain) }}
+{% endmacro %}
+
+
+{#- An absence after a grace dates from its first miss. If an extract now shows the key after that, a draft takes its
+    place that dates from the next extract. Returns the SQL for those two columns of a chain. -#}
+{% macro _postponed_absence(judged_at) %}
+    {% set latest = 'max(case when events.is_sighted then %s end) over in_order' %}
+    {% set was_there = "events.kind = 'absence' and %s >= events.happened_at" % (latest % 'events.arrival') %}
+    {% set next_miss = 'least(coalesce(%s, events.arrival), events.arrival)' % (latest % judged_at) %}
+    {{ return({
+        'happened_at': 'case when %s then %s else events.happened_at end' % (was_there, next_miss),
+        'ordinal': 'case when %s then null else events.ordinal end' % was_there
+    }) }}
 {% endmacro %}
 
 
