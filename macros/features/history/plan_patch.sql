@@ -29,7 +29,8 @@
     {% set can_miss = calendar and (calendar.in_the_past or run.settings.removes_absent) %}
     {% set judging = can_miss and dedup_merge._judging_extracts(layout, extracts, sighted.rows) %}
     {% set judges = judging and dedup_merge._next_judges(layout, judging, arrivals) %}
-    {% set select = dedup_merge._chain_sql(run, layout, history, sources, judges) %}
+    {% set may_be_stale = layout.recency and arrivals %}
+    {% set select = dedup_merge._chain_sql(run, layout, history, sources, judges, may_be_stale) %}
     {% set chain = dedup_merge._scratch(run, 'chain', select, dedup_merge._scope_options(run)) %}
     {% set drafts = dedup_merge._cte('changed', dedup_merge._drafts_of_changes_sql(run, plan, history)) %}
     {% set listed = dedup_merge._list_of_chain(run, layout, history, chain, drafts) %}

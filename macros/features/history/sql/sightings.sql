@@ -40,7 +40,7 @@
     Each has `rows`, and may have SQL for their `is_sighted`, `is_outdated`, `previous_ordinal` and `held_until`.
     A row `is_judged` by the next extract of its scope, unless its key turns up elsewhere first, and `is_missed` if
     that lacks the key. It `is_lost` if it then ends: by the model's rules, or since no later extract has the key. -#}
-{% macro _chain_sql(run, layout, history, sources, judges) %}
+{% macro _chain_sql(run, layout, history, sources, judges, may_be_stale) %}
     {% set defaults = {
         'is_sighted': 'false',
         'is_outdated': 'false',
@@ -102,7 +102,6 @@
         from {{ dedup_merge._cte('ordered', ordering) }} as events
     {% endset %}
     {% set chain = dedup_merge._cte('with_losses', losing) %}
-    {% set may_be_stale = layout.recency and sources | selectattr('is_outdated', 'defined') | list %}
     {{ return('select * from ' ~ dedup_merge._with_stale_sightings(run, layout, chain) if may_be_stale
         else 'select *, false as spares_key, false as is_stale from ' ~ chain) }}
 {% endmacro %}
