@@ -234,6 +234,25 @@ def test_a_key_that_a_skipped_extract_would_have_removed_has_lost_its_values(pro
 
 
 @thorough
+@pytest.mark.parametrize("wrong", ["cut off", "all closed"])
+def test_a_wrong_extract_in_a_stack_meets_the_brake_before_it_takes_the_filled_values(project, wrong):
+    options = {"on_absence": "delete", "expire_when": "state = 'closed'", "extracted_at": "file", "fill_nulls": "s"}
+    orders = project.model("id, s varchar, state varchar, file", **options)
+    first, last = ([(id_, s, "open", file) for id_ in range(30)] for file, s in [(1, "a"), (4, None)])
+    closed = [(id_, None, "closed", file) for id_ in range(30, 60) for file in (2, 3, 4)]
+    second = [(id_, None, "open" if id_ < 5 else "closed", 2) for id_ in range(5 if wrong == "cut off" else 30)]
+    third = [(id_, None, "open", 3) for id_ in range(30)]
+    orders.load(first)
+    said = ["25 of 30 live keys (83.3%) would lose their filled values", "extract of 2", "(id=5)", "leave it out"]
+    orders.refuses(second + third + last + closed, saying=said)
+    orders.send(third + last + [row for row in closed if row[-1] > 2])
+    assert "brake" not in project.passes("run", variables={"dedup_plan": True}).output
+    orders.send(second + third + last + closed)
+    assert orders.run(dedup_force={"orders": ["brake"]})["updated"] == 25
+    assert orders.rows("s") == [("a",)] * 5 + [(None,)] * 25
+
+
+@thorough
 @pytest.mark.parametrize(
     ("where", "second"), [("s = 'a'", (2, None)), ("id = 1", (0, "b"))], ids=["on a filled column", "after a stale row"]
 )

@@ -3,8 +3,7 @@
     {% set settings, layout, stored, changes = run.settings, plan.layout, plan.stored, plan.changes %}
     {#- A key whose removal is delayed meets the brake when it is first missed. -#}
     {% set absent = changes.missed if changes.absences else 0 if changes.is_braked else changes.causes.absence %}
-    {% set has_limit = settings.limits.get('deleted', {}) | reject('equalto', 'min') | list %}
-    {% set expired = 0 if has_limit else changes.causes.expiry %}
+    {% set expired = 0 if dedup_merge._limits_deletes(run) else changes.causes.expiry %}
     {% set is_total = dedup_merge._is_empty_batch(run, plan) and (absent or expired and expired == stored.live) %}
     {% if absent + expired <= settings.absent_allowance and not is_total %}
         {{ return([]) }}
@@ -27,6 +26,12 @@
     {% endif %}
     {% set whole = dict(loss, base=stored.live) %}
     {{ return(dedup_merge._check_brake(run, dedup_merge._with_causes(run, plan, whole, expiring))) }}
+{% endmacro %}
+
+
+{#- An upper limit of the user's own judges expired keys in the brake's place. -#}
+{% macro _limits_deletes(run) %}
+    {{ return(run.settings.limits.get('deleted', {}) | reject('equalto', 'min') | list | length > 0) }}
 {% endmacro %}
 
 

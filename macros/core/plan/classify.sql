@@ -2,9 +2,10 @@
 {% macro _classify(run, plan, winners) %}
     {% do dedup_merge._enter(run, 'classify', 'classifying') %}
     {% set layout, batch, candidates = plan.layout, plan.batch, plan.candidates %}
-    {% set fills = layout.filled and dedup_merge._fills(run, plan, candidates.rows, winners.rows) %}
+    {% set filling = layout.filled and dedup_merge._fills(run, plan, candidates.rows, winners.rows) %}
+    {% set fills = filling and filling.rows %}
     {% set decisions = dedup_merge._decisions_sql(run, layout, candidates, winners.rows, fills, run.expire_when) %}
-    {% set changes = dedup_merge._new_changes(match=candidates.match) %}
+    {% set changes = dedup_merge._new_changes(match=candidates.match, lapses=filling and filling.lapses) %}
     {% if dedup_merge._stores_changes(run, candidates.route) %}
         {% set options = ['dedup_expire_when'] if run.expire_when else [] %}
         {% set can_wait = dedup_merge._counts_with_changes(run, batch) %}
@@ -35,7 +36,7 @@
     {% set layout, candidates = plan.layout, plan.candidates %}
     {% set earlier = dedup_merge._rows_before_markers(run, layout, candidates, changes) %}
     {% set winning = dedup_merge._cte('winners', dedup_merge._winners_sql(run, layout, earlier)) %}
-    {% set fills = layout.filled and dedup_merge._fills(run, plan, earlier, winning) %}
+    {% set fills = layout.filled and dedup_merge._fills(run, plan, earlier, winning).rows %}
     {% set updating = dedup_merge._last_values_sql(run, layout, candidates, winning, fills) %}
     {% set select = dedup_merge._with_updates_sql(run, layout, changes, dedup_merge._cte('updates', updating)) %}
     {{ return(dict(changes, rows=dedup_merge._scratch(run, 'last_values', select))) }}

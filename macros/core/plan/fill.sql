@@ -21,17 +21,18 @@
 {% endmacro %}
 
 
-{#- A table of the senders and the filled values, for those `winning` keys among `rows` that have anything to fill. -#}
+{#- For those `winning` keys among `rows` that have anything to fill, returns a table of the senders and the filled
+    values as `rows`, and the `lapses`. -#}
 {% macro _fills(run, plan, rows, winning) %}
     {% set layout, candidates = plan.layout, plan.candidates %}
     {% set gaps = dedup_merge._scratch(run, 'gaps', dedup_merge._gaps_sql(run, layout, candidates, winning)) %}
     {% set lapses = candidates.skipped and dedup_merge._lapses(run, plan, gaps) %}
     {% set select = dedup_merge._fills_sql(run, layout, dict(candidates, lapses=lapses), rows, gaps) %}
-    {{ return(dedup_merge._scratch(run, 'fills', select)) }}
+    {{ return({'rows': dedup_merge._scratch(run, 'fills', select), 'lapses': lapses}) }}
 {% endmacro %}
 
 
-{#- A table of the keys in `gaps` that have lapsed, or none if none can. A stale winner leaves its stored row live. -#}
+{#- A table of the lapses of the keys in `gaps`, or none if there can be none. A stale winner's key has none. -#}
 {% macro _lapses(run, plan, gaps) %}
     {% set layout, removes_absent = plan.layout, run.settings.removes_absent and not run.settings.is_partial %}
     {% if not removes_absent and not run.expire_when %}
@@ -44,19 +45,7 @@
         run, 'filter_misses', dedup_merge._missed_spans(run, layout, spans, plan.candidates.skipped), plan
     ) %}
     {% do dedup_merge._assert_misses_are_judged(run, layout, missed) if missed and run.settings.absence_where %}
-    {{ return(dedup_merge._scratch(run, 'lapses', dedup_merge._lapses_sql(layout, spans, missed))) }}
-{% endmacro %}
-
-
-{% macro _assert_misses_are_judged(run, layout, missed) %}
-    {% set doubts = dedup_merge._keys_of('doubtful_keys', layout.key, missed, 'is_judged is null') %}
-    {% if dedup_merge._finds_rows(run, 'look for a doubt', doubts) %}
-        {% do dedup_merge._refuse(run, 'a key that a skipped extract lacks may have lost a filled value there.', [
-            dedup_merge._example_keys(run, layout.key, doubts),
-            'That depends on what dedup_absence_where says of a row which the table has never held.',
-            'Load these extracts one run at a time, in their order.'
-        ]) %}
-    {% endif %}
+    {{ return(dedup_merge._scratch(run, 'lapses', dedup_merge._lapses_sql(run, layout, spans, missed))) }}
 {% endmacro %}
 
 

@@ -5,8 +5,8 @@
 {#- The senders of each key in `gaps`, from its batch `rows`, as state/senders.sql describes them. The one at `place` 1
     has the filled values, and says whether the stored row `gains` one although the winner is stale. -#}
 {% macro _fills_sql(run, layout, candidates, rows, gaps) %}
-    {% set kept = dedup_merge._rows_without_keys('unlapsed', candidates.match, gaps, candidates.lapses)
-        if candidates.lapses else gaps %}
+    {% set lapsed = candidates.lapses and dedup_merge._last_lapses(layout, candidates.lapses) %}
+    {% set kept = dedup_merge._rows_without_keys('unlapsed', candidates.match, gaps, lapsed) if lapsed else gaps %}
     {% set pooled = [
         dedup_merge._batch_senders_sql(run, layout, candidates, rows, gaps),
         candidates.stored_rows and dedup_merge._stored_senders_sql(run, layout, candidates, kept)

@@ -4,7 +4,8 @@
 
 {#- The rows that show the `keys`, each with its span: the extract that it was `seen_in`, which is NULL for the stored
     row, and the next that the key is `back_in`. One `is_judged` if its key can be absent meanwhile. That is NULL where
-    it takes the row that a run would have stored to tell. A stale row is not that one, and cannot expire. -#}
+    it takes the row that a run would have stored to tell. A stale row is not that one, and cannot expire.
+    One `is_live` unless it is a marker or has expired, and `was_live` says that of the row before it. -#}
 {% macro _spans_sql(run, plan, keys) %}
     {% set layout = plan.layout %}
     {% set by_key = dedup_merge._partition_by(layout.key, 'candidate.{slot}') %}
@@ -15,51 +16,72 @@
     {% endset %}
     {% set stands = 'version_place = min(version_place) over (' ~ by_key ~ ' order by seen_in nulls first)' %}
     {% set order = ['seen_in nulls first', 'version_place desc', 'candidate.is_judged desc']
-        + ['candidate.is_expired desc'] + dedup_merge._each(dedup_merge._absence_scope(run, layout), '{slot}') %}
+        + ['candidate.is_expired desc', 'is_live']
+        + dedup_merge._each(dedup_merge._absence_scope(run, layout), '{slot}') %}
         select
             {{ dedup_merge._list(dedup_merge._key_and_scope(run, layout)) }},
             seen_in,
-            lead(seen_in) over ({{ by_key }} {{ dedup_merge._order_by(order) }}) as back_in,
+            lead(seen_in) over in_order as back_in,
+            is_live,
+            coalesce(lag(is_live) over in_order, false) as was_live,
             {{ 'case when %s then is_judged end' % stands if run.settings.absence_where else 'true' }} as is_judged,
             is_expired and {{ stands }} as is_expired
         from {{ dedup_merge._cte('versions', ranking) }} as candidate
+        window in_order as ({{ by_key }} {{ dedup_merge._order_by(order) }})
 {% endmacro %}
 
 
-{#- Their live stored rows, their skipped rows, and those of the newest extract, which only say when they are back. -#}
+{#- Their skipped rows, their live stored rows, and those of the newest extract, which only say when they are back. -#}
 {% macro _showing_rows(run, plan, keys) %}
-    {% set layout, candidates, where = plan.layout, plan.candidates, run.settings.absence_where %}
-    {% set match, date = dedup_merge._new_match(layout.key, plan.batch.nullable), layout.extracted_at %}
-    {% set columns = (dedup_merge._key_and_scope(run, layout) + layout.recency) | unique(attribute='slot') | list %}
-    {% set slots, judge = dedup_merge._each(columns, '{slot}'), dedup_merge._with_verdict %}
-
-    {% set seen, carried = dedup_merge._expiry_columns(layout), slots + [date.slot, 'is_marker'] %}
-    {% set is_told = not dedup_merge._mentioned(dedup_merge._without(layout.columns, seen), where or '') %}
+    {% set layout, batch, candidates = plan.layout, plan.batch, plan.candidates %}
+    {% set match, where = dedup_merge._new_match(layout.key, batch.nullable), run.settings.absence_where %}
+    {% set slots = dedup_merge._list(dedup_merge._telling_columns(run, layout)) %}
     {% set skipped = dedup_merge._rows_with_keys('skipped_rows', match, candidates.skipped, keys) %}
-    {% set skipped = judge(skipped, seen, carried, 'dedup_absence_where', is_told and where, 'is_judged') %}
-    {% set skipped = judge(skipped, seen, carried + ['is_judged'], 'dedup_expire_when', run.expire_when) %}
-
-    {% set same_extract = dedup_merge._same_extract(layout) %}
-    {% set newest = dedup_merge._rows_with_keys('newest', same_extract, plan.batch.all_extracts, plan.batch.extracts) %}
+    {% set newest = dedup_merge._rows_with_keys(
+        'newest', dedup_merge._same_extract(layout), batch.all_extracts, batch.extracts
+    ) %}
     {% set select %}
-        select
-            {{ slots | join(', ') }},
-            {{ date.slot }} as seen_in,
-            {{ 'is_judged' if is_told else 'cast(null as boolean)' }} as is_judged,
-            {{ 'verdict and not is_marker' if run.expire_when else 'false' }} as is_expired
-        from {{ skipped }}
+        select {{ slots }}, seen_in, is_judged, is_expired, is_live
+        from {{ dedup_merge._judged_as_stored(run, layout, skipped) }}
         union all
-        select {{ slots | join(', ') }}, {{ date.slot }}, false, false
+        select {{ slots }}, {{ layout.extracted_at.slot }}, false, false, true
         from {{ dedup_merge._rows_with_keys('newest_rows', match, newest, keys) }}
         {% if candidates.stored_rows %}
         {% set live = dedup_merge._subset('live', candidates.stored_rows, dedup_merge._is_live_sql(layout)) %}
         {% set stored = dedup_merge._rows_with_keys('live_rows', match, live, keys) %}
         union all
-        select {{ slots | join(', ') }}, null, verdict, false
-        from {{ judge(stored, layout.located, [], 'dedup_absence_where', where) }}
+        select {{ slots }}, null, verdict, false, true
+        from {{ dedup_merge._with_verdict(stored, layout.located, [], 'dedup_absence_where', where) }}
         {% endif %}
     {% endset %}
     {{ return(dedup_merge._cte('showing', select)) }}
+{% endmacro %}
+
+
+{#- What the predicates would say of these `skipped` rows in the table. There, only the columns that expiry sees are
+    sure to be as they were sent. -#}
+{% macro _judged_as_stored(run, layout, skipped) %}
+    {% set seen, where = dedup_merge._expiry_columns(layout), run.settings.absence_where %}
+    {% set slots = dedup_merge._each(dedup_merge._telling_columns(run, layout), '{slot}') %}
+    {% set carried = slots + [layout.extracted_at.slot, 'is_marker'] %}
+    {% set can_tell = not dedup_merge._mentioned(dedup_merge._without(layout.columns, seen), where or '') %}
+    {% set scoped = dedup_merge._with_verdict(
+        skipped, seen, carried, 'dedup_absence_where', can_tell and where, name='is_judged'
+    ) %}
+    {% set judged = dedup_merge._with_verdict(
+        scoped, seen, carried + ['is_judged'], 'dedup_expire_when', run.expire_when
+    ) %}
+    {% set expires = 'verdict' if run.expire_when else 'false' %}
+    {% set select %}
+        select
+            {{ slots | join(', ') }},
+            {{ layout.extracted_at.slot }} as seen_in,
+            {{ 'is_judged' if can_tell else 'cast(null as boolean) as is_judged' }},
+            case when is_marker then false else {{ expires }} end as is_expired,
+            case when is_marker then false else not {{ expires }} end as is_live
+        from {{ judged }}
+    {% endset %}
+    {{ return(dedup_merge._cte('as_stored', select)) }}
 {% endmacro %}
 
 
@@ -96,19 +118,26 @@
 {% endmacro %}
 
 
-{#- Each key that has lapsed, with the extract that it was last `back_in`. There may be no `missed` spans. -#}
-{% macro _lapses_sql(layout, spans, missed) %}
-    {% set key = dedup_merge._list(layout.key) %}
-    {% set pooling %}
-        select {{ key }}, back_in from {{ spans }} where is_expired and back_in > seen_in
+{#- Each lapse, with the extracts that the key `lapsed_in` and was `back_in`, and whether it `ends_life`.
+    There may be no `missed` spans. -#}
+{% macro _lapses_sql(run, layout, spans, missed) %}
+    {% set slots = dedup_merge._list(dedup_merge._key_and_scope(run, layout)) %}
+        select {{ slots }}, seen_in as lapsed_in, back_in, true as is_expired, was_live as ends_life
+        from {{ spans }}
+        where is_expired and back_in > seen_in
         {% if missed %}
         union all
-        select {{ key }}, back_in from {{ missed }} where is_judged
+        select {{ slots }}, first_miss, back_in, false, is_live
+        from {{ missed }}
+        where is_judged
         {% endif %}
-    {% endset %}
-        select {{ key }}, max(back_in) as back_in, true as found
-        from {{ dedup_merge._cte('lapsed', pooling) }}
-        group by {{ key }}
+{% endmacro %}
+
+
+{% macro _last_lapses(layout, lapses) %}
+    {% set key = dedup_merge._list(layout.key) %}
+    {% set select = 'select %s, max(back_in) as back_in, true as found from %s group by %s' % (key, lapses, key) %}
+    {{ return(dedup_merge._cte('last_lapses', select)) }}
 {% endmacro %}
 
 
@@ -117,7 +146,7 @@
     {% set select %}
         select skipped.*
         from {{ candidates.skipped }} as skipped
-        left join {{ candidates.lapses }} as lapses
+        left join {{ dedup_merge._last_lapses(layout, candidates.lapses) }} as lapses
             on {{ dedup_merge._same_key_sql(candidates.match, 'skipped', 'lapses') }}
         where lapses.found is null or skipped.is_marker or skipped.{{ layout.extracted_at.slot }} >= lapses.back_in
     {% endset %}
@@ -133,4 +162,9 @@
 
 {% macro _key_and_scope(run, layout) %}
     {{ return((layout.key + dedup_merge._absence_scope(run, layout)) | unique(attribute='slot') | list) }}
+{% endmacro %}
+
+
+{% macro _telling_columns(run, layout) %}
+    {{ return((dedup_merge._key_and_scope(run, layout) + layout.recency) | unique(attribute='slot') | list) }}
 {% endmacro %}
