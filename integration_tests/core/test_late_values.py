@@ -252,21 +252,61 @@ def test_a_wrong_extract_in_a_stack_meets_the_brake_before_it_takes_the_filled_v
     assert orders.rows("s") == [("a",)] * 5 + [(None,)] * 25
 
 
+SHOPS = {"absence_scope": "shop"}
+# name: options, and the version, value and shop of key 1 in the second of four extracts. It is missing from the third.
+# Last comes its value after one run for each.
+DOUBTS = {
+    "a predicate on a filled column": ({"absence_where": "s = 'a'"}, (6, None, "A"), None),
+    "a predicate after a stale row": ({"absence_where": "id = 1"}, (0, "b", "A"), None),
+    "a stale row in another scope": (SHOPS, (0, None, "B"), "a"),
+    "a scope that is not compared": ({**SHOPS, "ignore_changes_in": "shop"}, (5, None, "B"), "a"),
+}
+
+
+def shops_model(project, **options):
+    dated = {"on_absence": "delete", "extracted_at": "file", "batch_only_columns": "file"}
+    return project.model("id, v, s varchar, shop varchar, file", **FILLED, **dated, **options)
+
+
+def files_with(second):
+    own = {1: (5, "a", "A"), 2: second, 4: (9, None, "A")}
+    others = {1: "AB", 2: second[-1], 3: second[-1], 4: "AB"}
+    return [
+        [(ord(shop), file, "other", shop, file) for shop in shops]
+        + [(1, *own[file], file) for _ in own.keys() & {file}]
+        for file, shops in others.items()
+    ]
+
+
 @thorough
-@pytest.mark.parametrize(
-    ("where", "second"), [("s = 'a'", (2, None)), ("id = 1", (0, "b"))], ids=["on a filled column", "after a stale row"]
-)
-def test_a_lapse_that_depends_on_a_row_which_was_never_stored_is_refused(project, where, second):
-    options = {"on_absence": "delete", "absence_where": where, "extracted_at": "file", "batch_only_columns": "file"}
-    orders = project.model("id, v, s varchar, file", **FILLED, **options)
-    own = {1: [(1, 1, "a", 1)], 2: [(1, *second, 2)], 4: [(1, 4, None, 4)]}
-    files = [[(9, file, "other", file), *own.get(file, [])] for file in (1, 2, 3, 4)]
+@pytest.mark.parametrize(("options", "second", "in_turn"), DOUBTS.values(), ids=DOUBTS)
+def test_a_value_that_depends_on_a_row_which_was_never_stored_is_refused(project, options, second, in_turn):
+    orders, files = shops_model(project, change_log_runs=1, **options), files_with(second)
     orders.load(files[0])
     said = ["may have lost a filled value", "For example: (id=1)", "one run at a time"]
     orders.refuses([row for rows in files for row in rows], saying=said)
+    orders.force_as_advised()
+    assert orders.rows("s", "id = 1") == [("a",)]
+    orders.operate("undo")
     for rows in files[1:]:
         orders.load(rows)
-    assert orders.rows("id, s") == [(1, None), (9, "other")]
+    assert orders.rows("s", "id = 1") == [(in_turn,)]
+
+
+@thorough
+def test_a_doubt_passes_where_no_value_depends_on_it(project):
+    orders = shops_model(project, absence_where="s = 'a'")
+    files = files_with((6, None, "A"))
+    orders.load([row for rows in files for row in rows] + [(1, 8, "c", "A", 4)])
+    assert orders.rows("s", "id = 1") == [("c",)]
+
+
+@thorough
+def test_a_skipped_extract_of_stale_rows_brings_no_scope(project):
+    orders = shops_model(project, **SHOPS)
+    orders.load([(1, 5, "a", "A", 1), (9, 5, "other", "A", 1)])
+    orders.load([(9, 2, "old", "A", 2), (1, 6, None, "A", 3), (9, 6, "other", "A", 3)])
+    assert orders.rows("id, s") == [(1, "a"), (9, "other")]
 
 
 @thorough

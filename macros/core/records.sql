@@ -208,14 +208,14 @@
     remembered    the newest remembered delete of each of their keys, or none
     senders       all that is remembered of the senders of their keys, or none
     skipped       the rows of the batch's skipped extracts, if they may fill a value, or none
-    lapses        the removals that runs for those would have made, as rules/lapses.sql has them, or none
+    lapsed        the keys that a run for one of those would have removed, and when each was `back_in`; or none
     resent        the keys that a sift must keep although they look unchanged, or none
     withheld      how many rows a feature keeps from competing; `with_withheld` has those too, or is none -#}
 {% macro _new_candidates() %}
     {{ return(dict({
         'route': none, 'rows': none, 'size': none, 'batch_size': none, 'unchanged': 0, 'match': none,
         'stored_rows': none, 'copied': none, 'met_repeats': false, 'bounds': [], 'remembered': none,
-        'senders': none, 'skipped': none, 'lapses': none, 'resent': none, 'withheld': 0, 'with_withheld': none
+        'senders': none, 'skipped': none, 'lapsed': none, 'resent': none, 'withheld': 0, 'with_withheld': none
     }, **kwargs)) }}
 {% endmacro %}
 
@@ -238,7 +238,6 @@
     remembers   how many markers are to be remembered; `thaws` counts the rows that replace a version from the future
     gains       how many stored rows are `updated` by a late row, though their winner is stale; `gaining` has their keys
     senders     those to be remembered, or none
-    lapses      the removals in skipped extracts by which winners lose their filled values, or none
     absent      the stored rows that go because the batch lacks their key
     absences    where a feature delays that, all absent rows, each with the time when it was first `missed_at`;
                 `missed` counts those for which `is_new` is true, and `delay` says in words when they go
@@ -247,7 +246,7 @@
     {{ return(dict({
         'rows': none, 'match': none, 'scopes': none, 'actions': {}, 'causes': {}, 'counts': {},
         'ties': 0, 'remembers': 0, 'thaws': 0, 'gains': 0, 'gaining': none, 'senders': none, 'live_after': 0,
-        'absent': none, 'absences': none, 'missed': 0, 'delay': '', 'is_braked': false, 'lapses': none
+        'absent': none, 'absences': none, 'missed': 0, 'delay': '', 'is_braked': false
     }, **kwargs)) }}
 {% endmacro %}
 

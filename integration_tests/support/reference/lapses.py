@@ -1,84 +1,113 @@
 """The removals that runs for a batch's skipped extracts would have made, as far as a filled value depends on them."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from math import inf
 
 from reference.withheld import hours_at
 
 
-def find_lapses(table, ranked, old_rows):
-    """Returns by key the extract in which it last came back, and the keys for which that is in doubt."""
-    options, lapses, doubts, losses = table.options, {}, set(), defaultdict(dict)
-    has_told_where = not options.absence_where or "amount" in table.compared
+@dataclass
+class Shown:
+    """A row that shows its key. `is_judged` is None in a doubt."""
+
+    row: dict
+    is_skipped: bool = False
+    is_live: bool = False
+    is_expired: bool = False
+    is_judged: bool | None = False
+    is_stale: bool = False
+
+    @property
+    def file(self):
+        return self.row["file"]
+
+
+def settle_lapses(table, ranked, newest, batch):
+    """Gives the table its `lapses`, and its objections to them."""
+    table.lapses = {}
+    if not table.skipped or not (table.options.filled or table.options.unsent):
+        return
+    shown = {key: _shown(table, key, newest) for key in set(map(table.key, table.skipped + newest))}
+    everything = [one for rows in shown.values() for one in rows]
+    old_rows = [row for row in batch if row not in newest + table.skipped]
+    losses, unsure = defaultdict(list), {}
     for key, rows in ranked.items():
         ordinary = [row for row in rows if not table.is_marker(row)]
-        is_tombstoned = options.remove_as == "tombstone" and table.is_live(key) and not table.is_stale(key, rows[0])
+        is_tombstoned = table.options.remove_as == "tombstone" and table.is_live(key)
         winner = ordinary[0] if ordinary and is_tombstoned else rows[0]
         if table.is_stale(key, winner) or table.is_marker(winner) or not winner["unsent"]:
             continue
-        shown = [{**table.rows[key], "file": -inf, "op": None}] if table.is_live(key) else []
-        shown += [row for row in table.skipped + rows if table.key(row) == key]
-        shown.sort(key=lambda row: _place(table, row))
-        for before, row, later in zip([None, *shown], shown, shown[1:], strict=False):
-            stands = all(table.version(row) >= table.version(one) for one in shown if one["file"] <= row["file"])
-            if stands and _is_expired(table, row) and later["file"] > row["file"]:
-                lapses[key] = later["file"]
-                if winner is rows[0] and before and _is_live(table, before):
-                    losses[row["file"]][key] = row
-            first_miss = _first_miss_that_removes(table, row, later["file"], old_rows)
-            if first_miss is None:
-                continue
-            if options.absence_where and not (stands and (has_told_where or row["file"] == -inf)):
-                doubts.add(key)
-            elif not options.absence_where or row["amount"] not in (2, None):
-                lapses[key] = later["file"]
-                if winner is rows[0] and _is_live(table, row):
-                    losses[first_miss][key] = row
+        for before, one, later in zip([None, *shown[key]], shown[key], shown[key][1:], strict=False):
+            miss = _first_miss_that_removes(table, one, later.file, everything, old_rows)
+            expires = one.is_expired and not one.is_stale and later.file > one.file
+            is_absent = miss is not None and one.is_judged
+            if expires or is_absent:
+                table.lapses[key] = later.file
+            if winner is rows[0]:
+                losses[one.file] += [one.row] * bool(expires and before and before.is_live)
+                losses[miss] += [one.row] * bool(is_absent and one.is_live)
+                unsure |= {key: later.file} if miss is not None and one.is_judged is None else {}
     for file, lost in losses.items():
-        live = [row for row in table.skipped if row["file"] == file and _is_live(table, row)]
-        is_narrowed = options.absence_where and has_told_where
-        _brake(table, lost.values(), [row for row in live if not (is_narrowed and row["amount"] in (2, None))])
-    return lapses, doubts
+        live = [one.row for one in everything if one.file == file and one.is_live and one.is_judged is not False]
+        lost_rows, live_rows = ({(table.key(row), *_scope(table, row)): row for row in rows} for rows in (lost, live))
+        table.brake(set(lost_rows), live_rows | lost_rows, by_scope=table.options.on_absence != "ignore")
+    if any(_depends_on(table, key, ranked[key], back_in) for key, back_in in unsure.items()):
+        table.objections.append("guard brake")
 
 
-def _brake(table, lost, shown):
-    scope = table.options.scope if table.options.on_absence != "ignore" else ()
-    lost, shown = ({(table.key(row), *(row[name] for name in scope)): row for row in rows} for rows in (lost, shown))
-    table.brake(set(lost), shown | lost, by_scope=bool(scope))
-
-
-def _is_expired(table, row):
-    return row in table.skipped and table.is_expired(row) and not table.is_marker(row)
-
-
-def _is_live(table, row):
-    return row not in table.skipped or not (table.is_expired(row) or table.is_marker(row))
+def _depends_on(table, key, ranked, back_in):
+    sure, kept = dict(table.lapses), table.filled(key, ranked)["note"]
+    table.lapses[key] = max(back_in, sure.get(key, -inf))
+    lapsed, table.lapses = table.filled(key, ranked)["note"], sure
+    return kept != lapsed
 
 
 def _scope(table, row):
-    return [(row[name] is None, row[name]) for name in table.options.scope]
+    names = table.options.scope if table.options.on_absence != "ignore" else ()
+    return tuple((row[name] is None, row[name]) for name in names)
 
 
-def _place(table, row):
-    """Of the rows of one date the last is judged: the newest and, among those, one that stays."""
-    is_judged = row in table.skipped and not (table.options.absence_where and row["amount"] in (2, None))
-    stays = not is_judged, not _is_expired(table, row), _is_live(table, row)
-    return row["file"], table.version(row), stays, _scope(table, row)
+def _shown(table, key, newest):
+    """In their order. Of the rows of one date the last is judged: the newest and, among those, one that stays."""
+    options, shown = table.options, [Shown(row) for row in newest if table.key(row) == key]
+    if key in table.rows:
+        row, is_live = {**table.rows[key], "file": -inf}, table.is_live(key)
+        shown.append(Shown(row, is_live=is_live, is_judged=is_live and _meets_where(table, row)))
+    for row in [row for row in table.skipped if table.key(row) == key]:
+        is_expired = table.is_expired(row) and not table.is_marker(row)
+        shown.append(Shown(row, True, not (is_expired or table.is_marker(row)), is_expired, _meets_where(table, row)))
+    shown.sort(key=lambda one: (not one.is_judged, not one.is_expired, one.is_live, _scope(table, one.row)))
+    shown.sort(key=lambda one: (one.file, table.version(one.row)))
+    changes_scope = len({_scope(table, one.row) for one in shown}) > 1
+    may_keep_scope = "region" in options.scope and "region" not in table.compared
+    for one in shown:
+        one.is_stale = any(table.version(one.row) < table.version(o.row) for o in shown if o.file <= one.file)
+        is_elsewhere = changes_scope and (one.is_skipped if may_keep_scope else one.is_stale)
+        is_untold = one.is_stale or (one.is_skipped and "amount" not in table.compared)
+        if is_elsewhere or (options.absence_where and is_untold):
+            one.is_judged = None
+    return shown
 
 
-def _first_miss_that_removes(table, row, back_in, old_rows):
+def _meets_where(table, row):
+    return not table.options.absence_where or row["amount"] not in (2, None)
+
+
+def _first_miss_that_removes(table, one, back_in, everything, old_rows):
     options = table.options
-    judges = [one for one in table.skipped if _scope(table, one) == _scope(table, row)]
-    judges = [one["file"] for one in judges if not (options.scope and table.is_marker(one))]
-    misses = [file for file in judges if row["file"] < file < back_in]
+    judges = [other for other in everything if other.is_skipped and _scope(table, other.row) == _scope(table, one.row)]
+    if options.scope:
+        judges = [other for other in judges if (other.is_live or other.is_expired) and not other.is_stale]
+    misses = [other.file for other in judges if one.file < other.file < back_in]
     if options.on_absence == "ignore" or not misses:
         return None
     if not options.grace:
         return min(misses)
-    is_dated = "file" in options.times
+    is_dated, key = "file" in options.times, table.key(one.row)
     first, last = (min(misses), max(misses)) if is_dated else (table.now, table.now)
-    waited = table.grace.first_misses.get(table.key(row)) if row["file"] == -inf else None
-    sightings = [one["file"] for one in old_rows if is_dated and table.key(one) == table.key(row)]
+    waited = table.grace.first_misses.get(key) if one.file == -inf else None
+    sightings = [row["file"] for row in old_rows if is_dated and table.key(row) == key]
     if waited is not None and max(sightings, default=-inf) <= waited:
         first = waited
     return min(misses) if hours_at(last) - hours_at(first) >= options.grace else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import dropwhile
 from math import inf
 
-from reference.lapses import find_lapses
+from reference.lapses import settle_lapses
 from reference.withheld import RUN_TIME, Grace, Quarantine
 
 KEY = ("shop", "id")
@@ -202,7 +202,7 @@ class Table:
         read = [row for row in batch if row["file"] == newest[pick(row, options.scope)]]
         self.dates = {pick(row, options.scope): row["file"] for row in read}
         unapplied = [row for row in batch if row["file"] > self.extracts.get(pick(row, options.scope), -inf)]
-        self.skipped = [row for row in unapplied if row not in read]
+        self.skipped = [row for row in unapplied if row not in read and self.key(row) not in self.erased]
         remembered = [row for row in read if not options.scope or self.key(row) not in self.erased]
         self.extracts |= {pick(row, options.scope): row["file"] for row in remembered}
         return read
@@ -443,9 +443,7 @@ class Table:
         for row in self.let_through(read, run, counts):
             by_key[self.key(row)].append(row)
         ranked = {key: self.ranked(rows) for key, rows in by_key.items()}
-        self.lapses, doubts = find_lapses(self, ranked, [row for row in batch if row not in newest + self.skipped])
-        if doubts:
-            raise RefusedError("may have lost a filled value")
+        settle_lapses(self, ranked, newest, batch)
         if options.on_tie == "error" and any(map(self.is_tied, ranked.values())):
             raise RefusedError("no single winner")
         judges_absence = options.on_absence != "ignore" and (newest or not batch)

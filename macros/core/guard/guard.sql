@@ -17,9 +17,6 @@
     {% if changes.causes.absence or changes.causes.expiry or changes.missed %}
         {% do findings.extend(dedup_merge._check_removals(run, plan)) %}
     {% endif %}
-    {% if changes.lapses %}
-        {% do findings.extend(dedup_merge._check_lapses(run, layout, plan.candidates.skipped, changes.lapses)) %}
-    {% endif %}
     {% if (changes.actions.stale or changes.gains) and plan.batch.shows_absence %}
         {% do findings.extend(dedup_merge._check_old_file(run, layout, plan.stored, plan.candidates, changes)) %}
     {% endif %}

@@ -5,7 +5,7 @@
     {% set filling = layout.filled and dedup_merge._fills(run, plan, candidates.rows, winners.rows) %}
     {% set fills = filling and filling.rows %}
     {% set decisions = dedup_merge._decisions_sql(run, layout, candidates, winners.rows, fills, run.expire_when) %}
-    {% set changes = dedup_merge._new_changes(match=candidates.match, lapses=filling and filling.lapses) %}
+    {% set changes = dedup_merge._new_changes(match=candidates.match) %}
     {% if dedup_merge._stores_changes(run, candidates.route) %}
         {% set options = ['dedup_expire_when'] if run.expire_when else [] %}
         {% set can_wait = dedup_merge._counts_with_changes(run, batch) %}
@@ -26,7 +26,8 @@
     {% if run.settings.remove_as == 'tombstone' and changes.causes.marker and changes.counts.duplicates %}
         {% set changes = dedup_merge._with_last_values(run, plan, changes) %}
     {% endif %}
-    {% set findings = layout.findings + batch.findings + plan.stored.findings + winners.findings %}
+    {% set findings = layout.findings + batch.findings + plan.stored.findings + winners.findings
+        + (filling.findings if filling else []) %}
     {{ return(dedup_merge._through_features(run, 'plan', dict(plan, changes=changes, findings=findings))) }}
 {% endmacro %}
 

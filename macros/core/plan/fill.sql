@@ -3,7 +3,8 @@
 
 {#- The rows of the extracts that the run skips. They give a value that the newest extract does not send. -#}
 {% macro _skipped_rows(run, layout, batch) %}
-    {% set rows = dedup_merge._rows_of_extracts(run, layout, batch, 'age > 1 and not is_behind') %}
+    {% set sent = dedup_merge._rows_of_extracts(run, layout, batch, 'age > 1 and not is_behind') %}
+    {% set rows = dedup_merge._without_barred_keys(run, layout, sent) %}
     {% set dated = dict(layout, carried=layout.carried + [layout.extracted_at]) %}
     {{ return(dedup_merge._cte('marked', dedup_merge._marked_sql(run, dated, rows)) if run.settings.delete_when
         else rows) }}
@@ -22,30 +23,48 @@
 
 
 {#- For those `winning` keys among `rows` that have anything to fill, returns a table of the senders and the filled
-    values as `rows`, and the `lapses`. -#}
+    values as `rows`, and the `findings`. -#}
 {% macro _fills(run, plan, rows, winning) %}
     {% set layout, candidates = plan.layout, plan.candidates %}
     {% set gaps = dedup_merge._scratch(run, 'gaps', dedup_merge._gaps_sql(run, layout, candidates, winning)) %}
-    {% set lapses = candidates.skipped and dedup_merge._lapses(run, plan, gaps) %}
-    {% set select = dedup_merge._fills_sql(run, layout, dict(candidates, lapses=lapses), rows, gaps) %}
-    {{ return({'rows': dedup_merge._scratch(run, 'fills', select), 'lapses': lapses}) }}
+    {% if candidates.skipped and (dedup_merge._misses_keys(run) or run.expire_when) %}
+        {{ return(dedup_merge._fills_since_lapses(run, plan, rows, gaps)) }}
+    {% endif %}
+    {{ return({'rows': dedup_merge._stored_fills(run, plan, rows, gaps), 'findings': []}) }}
 {% endmacro %}
 
 
-{#- A table of the lapses of the keys in `gaps`, or none if there can be none. A stale winner's key has none. -#}
-{% macro _lapses(run, plan, gaps) %}
-    {% set layout, removes_absent = plan.layout, run.settings.removes_absent and not run.settings.is_partial %}
-    {% if not removes_absent and not run.expire_when %}
-        {{ return(none) }}
-    {% endif %}
-    {% set keys = dedup_merge._keys_of('open_keys', layout.key, gaps, 'lacks_value and not is_stale', distinct=false) %}
+{% macro _stored_fills(run, plan, rows, gaps, lapses=none) %}
+    {% set candidates = dict(plan.candidates, lapsed=lapses and dedup_merge._last_lapses(plan.layout, lapses)) %}
+    {{ return(dedup_merge._scratch(run, 'fills', dedup_merge._fills_sql(run, plan.layout, candidates, rows, gaps))) }}
+{% endmacro %}
+
+
+{#- Whether a key can be absent from a skipped extract, as it can on a first load too. -#}
+{% macro _misses_keys(run) %}
+    {{ return(run.settings.removes_absent and not run.settings.is_partial) }}
+{% endmacro %}
+
+
+{#- A stale winner leaves the stored row as it is, so its key does not lapse. -#}
+{% macro _fills_since_lapses(run, plan, rows, gaps) %}
+    {% set layout, match = plan.layout, plan.candidates.match %}
     {% set options = dedup_merge._scope_options(run) + (['dedup_expire_when'] if run.expire_when else []) %}
-    {% set spans = dedup_merge._scratch(run, 'spans', dedup_merge._spans_sql(run, plan, keys), options) %}
-    {% set missed = removes_absent and dedup_merge._through_features(
-        run, 'filter_misses', dedup_merge._missed_spans(run, layout, spans, plan.candidates.skipped), plan
+    {% set spans = dedup_merge._scratch(run, 'spans', dedup_merge._spans_sql(run, plan), options) %}
+    {% set missed = dedup_merge._misses_keys(run)
+        and dedup_merge._through_features(run, 'filter_misses', dedup_merge._missed_spans(run, layout, spans), plan) %}
+    {% set keys = dedup_merge._keys_of('open_keys', layout.key, gaps, 'lacks_value and not is_stale', distinct=false) %}
+    {% set wanted = dedup_merge._rows_with_keys(
+        'wanted', match, dedup_merge._all_lapses(run, layout, spans, missed), keys
     ) %}
-    {% do dedup_merge._assert_misses_are_judged(run, layout, missed) if missed and run.settings.absence_where %}
-    {{ return(dedup_merge._scratch(run, 'lapses', dedup_merge._lapses_sql(run, layout, spans, missed))) }}
+    {% set lapses = dedup_merge._scratch(run, 'lapses', 'select * from ' ~ wanted) %}
+    {% set fills = dedup_merge._stored_fills(run, plan, rows, gaps, dedup_merge._subset('sure', lapses, 'is_sure')) %}
+    {% set findings = dedup_merge._check_lapses(run, layout, spans, lapses) %}
+    {% if dedup_merge._finds_rows(run, 'look for a doubt', lapses, 'not is_sure') %}
+        {% set others = dedup_merge._stored_fills(run, plan, rows, gaps, lapses) %}
+        {% do findings.extend(dedup_merge._check_doubtful_lapses(run, layout, match, fills, others)) %}
+    {% endif %}
+    {{ return({'rows': fills, 'findings': findings}) }}
 {% endmacro %}
 
 

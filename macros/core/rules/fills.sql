@@ -5,7 +5,7 @@
 {#- The senders of each key in `gaps`, from its batch `rows`, as state/senders.sql describes them. The one at `place` 1
     has the filled values, and says whether the stored row `gains` one although the winner is stale. -#}
 {% macro _fills_sql(run, layout, candidates, rows, gaps) %}
-    {% set lapsed = candidates.lapses and dedup_merge._last_lapses(layout, candidates.lapses) %}
+    {% set lapsed = candidates.lapsed %}
     {% set kept = dedup_merge._rows_without_keys('unlapsed', candidates.match, gaps, lapsed) if lapsed else gaps %}
     {% set pooled = [
         dedup_merge._batch_senders_sql(run, layout, candidates, rows, gaps),
@@ -112,7 +112,7 @@
     {% set is_newer = layout.recency and dedup_merge._is_newer_sql(run, layout, 'candidate', 'gaps') %}
     {% set order = dedup_merge._version_order(layout.recency, run.settings.winner)
         + ['candidate.' ~ layout.extracted_at.slot ~ ' desc'] %}
-    {% set skipped = dedup_merge._rows_since_lapses(layout, candidates) if candidates.lapses else candidates.skipped %}
+    {% set skipped = dedup_merge._rows_since_lapses(layout, candidates) if candidates.lapsed else candidates.skipped %}
     {% set select %}
         select {{ dedup_merge._list(columns) }}, is_marker, 0 as skipped_place
         from {{ rows }}
