@@ -56,6 +56,32 @@ def test_an_old_marker_hides_no_version_that_came_expired(project, stored):
     assert as_of(orders, 6) == [["closed", "other"]]
 
 
+@thorough
+def test_a_late_row_joins_the_life_of_its_time_also_after_an_absence_that_a_backfill_has_dated(project):
+    orders = feed(project, on_absence="delete")
+    for rows in ([(1, 2, "a")], [], [(1, 3, "b")], [(1, 5, "c")], [(1, 7, "e")], [(1, 1, "first"), (1, 6, "d")]):
+        orders.load(sent((2, 1, "other"), *rows))
+    assert as_of(orders, 1, 5, 6, 7) == [[s, "other"] for s in ("first", "c", "d", "e")]
+
+
+@thorough
+def test_a_late_row_with_no_time_is_known_in_an_earlier_life(project):
+    orders = feed(project, f"{FEED}, lsn", recency="lsn", valid_from="day", on_absence="delete")
+    for rows in ([(1, None, "c", 3)], [], [(1, 1, "a", 1)], [(1, 2, "b", 2)], [(1, 4, "d", 4)]):
+        orders.load(sent((2, 1, "other", 1), *rows))
+    before = timeline(orders)
+    orders.load(sent((2, 1, "other", 1), (1, None, "c", 3)))
+    assert timeline(orders) == before
+
+
+@thorough
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_null_that_one_copy_of_an_older_version_has_sent_is_not_filled(project, step):
+    orders = project.model(FEED, recency="day", history=True, unsent_values={"s": "?"})
+    orders.load(sent((1, 1, "a"), (1, 2, "?"), (1, 2, None), (1, 3, "c"))[::step])
+    assert as_of(orders, 1, 2, 3) == [["a"], [None], ["c"]]
+
+
 @transactional
 def test_a_correction_keeps_the_interval_of_a_version_that_was_seen_at_its_own_time(project):
     orders = feed(project, f"{FEED}, file timestamp(6), lsn", recency="lsn", valid_from="day", **FILES)

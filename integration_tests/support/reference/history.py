@@ -142,10 +142,9 @@ class TableWithHistory(Table):
         return lives
 
     def lowered_time(self, event, events):
-        """A version that is dated by when it was seen lasts only until a later event's own time."""
+        """An event that is dated by when it was seen comes no later than a later one's own time."""
         dated = [other for other in events[events.index(event) :] if not other.is_supplied and other.own is not None]
-        is_lowered = event.kind == "version" and event not in dated
-        return min([event.time, *(other.own for other in dated if is_lowered)])
+        return event.time if event in dated else min([event.time, *(other.own for other in dated)])
 
     def slot_in(self, events, late):
         lives, placed = self.lives(events), []
@@ -226,10 +225,16 @@ class TableWithHistory(Table):
         if following:
             following.is_as_seen = bool(is_dated_anew)
         newest = self.version(following.row if following else winner)
-        versions = [next(rows) for _, rows in groupby(ranked, self.version)] if self.options.recency else []
+        versions = [self.best(list(rows)) for _, rows in groupby(ranked, self.version)] if self.options.recency else []
         late = [row for row in versions if action == "stale" or is_expired or self.version(row) < newest]
         self.add(key, following, [self.late_draft(row) for row in late])
         return action
+
+    def best(self, rows):
+        """Of rows with the same values, one that has sent its NULL."""
+        same = [row for row in rows if self.is_marker(row) == self.is_marker(rows[0])]
+        same = [row for row in same if pick(row, self.columns) == pick(rows[0], self.columns)]
+        return min(same, key=lambda row: len(row["unsent"]))
 
     def late_draft(self, row):
         kind = "marker" if self.is_marker(row) else "version"

@@ -10,7 +10,7 @@
 
 {#- The stored events that `drafts` can touch: for each key, those from the last one on that is older than all of its
     drafts. So a run's work does not grow with a key's past. A row that has taken another's place may hide what was
-    there, so from such a one the key is read whole. -#}
+    there, so from such a one the key is read whole. So it is for a late draft that has no time to find its life by. -#}
 {% macro _events_met(run, layout, history, events, drafts, match) %}
     {% set by_key = dedup_merge._partition_by(layout.key, 'events.{slot}') %}
     {% set oldest_first = dedup_merge._each(layout.recency, 'events.{slot} asc nulls first') %}
@@ -18,6 +18,7 @@
         select
             {{ dedup_merge._list(dedup_merge._key_and_version(layout)) }},
             min({{ dedup_merge._own_time_sql() }}) over ({{ by_key }}) as earliest,
+            {{ dbt.bool_or('events.is_late and events.is_supplied') }} over ({{ by_key }}) as has_undated,
             row_number() over ({{ by_key }} {{ dedup_merge._order_by(oldest_first) }}) as place
         from {{ drafts }} as events
     {% endset %}
@@ -25,6 +26,7 @@
     {% set is_replacement = "(probed.kind = 'void' or probed.added_in < probed.run_number)" %}
     {% set is_older = dedup_merge._all([
         layout.valid_from and 'not probed.is_supplied',
+        layout.recency and 'not listed.has_undated',
         layout.recency and 'coalesce(probed.happened_at < listed.earliest, true)',
         layout.recency and dedup_merge._is_newer_sql(run, layout, 'listed', 'probed')
     ]) %}
@@ -136,13 +138,14 @@
 {% endmacro %}
 
 
-{#- One of the `drafts` that agree in these `columns`, picked as a winner would be. -#}
+{#- One of the `drafts` that agree in these `columns`, picked as a winner would be. A NULL that was sent counts. -#}
 {% macro _best_drafts(layout, drafts, columns) %}
     {% set value_order = dedup_merge._seam('_value_order_sql') %}
     {% set compared = dedup_merge._without(layout.compared, layout.recency) %}
     {% set others = dedup_merge._uncompared(layout.sent, layout.key, layout.recency + compared) %}
     {% set by_value = value_order(compared, 'events') + value_order(others, 'events') %}
-    {% set order = ["(events.kind = 'marker') desc"] + by_value + ['events.happened_at', 'events.seen_at'] %}
+    {% set order = ["(events.kind = 'marker') desc"] + by_value
+        + ['events.unsent nulls first', 'events.happened_at', 'events.seen_at'] %}
     {{ return(dedup_merge._first_of_each('versions', columns, drafts, 'events', order)) }}
 {% endmacro %}
 
@@ -205,7 +208,7 @@
 
 
 {#- Each life has the time from the last event of the lives before it to its own. The last has no end.
-    A version that is dated by when it was seen, such as one from the future, lasts only until a later one's time. -#}
+    An event that is dated by when it was seen, such as an absence, comes no later than a later one's own time. -#}
 {% macro _life_spans(layout, lives) %}
     {% set window = dedup_merge._partition_by(layout.key) ~ ' order by life' %}
     {% set claimed, later = dedup_merge._claimed_time_sql(), dedup_merge._by_key(layout, 'events.turn desc') %}
@@ -215,7 +218,7 @@
             min(case when not is_supplied then happened_at end) over ({{ later }} rows unbounded preceding) as next_time
         from {{ lives }} as events
     {% endset %}
-    {% set is_lowered = "events.kind = 'version' and events.is_supplied and next_time < " ~ claimed %}
+    {% set is_lowered = 'events.is_supplied and next_time < ' ~ claimed %}
     {% set latest = 'max(max(case when %s then next_time else %s end))' % (is_lowered, claimed) %}
     {% set select %}
         select
