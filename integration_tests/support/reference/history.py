@@ -46,6 +46,7 @@ class TableWithHistory(Table):
     took_earlier_extracts: bool = False
     last_columns: tuple = ()
     is_ahead: bool = False
+    clashes: bool = False  # A column is back with a type that cannot hold its past.
 
     @property
     def is_modelled(self):
@@ -84,9 +85,8 @@ class TableWithHistory(Table):
         super().read_old_extras_as_numbers(extra_type)
         for row in self.kept_elsewhere():
             if isinstance(row["extra"], str):
-                if not row["extra"].isdigit():
-                    raise RefusedError("clashes with the dropped column")
-                row["extra"] = int(row["extra"])
+                self.clashes |= not row["extra"].isdigit()
+                row["extra"] = int(row["extra"]) if row["extra"].isdigit() else None
 
     # When a run sees what it sees
 
@@ -151,14 +151,16 @@ class TableWithHistory(Table):
         ends = [max(self.lowered_time(event, events) for event in life) for life in lives]
         for draft in late if lives else []:
             version = self.version(draft.row)
+            running = [life for life, end in zip(lives, ends, strict=True) if draft.own is None or draft.own <= end]
+            own_life = (running or lives[-1:])[0]
             known = [
                 (e, life) for life in lives for e in life if e.kind not in CLOSINGS and self.version(e.row) == version
             ]
+            known = known if known and lives.index(known[-1][1]) >= lives.index(own_life) else []
             sent = [name for name in self.compared if name not in draft.unsent]
             repeats = [e for e, _ in known if draft.kind == "version" and pick(e.row, sent) == pick(draft.row, sent)]
             if not repeats and not any(event.kind == "marker" for event, _ in known):
-                running = [life for life, end in zip(lives, ends, strict=True) if draft.own is None or draft.own <= end]
-                placed.append((draft, known[-1][1] if known else (running or lives[-1:])[0]))
+                placed.append((draft, known[-1][1] if known else own_life))
         for draft, life in placed:
             life.append(draft)
             life.sort(key=lambda event: (event.kind in CLOSINGS, self.version(event.row)))
@@ -261,6 +263,8 @@ class TableWithHistory(Table):
     def repair(self):
         """The history follows what was done to the table before it meets the batch."""
         super().repair()
+        if self.clashes:
+            raise RefusedError("clashes with the dropped column")
         self.follow_table(is_final=False)
 
     def load(self, batch, run, extra_type=None):

@@ -89,13 +89,13 @@
 {% endmacro %}
 
 
-{#- That list with the late `versions`, each after the last event of its life that is not newer. It stays with its
-    version if that is known, and else joins the life that was running at its time. One that is `held` is a version
-    which joins the life in which it was seen. -#}
+{#- That list with the late `versions`, each after the last event of its life that is not newer. It joins the life
+    that was running at its time, or a later one that has its version. One that is `held` is a version which joins the
+    life in which it was seen. -#}
 {% macro _list_with_late(run, layout, history, lives, versions) %}
     {% set by_coming = dedup_merge._new_match(dedup_merge._coming_columns(layout)) %}
     {% set kind = "case when events.kind = 'held' then 'version' else events.kind end" %}
-    {% set life = "case when events.kind = 'held' then spans.life else coalesce(known.life, spans.life) end" %}
+    {% set life = "case when events.kind <> 'held' and known.life > spans.life then known.life else spans.life end" %}
     {% set joining %}
         select {{ dedup_merge._event_slots(history, dedup_merge._list_fields()) }}, life
         from {{ lives }}
