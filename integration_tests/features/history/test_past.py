@@ -76,6 +76,27 @@ def test_a_late_row_that_an_earlier_life_had_is_placed_alike_beside_an_older_one
 
 
 @thorough
+@pytest.mark.parametrize(
+    ("wide", "narrow"),
+    [
+        ("cast(1.5 as double precision)", "cast(2 as integer)"),
+        ("cast('long' as varchar)", "cast('ab' as varchar(2))"),
+        ("cast('2020-01-01 12:00:00' as timestamp(6))", "date '2020-01-02'"),
+    ],
+    ids=["number", "text", "time"],
+)
+def test_a_version_that_is_filled_again_keeps_its_value_in_a_column_that_is_back_narrower(project, wide, narrow):
+    orders = feed(project, fill_nulls="s", select=f"select *, {wide} as extra from $batch", config=SYNCS)
+    orders.load(sent((1, 2, None)))
+    orders.configure(select="select * from $batch")
+    orders.load(sent((1, 3, "c")))
+    orders.configure(select=f"select *, {narrow} as extra from $batch")
+    orders.load(sent((1, 4, "d")))
+    orders.load(sent((1, 1, "a")))
+    assert as_of(orders, 2, columns=f"s, extra = {wide}") == [[("a", True)]]
+
+
+@thorough
 def test_a_late_row_with_no_time_is_known_in_an_earlier_life(project):
     orders = feed(project, f"{FEED}, lsn", recency="lsn", valid_from="day", on_absence="delete")
     for rows in ([(1, None, "c", 3)], [], [(1, 1, "a", 1)], [(1, 2, "b", 2)], [(1, 4, "d", 4)]):

@@ -35,20 +35,21 @@
 {% endmacro %}
 
 
-{#- A number or time that is finer than its column is left as it is. -#}
+{#- A value that is finer or wider than its column is left as it is. -#}
 {% macro _kept_value_sql(column, kept) %}
     {% if not kept or kept.type == column.type %}
         {{ return(kept.quoted if kept else dedup_merge._cast('null', column.type)) }}
     {% endif %}
     {% set kinds = [['integer', 'decimal', 'float'], ['date', 'timestamp', 'timestamptz']] %}
     {% set are_alike = kept.family in kinds[0] and column.family in kinds[0]
-        or kept.family in kinds[1] and column.family in kinds[1] %}
+        or kept.family in kinds[1] and column.family in kinds[1]
+        or kept.family == column.family and dedup_merge._keeps_every_value(kept.type, column.type) %}
     {% set is_finer = are_alike and not dedup_merge._keeps_every_value(column.type, kept.type) %}
     {{ return(kept.quoted if is_finer else dedup_merge._retyped_sql(dict(column, old_type=kept.type), kept.quoted)) }}
 {% endmacro %}
 
 
-{#- Makes a state table able to take these columns' values. -#}
+{#- Makes a state table able to take these columns' values. Returns them with the types that they have there. -#}
 {% macro _fit_state(run, suffix, columns) %}
     {% set table, existing = dedup_merge._state(run, suffix), dedup_merge._state_columns(run, suffix) %}
     {% set by_name = dict(zip(dedup_merge._names(existing), existing)) %}
@@ -60,6 +61,12 @@
     {% if fitted | selectattr('old_type') | list %}
         {% do dedup_merge._retype_columns(run, table, fitted | selectattr('old_type') | list) %}
     {% endif %}
+    {% set fitted_by_name = dict(zip(dedup_merge._names(fitted), fitted)) %}
+    {% set held = [] %}
+    {% for column in columns %}
+        {% do held.append(dict(column, type=fitted_by_name.get(column.name, column).type)) %}
+    {% endfor %}
+    {{ return(held) }}
 {% endmacro %}
 
 

@@ -46,11 +46,13 @@
 {#- Adds rows to a state table, which is made or widened to fit. `columns` are the model's, read by slot from `rows`.
     `more` maps the table's own columns to their SQL, beside or in place of the three that each has. -#}
 {% macro _append_state(run, suffix, columns, rows, more={}) %}
-    {% set names, select = dedup_merge._rows_for_state(run, suffix, columns, rows, more) %}
-    {% if suffix not in run.session.state %}
+    {% set exists = suffix in run.session.state %}
+    {#- Rows that came out of the table go back in its types, which may be wider than the model's. -#}
+    {% set fitted = dedup_merge._fit_state(run, suffix, columns) if exists else columns %}
+    {% set names, select = dedup_merge._rows_for_state(run, suffix, fitted, rows, more) %}
+    {% if not exists %}
         {{ return(dedup_merge._create_state(run, suffix, select)) }}
     {% endif %}
-    {% do dedup_merge._fit_state(run, suffix, columns) %}
     {% set insert = 'insert into ' ~ dedup_merge._state(run, suffix) ~ ' (' ~ names ~ ')\n' %}
     {% do dedup_merge._execute(run, 'add to ' ~ suffix, insert ~ dedup_merge._readable(select)) %}
 {% endmacro %}

@@ -14,7 +14,8 @@
     {% set brought = dedup_merge._scratch(
         run, 'drafts', dedup_merge._with_next_ordinals_sql(run, layout, history, events, lookup, drafts, late)
     ) %}
-    {% set placed = dedup_merge._scratch(run, 'events', dedup_merge._next_events_sql(history, brought)) %}
+    {% set coming = dedup_merge._next_events_sql(history, brought, late and events) %}
+    {% set placed = dedup_merge._scratch(run, 'events', coming) %}
     {% set others = dedup_merge._subset('others', brought, 'next_ordinal is null') %}
     {% if dedup_merge._finds_rows(run, 'look for other drafts', others) %}
         {% set met = events and dedup_merge._events_met(run, layout, history, events, others, lookup) %}

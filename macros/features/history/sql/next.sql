@@ -40,13 +40,18 @@
 {% endmacro %}
 
 
-{#- The rows to add for those. -#}
-{% macro _next_events_sql(history, brought) %}
+{#- The rows to add for those. Where `stored` events may join them, they take their types, which can be wider. -#}
+{% macro _next_events_sql(history, brought, stored) %}
     {% set replaced = {'ordinal': 'next_ordinal', 'is_supplied': "is_supplied or kind = 'absence'"} %}
         select
             {{ dedup_merge._event_slots(history, ['is_written'], replaced=replaced) }}
         from {{ brought }} as events
         where next_ordinal is not null
+        {% if stored %}
+        union all
+        select {{ dedup_merge._event_slots(history) }}, false
+        from {{ dedup_merge._subset('typed', stored, 'false') }}
+        {% endif %}
 {% endmacro %}
 
 
