@@ -10,7 +10,7 @@
 
 {#- The stored events that `drafts` can touch: for each key, those from the last one on that is older than all of its
     drafts. So a run's work does not grow with a key's past. A row that has taken another's place may hide what was
-    there, so from such a one the key is read whole. So it is for a late draft that has no time to find its life by. -#}
+    there, so from such a one the key is read whole. It is also for a late draft with no time of its own. -#}
 {% macro _events_met(run, layout, history, events, drafts, match) %}
     {% set by_key = dedup_merge._partition_by(layout.key, 'events.{slot}') %}
     {% set oldest_first = dedup_merge._each(layout.recency, 'events.{slot} asc nulls first') %}
