@@ -1,6 +1,7 @@
 """The means to read the plans of a run's statements."""
 
 import re
+from contextlib import closing
 
 # The statements that EXPLAIN takes, after any settings of their own.
 PLANNED = re.compile(r"(?s)((?:set local [^;]*;\s*)*)((?:create (?:temporary )?table|insert|with|merge|select)\b.*)")
@@ -18,14 +19,14 @@ def postgres_plans(project, *arguments, analyze=False, less=None, **variables):
     The statements with the purpose `less` are left out.
     """
     statements = project.fails("run", *arguments, variables=variables, saying="no_such_table").labelled()
-    cursor = project.engine.connect().cursor()
-    for statement in (statement for statement in statements if statement.purpose != less):
-        if match := PLANNED.match(statement.sql):
-            cursor.execute(f"{match[1]} explain (format json, analyze {analyze}) {match[2]}")
-            yield from nodes(cursor.fetchone()[0][0]["Plan"], "Plans")
-        if not (match and analyze):
-            cursor.execute(statement)
-    cursor.connection.close()
+    with closing(project.engine.connect()) as connection:  # An open transaction would block the clean-up.
+        cursor = connection.cursor()
+        for statement in (statement for statement in statements if statement.purpose != less):
+            if match := PLANNED.match(statement.sql):
+                cursor.execute(f"{match[1]} explain (format json, analyze {analyze}) {match[2]}")
+                yield from nodes(cursor.fetchone()[0][0]["Plan"], "Plans")
+            if not (match and analyze):
+                cursor.execute(statement)
 
 
 def trino_watcher(project, look):
