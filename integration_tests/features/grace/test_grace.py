@@ -3,7 +3,7 @@ from datetime import datetime, timedelta
 import pytest
 
 import lapses
-from harness import assert_says, smoke, thorough, transactional
+from harness import assert_says, at, is_of_chunk_2, smoke, thorough, transactional
 
 START = datetime(2026, 3, 1)
 DATED = {"extracted_at": "taken", "batch_only_columns": "taken", "on_absence": "delete", "absence_grace_hours": 30}
@@ -64,6 +64,17 @@ def test_a_numbered_extract_is_a_sighting_if_it_is_after_the_last_applied_one(pr
     orders.load([(1, 2)])
     assert orders.load([(3, 1), (1, 3), (2, 3), (1, 4)]) == {"unchanged": 1, "stale": 3, "deleted": 1, "missing": 1}
     assert orders.ids() == [1, 2]
+
+
+@thorough
+def test_a_numbered_extract_is_still_a_sighting_for_the_run_that_finishes_a_stopped_one(project):
+    orders = project.model("id, v, taken", **{**DATED, "absence_grace_hours": 0.00001}, chunk_size=1)
+    orders.load([(1, 1, 1), (2, 1, 1), (3, 1, 1)])
+    orders.load([(1, 1, 2), (2, 1, 2)])
+    orders.send([(1, 1, 3), (3, 1, 3), (1, 2, 4), (2, 2, 4)])
+    assert project.is_killed("run", when=lambda kill: at(1, kill, is_of_chunk_2))
+    assert orders.run()["missing"] == 1
+    assert orders.ids() == [1, 2, 3]
 
 
 def test_refused_dry_and_partial_runs_neither_start_nor_stop_the_clock(project):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from math import inf
 
 from reference.withheld import hours_at
@@ -17,10 +18,20 @@ class Shown:
     is_expired: bool = False
     is_judged: bool | None = False
     is_stale: bool = False
+    is_unclear: bool = False
 
     @property
     def file(self):
         return self.row["file"]
+
+
+@dataclass
+class Lapse:
+    row: dict
+    file: int
+    back_in: int
+    is_sure: bool
+    ends_life: bool
 
 
 def settle_lapses(table, ranked, newest, batch):
@@ -31,36 +42,48 @@ def settle_lapses(table, ranked, newest, batch):
     shown = {key: _shown(table, key, newest) for key in set(map(table.key, table.skipped + newest))}
     everything = [one for rows in shown.values() for one in rows]
     old_rows = [row for row in batch if row not in newest + table.skipped]
-    losses, unsure = defaultdict(list), {}
+    losses = defaultdict(list)
     for key, rows in ranked.items():
         ordinary = [row for row in rows if not table.is_marker(row)]
         is_tombstoned = table.options.remove_as == "tombstone" and table.is_live(key)
-        winner = ordinary[0] if ordinary and is_tombstoned else rows[0]
+        writing = rows[rows.index(ordinary[0]) :] if ordinary and is_tombstoned else rows
+        winner = writing[0]
         if table.is_stale(key, winner) or table.is_marker(winner) or not winner["unsent"]:
             continue
-        for before, one, later in zip([None, *shown[key]], shown[key], shown[key][1:], strict=False):
-            miss = _first_miss_that_removes(table, one, later.file, everything, old_rows)
-            expires = one.is_expired and not one.is_stale and later.file > one.file
-            is_absent = miss is not None and one.is_judged
-            if expires or is_absent:
-                table.lapses[key] = later.file
-            if winner is rows[0]:
-                losses[one.file] += [one.row] * bool(expires and before and before.is_live)
-                losses[miss] += [one.row] * bool(is_absent and one.is_live)
-                unsure |= {key: later.file} if miss is not None and one.is_judged is None else {}
-    for file, lost in losses.items():
+        lapses = list(_lapses(table, shown[key], everything, old_rows))
+        for lapse in [lapse for lapse in lapses if lapse.is_sure]:
+            table.lapses[key] = lapse.back_in
+            losses[winner is rows[0], lapse.file] += [lapse.row] * lapse.ends_life
+        if lapses and _depends_on(table, key, writing, max(lapse.back_in for lapse in lapses)):
+            table.objections.append("guard brake")
+    for (_, file), lost in losses.items():
         live = [one.row for one in everything if one.file == file and one.is_live and one.is_judged is not False]
         lost_rows, live_rows = ({(table.key(row), *_scope(table, row)): row for row in rows} for rows in (lost, live))
         table.brake(set(lost_rows), live_rows | lost_rows, by_scope=table.options.on_absence != "ignore")
-    if any(_depends_on(table, key, ranked[key], back_in) for key, back_in in unsure.items()):
-        table.objections.append("guard brake")
+
+
+def _lapses(table, shown, everything, old_rows):
+    first_file = min(one.file for one in everything if one.is_skipped)
+    for before, one, later in zip([None, *shown], shown, shown[1:], strict=False):
+        back_in = shown[-1].file if one.is_unclear else later.file
+        expires_in = first_file if one.file == -inf else one.file
+        if one.is_expired and not one.is_stale and one.file < later.file and expires_in < back_in:
+            ends_life = one.is_live or bool(before and before.is_live)
+            yield Lapse(one.row, expires_in, back_in, not one.is_unclear, ends_life)
+        for scope in {_scope(table, other.row) for other in (shown[:-1] if one.is_unclear else [one])}:
+            misses = [judge for judge in _judges(table, scope, everything) if one.file < judge.file < later.file]
+            files = {judge.file for judge in misses}
+            if files and one.is_judged is not False and _outlasts_grace(table, one, files, old_rows):
+                surely_judged = {judge.file for judge in misses if not (judge.is_stale and scope)}
+                yield Lapse(one.row, min(files), back_in, one.is_judged and surely_judged == files, one.is_live)
 
 
 def _depends_on(table, key, ranked, back_in):
-    sure, kept = dict(table.lapses), table.filled(key, ranked)["note"]
-    table.lapses[key] = max(back_in, sure.get(key, -inf))
-    lapsed, table.lapses = table.filled(key, ranked)["note"], sure
-    return kept != lapsed
+    names = [*table.options.filled, *table.options.unsent]
+    sure, kept = dict(table.lapses), table.filled(key, ranked)
+    table.lapses[key] = back_in
+    lapsed, table.lapses = table.filled(key, ranked), sure
+    return any(kept[name] != lapsed[name] for name in names)
 
 
 def _scope(table, row):
@@ -73,41 +96,47 @@ def _shown(table, key, newest):
     options, shown = table.options, [Shown(row) for row in newest if table.key(row) == key]
     if key in table.rows:
         row, is_live = {**table.rows[key], "file": -inf}, table.is_live(key)
-        shown.append(Shown(row, is_live=is_live, is_judged=is_live and _meets_where(table, row)))
+        is_judged = is_live and _meets_where(table, row)
+        shown.append(Shown(row, is_live=is_live, is_expired=is_live and table.is_expired(row), is_judged=is_judged))
+    can_tell = "amount" in table.compared or not options.absence_where
     for row in [row for row in table.skipped if table.key(row) == key]:
-        is_expired = table.is_expired(row) and not table.is_marker(row)
-        shown.append(Shown(row, True, not (is_expired or table.is_marker(row)), is_expired, _meets_where(table, row)))
+        is_marker, is_expired = table.is_marker(row), table.is_expired(row) and not table.is_marker(row)
+        is_judged = not is_marker and (_meets_where(table, row) if can_tell else None)
+        shown.append(Shown(row, True, not (is_expired or is_marker), is_expired, is_judged))
     shown.sort(key=lambda one: (not one.is_judged, not one.is_expired, one.is_live, _scope(table, one.row)))
-    shown.sort(key=lambda one: (one.file, table.version(one.row)))
-    changes_scope = len({_scope(table, one.row) for one in shown}) > 1
-    may_keep_scope = "region" in options.scope and "region" not in table.compared
-    for one in shown:
-        one.is_stale = any(table.version(one.row) < table.version(o.row) for o in shown if o.file <= one.file)
-        is_elsewhere = changes_scope and (one.is_skipped if may_keep_scope else one.is_stale)
-        is_untold = one.is_stale or (one.is_skipped and "amount" not in table.compared)
-        if is_elsewhere or (options.absence_where and is_untold):
-            one.is_judged = None
+    shown.sort(key=lambda one: (one.file, _rank(table, one)))
+    for one in [one for one in shown if one.is_skipped and options.recency]:
+        is_deleted = key in table.deletes and table.version(one.row) <= table.deletes[key]
+        one.is_stale = is_deleted or any(_rank(table, one) < _rank(table, o) for o in shown if o.file <= one.file)
+    goes_back = any(one.is_stale and one.file < later.file for one, later in pairwise(shown))
+    may_keep_scope = "region" in options.scope and ("region" not in table.compared or "region" in options.filled)
+    if goes_back or (may_keep_scope and len({_scope(table, one.row) for one in shown[:-1]}) > 1):
+        for one in shown:
+            one.is_unclear, one.is_judged = True, None
     return shown
+
+
+def _rank(table, one):
+    return table.version(one.row), one.is_skipped and table.is_marker(one.row)
 
 
 def _meets_where(table, row):
     return not table.options.absence_where or row["amount"] not in (2, None)
 
 
-def _first_miss_that_removes(table, one, back_in, everything, old_rows):
+def _judges(table, scope, everything):
+    skipped = [one for one in everything if one.is_skipped and table.options.on_absence != "ignore"]
+    return [one for one in skipped if _scope(table, one.row) == scope and (not scope or one.is_live or one.is_expired)]
+
+
+def _outlasts_grace(table, one, misses, old_rows):
     options = table.options
-    judges = [other for other in everything if other.is_skipped and _scope(table, other.row) == _scope(table, one.row)]
-    if options.scope:
-        judges = [other for other in judges if (other.is_live or other.is_expired) and not other.is_stale]
-    misses = [other.file for other in judges if one.file < other.file < back_in]
-    if options.on_absence == "ignore" or not misses:
-        return None
     if not options.grace:
-        return min(misses)
+        return True
     is_dated, key = "file" in options.times, table.key(one.row)
     first, last = (min(misses), max(misses)) if is_dated else (table.now, table.now)
     waited = table.grace.first_misses.get(key) if one.file == -inf else None
     sightings = [row["file"] for row in old_rows if is_dated and table.key(row) == key]
     if waited is not None and max(sightings, default=-inf) <= waited:
         first = waited
-    return min(misses) if hours_at(last) - hours_at(first) >= options.grace else None
+    return hours_at(last) - hours_at(first) >= options.grace

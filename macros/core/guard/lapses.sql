@@ -5,8 +5,9 @@
     Each extract is measured against its own live keys in scope, and those that lapse there. -#}
 {% macro _check_lapses(run, layout, spans, lapses) %}
     {% set is_lost = 'is_sure and ends_life' ~ (' and not is_expired' if dedup_merge._limits_deletes(run) else '') %}
-    {% set lost = dedup_merge._subset('lost', lapses, is_lost) %}
-    {% set slots = dedup_merge._list(dedup_merge._key_and_scope(run, layout)) %}
+    {% set columns, lapsed_in = dedup_merge._key_and_scope(run, layout), dict(layout.extracted_at, slot='lapsed_in') %}
+    {% set lost = dedup_merge._keys_of('lost', columns + [lapsed_in], lapses, is_lost) %}
+    {% set slots = dedup_merge._list(columns) %}
     {% set pooling %}
         select {{ slots }}, lapsed_in from {{ lost }}
         union
@@ -17,7 +18,7 @@
         rows=lost,
         among=dedup_merge._cte('among', pooling),
         key=layout.key,
-        extract=[dict(layout.extracted_at, slot='lapsed_in')],
+        extract=[lapsed_in],
         scope=dedup_merge._absence_scope(run, layout),
         fate='would lose their filled values, being absent or expired in the extract of',
         effect='That takes those values from them, and likewise in every other extract that the run skips.',
@@ -40,10 +41,10 @@
         {{ return([]) }}
     {% endif %}
     {{ return([dedup_merge._new_finding(
-        'a key that a skipped extract lacks may have lost a filled value there.',
+        'a key may have lost a filled value in a skipped extract, by being absent or expired there.',
         [
             dedup_merge._example_keys(run, layout.key, keys),
-            'That depends on whether its row was in scope, and the table has never held that row.',
+            'That depends on which rows the table would have held by then, and the batch cannot tell.',
             'Load these extracts one run at a time, in their order.'
         ],
         guard='brake',

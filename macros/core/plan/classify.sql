@@ -23,24 +23,26 @@
         {% set changes = dedup_merge._with_late_values(run, plan, fills, changes) %}
     {% endif %}
     {% set changes = dedup_merge._with_counts(run, plan, winners, changes) %}
-    {% if run.settings.remove_as == 'tombstone' and changes.causes.marker and changes.counts.duplicates %}
-        {% set changes = dedup_merge._with_last_values(run, plan, changes) %}
-    {% endif %}
     {% set findings = layout.findings + batch.findings + plan.stored.findings + winners.findings
         + (filling.findings if filling else []) %}
-    {{ return(dedup_merge._through_features(run, 'plan', dict(plan, changes=changes, findings=findings))) }}
+    {% set plan = dict(plan, changes=changes, findings=findings) %}
+    {% if run.settings.remove_as == 'tombstone' and changes.causes.marker and changes.counts.duplicates %}
+        {% set plan = dedup_merge._with_last_values(run, plan) %}
+    {% endif %}
+    {{ return(dedup_merge._through_features(run, 'plan', plan)) }}
 {% endmacro %}
 
 
-{#- The change set again, where each row that a marker tombstones has first taken the update that its batch brought. -#}
-{% macro _with_last_values(run, plan, changes) %}
-    {% set layout, candidates = plan.layout, plan.candidates %}
+{#- The plan in which each row that a marker tombstones has first taken the update that its batch brought. -#}
+{% macro _with_last_values(run, plan) %}
+    {% set layout, candidates, changes = plan.layout, plan.candidates, plan.changes %}
     {% set earlier = dedup_merge._rows_before_markers(run, layout, candidates, changes) %}
     {% set winning = dedup_merge._cte('winners', dedup_merge._winners_sql(run, layout, earlier)) %}
-    {% set fills = layout.filled and dedup_merge._fills(run, plan, earlier, winning).rows %}
-    {% set updating = dedup_merge._last_values_sql(run, layout, candidates, winning, fills) %}
+    {% set filling = layout.filled and dedup_merge._fills(run, plan, earlier, winning) %}
+    {% set updating = dedup_merge._last_values_sql(run, layout, candidates, winning, filling and filling.rows) %}
     {% set select = dedup_merge._with_updates_sql(run, layout, changes, dedup_merge._cte('updates', updating)) %}
-    {{ return(dict(changes, rows=dedup_merge._scratch(run, 'last_values', select))) }}
+    {% set changes = dict(changes, rows=dedup_merge._scratch(run, 'last_values', select)) %}
+    {{ return(dict(plan, changes=changes, findings=plan.findings + (filling.findings if filling else []))) }}
 {% endmacro %}
 
 

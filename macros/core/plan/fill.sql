@@ -27,8 +27,11 @@
 {% macro _fills(run, plan, rows, winning) %}
     {% set layout, candidates = plan.layout, plan.candidates %}
     {% set gaps = dedup_merge._scratch(run, 'gaps', dedup_merge._gaps_sql(run, layout, candidates, winning)) %}
-    {% if candidates.skipped and (dedup_merge._misses_keys(run) or run.expire_when) %}
-        {{ return(dedup_merge._fills_since_lapses(run, plan, rows, gaps)) }}
+    {#- A stale winner leaves the stored row as it is, so its key does not lapse. -#}
+    {% set keys = dedup_merge._keys_of('open_keys', layout.key, gaps, 'lacks_value and not is_stale', distinct=false) %}
+    {% set may_lapse = candidates.skipped and (dedup_merge._misses_keys(run) or run.expire_when) %}
+    {% if may_lapse and dedup_merge._finds_rows(run, 'look for a gap', keys) %}
+        {{ return(dedup_merge._fills_since_lapses(run, plan, rows, gaps, keys)) }}
     {% endif %}
     {{ return({'rows': dedup_merge._stored_fills(run, plan, rows, gaps), 'findings': []}) }}
 {% endmacro %}
@@ -46,14 +49,16 @@
 {% endmacro %}
 
 
-{#- A stale winner leaves the stored row as it is, so its key does not lapse. -#}
-{% macro _fills_since_lapses(run, plan, rows, gaps) %}
-    {% set layout, match = plan.layout, plan.candidates.match %}
+{#- The same where these `keys` may have lapsed. Only sure lapses count, and the others must not matter. -#}
+{% macro _fills_since_lapses(run, plan, rows, gaps, keys) %}
+    {% set layout, candidates, match = plan.layout, plan.candidates, plan.candidates.match %}
+    {% set deletes = dedup_merge._meets_remembered_deletes(run, layout)
+        and dedup_merge._remembered_deletes_sql(run, layout, dict(candidates, rows=candidates.skipped)) %}
+    {% set select = dedup_merge._spans_sql(run, plan, deletes and dedup_merge._cte('remembered', deletes)) %}
     {% set options = dedup_merge._scope_options(run) + (['dedup_expire_when'] if run.expire_when else []) %}
-    {% set spans = dedup_merge._scratch(run, 'spans', dedup_merge._spans_sql(run, plan), options) %}
+    {% set spans = dedup_merge._scratch(run, 'spans', select, options) %}
     {% set missed = dedup_merge._misses_keys(run)
         and dedup_merge._through_features(run, 'filter_misses', dedup_merge._missed_spans(run, layout, spans), plan) %}
-    {% set keys = dedup_merge._keys_of('open_keys', layout.key, gaps, 'lacks_value and not is_stale', distinct=false) %}
     {% set wanted = dedup_merge._rows_with_keys(
         'wanted', match, dedup_merge._all_lapses(run, layout, spans, missed), keys
     ) %}

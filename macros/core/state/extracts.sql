@@ -20,25 +20,31 @@
 {% endmacro %}
 
 
-{#- The extracts in `rows` that are the newest of their scope or the one before it: `age` 1 and 2. -#}
+{#- The extracts in `rows` that are the newest of their scope or the one before it: `age` 1 and 2. The first `is_new`
+    if it is yet to be remembered, and the second if it is skipped. -#}
 {% macro _newest_extracts_sql(run, layout, rows) %}
-        select {{ dedup_merge._extract_slots(layout) }}, age, row_count, not is_behind as is_new
+        select
+            {{ dedup_merge._extract_slots(layout) }},
+            age,
+            row_count,
+            not (is_behind or age = 1 and is_applied) as is_new
         from {{ dedup_merge._aged_extracts(run, layout, rows) }}
         where age <= 2 and row_count > 0
 {% endmacro %}
 
 
 {#- The extracts in `rows` and the applied ones, each with its `age` in its scope. One `is_behind` if it or a newer
-    one was applied. -#}
+    one has reached all keys, as it has not in a run that stopped between its chunks. -#}
 {% macro _aged_extracts(run, layout, rows) %}
     {% set slots = dedup_merge._extract_slots(layout) %}
+    {% set is_finished = 'run_number <= %d' % run.past.last.number if run.past.cut_off_number else 'true' %}
     {% set listing %}
-        select {{ slots }}, count(*) as row_count, false as is_applied
+        select {{ slots }}, count(*) as row_count, false as is_applied, false as is_finished
         from {{ rows }}
         group by {{ slots }}
         {% if dedup_merge._has_state(run, layout, 'extracts') %}
         union all
-        select {{ slots }}, 0, true
+        select {{ slots }}, 0, true, {{ is_finished }}
         from {{ dedup_merge._applied_extracts(run, layout) }}
         {% endif %}
     {% endset %}
@@ -46,7 +52,8 @@
         select
             {{ slots }},
             cast(sum(row_count) as {{ run.dialect.bigint }}) as row_count,
-            {{ dbt.bool_or('is_applied') }} as is_applied
+            {{ dbt.bool_or('is_applied') }} as is_applied,
+            {{ dbt.bool_or('is_finished') }} as is_finished
         from {{ dedup_merge._cte('known', listing) }}
         group by {{ slots }}
     {% endset %}
@@ -55,7 +62,7 @@
         select
             dated.*,
             row_number() over ({{ window }}) as age,
-            {{ dbt.bool_or('is_applied') }} over ({{ window }}) as is_behind
+            {{ dbt.bool_or('is_finished') }} over ({{ window }}) as is_behind
         from {{ dedup_merge._cte('dated', summing) }} as dated
     {% endset %}
     {{ return(dedup_merge._cte('aged', ageing)) }}
@@ -91,6 +98,7 @@
     {% set existing = dedup_merge._state_columns(run, suffix) %}
     {% set select %}
         select
+            run_number,
             run_at,
             {{ dedup_merge._kept_values_sql(dedup_merge._extract_columns(layout), existing) }}
         from {{ dedup_merge._state(run, suffix) }}
