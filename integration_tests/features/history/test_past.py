@@ -65,14 +65,16 @@ def test_a_late_row_joins_the_life_of_its_time_also_after_an_absence_that_a_back
 
 
 @thorough
-def test_a_late_row_that_an_earlier_life_had_is_placed_alike_beside_an_older_one(project):
+@pytest.mark.parametrize("first", [(1, 1, "c", 3), (1, 6, "x", 9)], ids=["had the row", "ends after its time"])
+def test_a_late_row_is_placed_alike_beside_an_older_one_whatever_an_earlier_life_was(project, first):
     options = {"recency": "lsn", "valid_from": "day", "on_absence": "delete"}
     models = [feed(project, f"{FEED}, lsn", name=name, **options) for name in ("alone", "beside")]
     for model, older in zip(models, [[], [(1, 2, "a", 1)]], strict=True):
-        for rows in ([(1, 1, "c", 3)], [], [(1, 2, "a", 1)], [(1, 3, "b", 2)], [(1, 8, "d", 4)]):
+        for rows in ([first], [], [(1, 2, "a", 1)], [(1, 3, "b", 2)], [(1, 8, "d", 4)]):
             model.load(sent((2, 1, "other", 1), *rows))
         model.load(sent((2, 1, "other", 1), (1, 5, "c", 3), *older))
-        assert as_of(model, 4, 6, 8) == [[s, "other"] for s in "bcd"]
+        assert as_of(model, 6, 8) == [[s, "other"] for s in "cd"]
+        assert as_of(model, 4) == [["b", "other"] if first[1] < 4 else ["other"]]
 
 
 @thorough

@@ -142,9 +142,9 @@ class TableWithHistory(Table):
         return lives
 
     def lowered_time(self, event, events):
-        """An event that is dated by when it was seen comes no later than a later one's own time."""
+        """No event counts as later than a later one's own time."""
         dated = [other for other in events[events.index(event) :] if not other.is_supplied and other.own is not None]
-        return event.time if event in dated else min([event.time, *(other.own for other in dated)])
+        return min([event.time, *(other.own for other in dated)])
 
     def slot_in(self, events, late):
         lives, placed = self.lives(events), []

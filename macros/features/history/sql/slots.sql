@@ -208,7 +208,7 @@
 
 
 {#- Each life has the time from the last event of the lives before it to its own. The last has no end.
-    An event that is dated by when it was seen, such as an absence, comes no later than a later one's own time. -#}
+    No event counts as later than a later one's own time, so that those which a run does not read cannot matter. -#}
 {% macro _life_spans(layout, lives) %}
     {% set window = dedup_merge._partition_by(layout.key) ~ ' order by life' %}
     {% set claimed, later = dedup_merge._claimed_time_sql(), dedup_merge._by_key(layout, 'events.turn desc') %}
@@ -218,8 +218,7 @@
             min(case when not is_supplied then happened_at end) over ({{ later }} rows unbounded preceding) as next_time
         from {{ lives }} as events
     {% endset %}
-    {% set is_lowered = 'events.is_supplied and next_time < ' ~ claimed %}
-    {% set latest = 'max(max(case when %s then next_time else %s end))' % (is_lowered, claimed) %}
+    {% set latest = 'max(max(case when next_time < {0} then next_time else {0} end))'.format(claimed) %}
     {% set select %}
         select
             {{ dedup_merge._list(layout.key) }},
