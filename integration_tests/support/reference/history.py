@@ -128,6 +128,8 @@ class TableWithHistory(Table):
                 event.is_supplied |= event.is_late and event.time > min(known_since, default=inf)
                 self.has_new_events = True
             event.is_written = event.is_late = False
+        for event in [event for event in news if event.is_supplied and event.own == event.seen]:
+            event.own = None  # Once it is stored, such a time cannot be told from none.
         self.events[key] = news
 
     def lies_ahead(self, row):
