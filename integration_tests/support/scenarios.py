@@ -22,6 +22,7 @@ RUNS = 5
 DAY_0 = datetime(2020, 1, 1)
 FUTURE = 50000
 REFUSED_FOR_AN_EARLIER_EXTRACT = re.compile("tie in the extract of|the history cannot take an earlier extract")
+REFUSED_FOR_EXTRAS = re.compile("the cast of extra|clashes with the dropped column")
 
 
 def draw(some, count, salt, seed=SEED):
@@ -215,6 +216,10 @@ class Player:
         else:
             if REFUSED_FOR_AN_EARLIER_EXTRACT.search(result.message):
                 assert attempt.has_earlier_extracts, story
+                self.remove_strays()
+            elif self.options.history and attempt.took_earlier_extracts and REFUSED_FOR_EXTRAS.search(result.message):
+                # The reference does not know which values those extracts have left in the history.
+                assert set(self.model.state("history", "extra")) - {(None,)}, story
                 self.remove_strays()
             else:
                 assert result.status == "success", story

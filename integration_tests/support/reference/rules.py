@@ -188,6 +188,9 @@ class Table:
             or (key in self.deletes and self.version(row) <= self.deletes[key])
         )
 
+    def may_lack_its_date(self, row):
+        return self.options.extracts and row["file"] is None and self.key(row) in self.erased
+
     def newest_extracts(self, batch):
         options = self.options
         if not options.extracts:
@@ -431,11 +434,12 @@ class Table:
     def load(self, batch, run, extra_type=None):
         """Applies a batch and returns the counts. After RefusedError the table is to be thrown away."""
         options, self.now, self.dates = self.options, RUN_TIME + run, {}
-        batch = list(self.read(self.follow_columns(batch, extra_type)))
+        lines = list(self.read(self.follow_columns(batch, extra_type)))
+        batch = [row for row in lines if not self.may_lack_its_date(row)]
         applied = dict(self.extracts)
         newest = self.newest_extracts(batch)
         read = [row for row in newest if self.key(row) not in self.erased]
-        counts = Counter(stale=len(batch) - len(read))
+        counts = Counter(stale=len(lines) - len(read))
         if options.recency and any(self.is_marker(r) and set(pick(r, options.recency)) == {None} for r in read):
             raise RefusedError("could never win")
         self.repair()
@@ -446,7 +450,7 @@ class Table:
         settle_lapses(self, ranked, newest, batch)
         if options.on_tie == "error" and any(map(self.is_tied, ranked.values())):
             raise RefusedError("no single winner")
-        judges_absence = options.on_absence != "ignore" and (newest or not batch)
+        judges_absence = options.on_absence != "ignore" and (newest or not lines)
         replaces_all = judges_absence and not options.scope and not options.absence_where
         if options.on_null_key == "error" and self.loses_keyless_rows(ranked.get(NULL_KEY, []), replaces_all):
             raise RefusedError("have no key")
@@ -475,7 +479,7 @@ class Table:
             self.remove_unsent(key, "expiry", run)
 
         lapsed = {key for key in live if not self.is_live(key)} - self.marked - set(absent)
-        is_total = not (batch or ranked) and bool(missed or lapsed == set(live))
+        is_total = not (lines or ranked) and bool(missed or lapsed == set(live))
         self.brake((missed | lapsed) & set(judged), judged, is_total, by_scope=True)
         self.brake(missed | lapsed, live, is_total)
         if is_old and (missed or counts["inserted"] or counts["restored"]):

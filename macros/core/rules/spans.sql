@@ -98,7 +98,7 @@
         {% set keys = dedup_merge._keys_of('sent_keys', layout.key, batch.all_extracts) %}
         {% set match = dedup_merge._new_match(layout.key, batch.nullable) %}
         {% set listing = 'select *, %s as seen_in, false as is_marker, %s as is_there from %s' % (
-            dedup_merge._cast('null', date.type),
+            dedup_merge._cast('null', date.base),
             dedup_merge._is_live_sql(layout) or 'true',
             dedup_merge._rows_with_keys('met', match, candidates.stored_rows, keys)
         ) %}
