@@ -39,7 +39,7 @@ def some_extract(random, file, going_back):
         region, amount = random.choice([0, 0, 0, *REGIONS]), random.choice([1, 1, 1, 2, 3])
         note = f"of {file}" if file < FILES and random.random() < 0.5 else None
         rows.append((id_, version, 1, region, amount, note, "d" if random.random() < 0.08 else "u"))
-    regions = REGIONS if file >= FILES - 1 else {row[3] for row in rows}
+    regions = REGIONS if file >= FILES - 1 else {row[3] for row in rows} or {0}
     rows += [(10 + REGIONS.index(region), file, 1, region, 1, "stays", "u") for region in regions]
     return [dict(zip(SENT, ("a", *row, file), strict=True)) for row in rows]
 
