@@ -183,11 +183,26 @@ def test_no_kill_loses_a_sender(project, chunk_size):
 @thorough
 def test_a_small_batch_reaches_its_senders_through_an_index(project, monkeypatch):
     orders = project.model(**FILLED, path="probed")
-    numbered = "select n as id, {} as v, cast(null as varchar) as s from generate_series(1, {}) as n"
-    orders.load(numbered.format(1, 50000))
-    orders.load(numbered.format(2, 5))
+    numbered = "select n as id, {} as v, cast(null as varchar) as s from generate_series(1, 50000, {}) as n"
+    orders.load(numbered.format(1, 1))
+    orders.load(numbered.format(2, 12000))
+    project.sql("analyze $schema.orders__dedup_senders")  # As autovacuum soon does.
     orders.configure(config={"post_hook": "select * from no_such_table"})
-    orders.send(numbered.format(3, 5))
+    orders.send(numbered.format(3, 12000))
     monkeypatch.setattr(plans, "PLANNED", re.compile(plans.PLANNED.pattern.replace("insert|", "insert|delete|")))
-    ways = [node["Node Type"] for node in plans.postgres_plans(project) if node.get("Relation Name", "") in TABLES]
-    assert "Index Scan" in ways and "Seq Scan" not in ways
+    reads = [node for node in plans.postgres_plans(project, analyze=True) if node.get("Relation Name", "") in TABLES]
+    assert "Index Scan" in {node["Node Type"] for node in reads}
+    assert max(node["Actual Rows"] + node.get("Rows Removed by Filter", 0) for node in reads) < 20
+
+
+@only("postgres")
+@thorough
+def test_no_join_of_a_large_batch_with_its_senders_compares_all_pairs(project, monkeypatch):
+    orders, keys = project.model(**FILLED, **MARKED, expire_when="v < 0"), 3000
+    numbered = f"select n as id, {{}} as v, cast(null as varchar) as s from generate_series(1, {keys}) as n"
+    orders.load(numbered.format(1))
+    orders.configure(config={"post_hook": "select * from no_such_table"})
+    orders.send(numbered.format(2))
+    monkeypatch.setattr(plans, "PLANNED", re.compile(plans.PLANNED.pattern.replace("insert|", "insert|delete|")))
+    compared = [node.get("Rows Removed by Join Filter", 0) for node in plans.postgres_plans(project, analyze=True)]
+    assert max(compared) < 10 * keys

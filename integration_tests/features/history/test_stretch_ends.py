@@ -86,6 +86,19 @@ def test_a_wrong_extract_that_a_grace_keeps_from_being_read_again_is_mended_by_u
 
 
 @thorough
+def test_a_late_extract_that_expiry_keeps_out_is_taken_after_an_undo(project):
+    orders = project.model(COLUMNS, expire_when="s = 'closed'", change_log_runs=5, **NIGHTLY)
+    missed, last = file(2, "closed") + other(2), file(3, "a") + other(3)
+    orders.load(file(1, "a") + other(1))
+    orders.load(last)
+    orders.refuses(missed, saying="undo the runs since its date")
+    orders.operate("undo")
+    for rows in (missed, last):
+        orders.load(rows)
+    assert as_of(orders, 1, 2, 3) == [["a", "other"], ["other"], ["a", "other"]]
+
+
+@thorough
 @pytest.mark.parametrize("recency", [None, "n"])
 @pytest.mark.parametrize("third", [1, 3], ids=["as the first", "with a change"])
 def test_a_late_value_is_refused_until_the_table_has_it(project, recency, third):

@@ -123,8 +123,9 @@
 {% endmacro %}
 
 
-{#- Drops those senders of the candidates that are replaced or list nothing, once no undo can go back to them. -#}
-{% macro _prune_senders(run, plan, can_be_undone) %}
+{#- Returns a table of the candidates whose senders before `first_kept` are replaced or list nothing, and can no longer
+    be brought back by an undo. -#}
+{% macro _spare_senders(run, plan, can_be_undone) %}
     {% set layout, candidates, number = plan.layout, plan.candidates, run.past.number %}
     {% set first_open = (dedup_merge._undoable_runs(run) + [number if can_be_undone else number + 1]) | min %}
     {% set key = dedup_merge._list(layout.key) %}
@@ -141,9 +142,14 @@
         group by {{ key }}
         having {{ first_kept }} > min(run_number)
     {% endset %}
-    {% set spare = dedup_merge._scratch(run, 'spare', select) %}
+    {{ return(dedup_merge._scratch(run, 'spare', select)) }}
+{% endmacro %}
+
+
+{% macro _prune_senders(run, plan, spare) %}
+    {% do dedup_merge._seam('_prepare_listing')(run, spare) %}
     {% set is_spare = 'existing.run_number < listed.first_kept' %}
-    {% do dedup_merge._forget_senders(run, layout, spare, is_spare, candidates.match.nullable) %}
+    {% do dedup_merge._forget_senders(run, plan.layout, spare, is_spare, plan.candidates.match.nullable) %}
 {% endmacro %}
 
 

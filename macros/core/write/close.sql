@@ -42,11 +42,13 @@
 {% endmacro %}
 
 
-{#- The spare senders are found from scratch tables, and reached by the engine's own choice of join. -#}
+{#- The spare senders are found by the package's own joins, and then reached by the engine's choice of one. -#}
 {% macro _tidy_session(run, plan, entry) %}
+    {% set spare = plan.changes.senders and plan.candidates.senders
+        and dedup_merge._spare_senders(run, plan, can_be_undone=entry.get('changes_kept')) %}
     {% do dedup_merge._seam('_end_planning')(run) %}
-    {% if plan.changes.senders and plan.candidates.senders %}
-        {% do dedup_merge._prune_senders(run, plan, can_be_undone=entry.get('changes_kept')) %}
+    {% if spare %}
+        {% do dedup_merge._prune_senders(run, plan, spare) %}
     {% endif %}
     {% do dedup_merge._drop_scratch(run) %}
 {% endmacro %}
