@@ -31,9 +31,12 @@
 {% endmacro %}
 
 
-{#- For a run whose skipped extracts fill values. Those depend on each row as it was stored before them, and a run that
-    finishes a stopped one could not tell which rows still are. -#}
-{% macro _in_one_piece(run) %}
+{#- Returns the run, in one piece if skipped extracts fill values. Those depend on each row as it was stored before
+    them, and a run that finishes a stopped one could not tell which rows still are. -#}
+{% macro _check_chunks(run, layout, batch) %}
+    {% if not (run.is_chunked and layout.filled and batch.skips) %}
+        {{ return(run) }}
+    {% endif %}
     {% do dedup_merge._say(run.name, 'the run is not chunked, since extracts that it skips may fill values.') %}
     {{ return(dict(run, is_chunked=false, is_atomic=run.dialect.commits_as_one)) }}
 {% endmacro %}
