@@ -191,7 +191,8 @@ def test_a_small_batch_reaches_its_senders_through_an_index(project, monkeypatch
     orders.send(numbered.format(3, 12000))
     monkeypatch.setattr(plans, "PLANNED", re.compile(plans.PLANNED.pattern.replace("insert|", "insert|delete|")))
     reads = [node for node in plans.postgres_plans(project, analyze=True) if node.get("Relation Name", "") in TABLES]
-    assert "Index Scan" in {node["Node Type"] for node in reads}
+    ways = [node["Node Type"] for node in reads]
+    assert "Index Scan" in ways and "Seq Scan" not in ways
     assert max(node["Actual Rows"] + node.get("Rows Removed by Filter", 0) for node in reads) < 20
 
 

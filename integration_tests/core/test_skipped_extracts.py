@@ -176,6 +176,23 @@ def test_no_kill_of_a_model_with_chunks_loses_the_values_of_a_stack(project):
 
 
 @thorough
+def test_after_a_stop_a_batch_without_the_stopped_extract_is_refused(project):
+    orders = shops_model(project, chunk_size=1, on_absence=None)
+    orders.load(three_keys("a"))
+    orders.send(three_keys("b", first=2))
+    assert project.is_killed("run", when=lambda kill: at(1, kill, is_of_chunk_2))
+    for batch in ([], three_keys(None, first=3)):
+        orders.refuses(batch, saying=["run 2 stopped between its chunks", "(file=2)", "Load that extract again"])
+    orders.load(three_keys("b", None, first=2))
+    assert orders.rows("v, s") == [(3, "b")] * 3
+    orders.send(three_keys("c", first=4))
+    assert project.is_killed("run", when=lambda kill: at(1, kill, is_of_chunk_2))
+    orders.refuses(three_keys(None, first=5), saying="the batch lacks its extract")
+    orders.force_as_advised()
+    assert sorted(orders.rows("v, s")) == [(5, "b"), (5, "b"), (5, "c")]
+
+
+@thorough
 @pytest.mark.parametrize("history", [False, True])
 def test_an_extract_that_stopped_between_its_chunks_gives_its_values_in_the_next_stack(project, history):
     dated = "select id, v, s, shop, timestamp '2025-12-31' + file * interval '1' day as file from $batch"

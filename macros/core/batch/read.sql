@@ -100,6 +100,9 @@
     {% if may_skip_new and not run.settings.is_partial %}
         {% do findings.extend(dedup_merge._check_pages(run, layout, pages)) %}
     {% endif %}
+    {% if run.past.cut_off_number and layout.filled %}
+        {% do findings.extend(dedup_merge._check_stopped_extracts(run, layout, batch.rows)) %}
+    {% endif %}
     {% set stale_rows = batch.stale_rows + batch.size - counted.read_rows %}
     {#- Old extracts alone say nothing of what is absent today, whether they were read or left out by the SELECT. -#}
     {% set is_only_old = not counted.read_rows and (stale_rows or run.skips_old_extracts) %}

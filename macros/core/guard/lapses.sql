@@ -1,4 +1,4 @@
-{#- The checks on the keys that lose their filled values in a skipped extract. -#}
+{#- The checks on the keys that lose filled values in an extract that the run does not read. -#}
 
 
 {#- A file that was cut off must not take more values in a stack than the brake would let it in a run of its own.
@@ -24,6 +24,26 @@
         effect='That takes those values from them, and likewise in every other extract that the run skips.',
         advice=['If that extract is wrong or incomplete, leave it out in the model.']
     ))) }}
+{% endmacro %}
+
+
+{#- A run that stopped between its chunks has given its extract's values to some keys only. Once another run has
+    finished, that extract counts as applied, and a later one would pass over it. -#}
+{% macro _check_stopped_extracts(run, layout, rows) %}
+    {% set aged = dedup_merge._aged_extracts(run, layout, rows) %}
+    {% set lacking = dedup_merge._subset('lacking', aged, 'row_count = 0 and not is_behind') %}
+    {% if not dedup_merge._finds_rows(run, 'look for a stopped extract', lacking) %}
+        {{ return([]) }}
+    {% endif %}
+    {{ return([dedup_merge._new_finding(
+        'run ' ~ run.past.cut_off_number ~ ' stopped between its chunks, and the batch lacks its extract.',
+        [
+            dedup_merge._example_keys(run, [layout.extracted_at], lacking),
+            'Some keys have not taken its filled values yet. Load that extract again, alone or with newer ones.'
+        ],
+        guard='brake',
+        effect='That goes on without those values.'
+    )]) }}
 {% endmacro %}
 
 
