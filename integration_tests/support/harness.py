@@ -363,7 +363,8 @@ class Model:
 
     def operate(self, operation, saying=None, **arguments):
         """Returns the operation's output; with `saying` it must fail."""
-        command = ("run-operation", f"dedup_merge.{operation}", "--args", json.dumps({"model": self.name, **arguments}))
+        given = json.dumps({"model": self.name, **arguments}, ensure_ascii=False)
+        command = ("run-operation", f"dedup_merge.{operation}", "--args", given)
         return (self.project.fails(*command, saying=saying) if saying else self.project.passes(*command)).output
 
 
