@@ -1,4 +1,4 @@
-"""Checks the macros' layers, seams, records and line length. docs/design.md says what each rule is for."""
+"""Checks the macros' layers, seams, records, Jinja and line length. docs/design.md says what each rule is for."""
 
 import sys
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from jinja2 import nodes
 
 from tools import REPOSITORY
 from tools.lint_features import features_in_the_core, routes_and_engines_in_features
+from tools.lint_jinja import has_unportable_escape, unportable_forms
 from tools.lint_records import wrong_records
 from tools.macro_tree import Fault, Macro, Macros, read_macros, source_files
 
@@ -33,11 +34,13 @@ GIVEN = """
 """
 
 
-def long_lines(root: Path) -> Iterator[Fault]:
+def wrong_lines(root: Path) -> Iterator[Fault]:
     for path in source_files(root):
         for number, line in enumerate((root / path).read_text().splitlines(), 1):
             if len(line) > MAX_LINE_LENGTH:
                 yield path, number, f"the line has {len(line)} characters; the limit is {MAX_LINE_LENGTH}"
+            if has_unportable_escape(line):
+                yield path, number, r"under dbt v2, \0 and \x are no escapes; write \u0000"
 
 
 def may_call(macro: Macro, called: Macro) -> bool:
@@ -99,12 +102,13 @@ def wrong_seams(macros: Macros) -> Iterator[Fault]:
 def faults(root: Path) -> list[str]:
     macros = {macro.name: macro for macro in read_macros(root)}
     found = {
-        *long_lines(root),
+        *wrong_lines(root),
         *wrong_calls(macros),
         *unused_macros(macros),
         *unknown_variables(macros),
         *wrong_seams(macros),
         *wrong_records(macros),
+        *unportable_forms(macros),
         *features_in_the_core(macros),
         *routes_and_engines_in_features(macros),
     }

@@ -43,7 +43,7 @@ def test_names(project):
         """dm._literal("it's")""": "'it''s'",
         "dm._literal(none)": "null",
         "dm._side_name({'identifier': 'o' * 47}, 'runs')": "o" * 47 + "__dedup_runs",
-        "dm._side_name({'identifier': 'é' * 24}, 'extracts').encode() | length": 63,
+        "dm._bytes_of(dm._side_name({'identifier': 'é' * 24}, 'extracts')) | length": 63,
     }
     assert project.evaluate(expected, COLUMNS) == expected
 

@@ -15,10 +15,10 @@
 {#- Several plain words can only be a name. A name in single quotes would be read as a constant. -#}
 {% macro _name_or_expression(typed) %}
     {% set name = dedup_merge._unquoted(typed) %}
-    {% if modules.re.fullmatch('[\'`]\\w+[\'`]', typed) %}
+    {% if dedup_merge._fullmatch('[\'`]\\w+[\'`]', typed) %}
         {{ return(name) }}
     {% endif %}
     {% set is_expression = modules.re.search('(?i)^(case|not)\\b|\\bis\\b', name) %}
-    {% set is_phrase = modules.re.fullmatch('\\w+( +\\w+)+', name) and not is_expression %}
+    {% set is_phrase = dedup_merge._fullmatch('\\w+( +\\w+)+', name) and not is_expression %}
     {{ return(dedup_merge._quote(name) if is_phrase else typed) }}
 {% endmacro %}

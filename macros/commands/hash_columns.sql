@@ -8,7 +8,7 @@
     {% for value in dedup_merge._read_expressions(subject, "hash_columns' columns", columns) %}
         {% set text = dedup_merge._cast(value, varchar) %}
         {% set text = dedup_merge._normalized_sql(text) if normalizes else text %}
-        {% do parts.append("coalesce(cast(length({0}) as {1}) || ':' || {0}, '-')".format(text, varchar)) %}
+        {% do parts.append(dedup_merge._fill("coalesce(cast(length({0}) as {1}) || ':' || {0}, '-')", text, varchar)) %}
     {% endfor %}
     {% set no_values = "'" ~ '-' * parts | length ~ "'" %}
     {{ return(dedup_merge._seam('_md5_sql')('nullif(' ~ parts | join(' || ') ~ ', ' ~ no_values ~ ')')) }}

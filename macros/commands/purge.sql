@@ -6,7 +6,8 @@
     {% for suffix, state_table in run.state_tables.items() if state_table.guard and asked[state_table.guard] %}
         {% do dedup_merge._require_state(run, suffix) %}
     {% endfor %}
-    {% set cutoff = dedup_merge._time_literal(dedup_merge._utc_now() - modules.datetime.timedelta(days), run.dialect) %}
+    {% set age = modules.datetime.timedelta(seconds=(days * 86400) | int) %}
+    {% set cutoff = dedup_merge._time_literal(dedup_merge._utc_now() - age, run.dialect) %}
     {% do dedup_merge._note_unlogged_change(run, 'purge') %}
     {% set is_old = layout.deleted_at and layout.deleted_at.quoted ~ ' < ' ~ cutoff %}
     {% set purged = [['tombstones', dedup_merge._purge_where(run, run.target, is_old) if is_old else 0]] %}

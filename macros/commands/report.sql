@@ -42,9 +42,9 @@
 {#- dbt warns when a package refers to a model of the root project without naming that project. Only the manifest
     says whose a model is, and dbt parses the root project's first. -#}
 {% macro _reported_ref(called) %}
-    {% set name, version = modules.re.fullmatch('(.*?)(?:\\.v(\\w+))?', called).groups() %}
+    {% set name, version = dedup_merge._fullmatch('(.*?)(?:\\.v(\\w+))?', called).groups() %}
     {% set pattern = modules.re.escape('model.' ~ project_name ~ '.' ~ name) ~ '(\\.v\\w+|_v\\d+)?' %}
-    {% for id in builtins.ref.manifest.nodes if modules.re.fullmatch(pattern, id) %}
+    {% for id in dedup_merge._manifest().nodes if dedup_merge._fullmatch(pattern, id) %}
         {{ return(ref(project_name, name, v=version)) }}
     {% endfor %}
     {{ return(ref(name, v=version)) }}

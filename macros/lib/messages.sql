@@ -26,9 +26,9 @@
     {% for choice in choices %}
         {% set theirs = modules.re.findall('(?=(..))', ' ' ~ (choice | lower) ~ ' ') %}
         {% set shared = pairs | select('in', theirs) | list | length %}
-        {% do scored.append({'choice': choice, 'score': shared / (pairs | length + theirs | length)}) %}
+        {% do scored.append({'choice': choice, 'distance': 1 - shared / (pairs | length + theirs | length)}) %}
     {% endfor %}
-    {{ return((scored | max(attribute='score')).choice) }}
+    {{ return((scored | sort(attribute='distance') | first).choice) }}
 {% endmacro %}
 
 
@@ -55,7 +55,7 @@
 
 
 {% macro _percent(fraction) %}
-    {{ return('%g%%' | format((fraction * 100) | round(1))) }}
+    {{ return(modules.re.sub('[.]0$', '', '%.1f' % (fraction * 100.0)) ~ '%') }}
 {% endmacro %}
 
 

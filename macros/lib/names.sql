@@ -75,7 +75,7 @@
     {% set naming = option ~ " names '" ~ name ~ "', which is " %}
     {% set named = dedup_merge._columns_named(name, columns) %}
     {% if named %}
-        {% set hint = 'It could be ' ~ (named | join(' or ', 'quoted')) ~ '. Spell it exactly.' %}
+        {% set hint = 'It could be ' ~ (named | map(attribute='quoted') | join(' or ')) ~ '. Spell it exactly.' %}
         {% do dedup_merge._fail(subject, naming ~ 'ambiguous.', [hint]) %}
     {% endif %}
     {% set hints = dedup_merge._suggest(name, dedup_merge._names(columns)) %}

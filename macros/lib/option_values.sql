@@ -46,15 +46,15 @@
 
 {% macro _read_number(subject, option, value, lowest=none, highest=none, whole=false) %}
     {% set text = dedup_merge._unquoted(value) | trim %}
-    {% set is_number = modules.re.fullmatch('[-+]?(\\d+(_\\d+)*\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,2})?', text) %}
-    {% set number = text | float %}
+    {% set is_number = dedup_merge._fullmatch('[-+]?(\\d+(_\\d+)*\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,2})?', text) %}
+    {% set number = text.replace('_', '') | float if is_number else 0 %}
     {% if not is_number or whole and number % 1
         or lowest is not none and number < lowest or highest is not none and number > highest %}
         {% set bounds = ' from ' ~ lowest ~ ' to ' ~ highest if highest is not none
             else ' of at least ' ~ lowest if lowest is not none else '' %}
         {% do dedup_merge._bad_value(subject, option, value, ('a whole number' if whole else 'a number') ~ bounds) %}
     {% endif %}
-    {{ return(number if number % 1 else text | int) }}
+    {{ return(number if number % 1 else text.replace('_', '') | int) }}
 {% endmacro %}
 
 

@@ -48,24 +48,30 @@
     DuckDB checks a key to the same table against the rows from before the statement, so that could not be refilled. -#}
 {% macro _duckdb_descendants(run) %}
     {% set keys = dedup_merge._duckdb_foreign_keys(run) %}
-    {% set reached = [run.target.identifier] %}
-    {% for parent in reached %}
-        {% for key in keys if key.parent | lower == parent | lower %}
-            {% if key.child | lower == key.parent | lower %}
-                {{ return(([], [dedup_merge._new_finding(
-                    'the table must be made anew, and with it ' ~ key.child
-                        ~ ', which refers to it and also to itself. DuckDB cannot copy such a table.',
-                    ['Make ' ~ key.child ~ ' again from a copy of its rows, with only one of those foreign keys.']
-                )])) }}
-            {% endif %}
-            {% do reached.append(key.child) %}
-        {% endfor %}
+    {% set reached = dedup_merge._duckdb_referring(keys, run.target.identifier) %}
+    {% for key in keys if key.child | lower == key.parent | lower
+        and key.child | lower in ([run.target.identifier] + reached) | map('lower') %}
+        {{ return(([], [dedup_merge._new_finding(
+            'the table must be made anew, and with it ' ~ key.child
+                ~ ', which refers to it and also to itself. DuckDB cannot copy such a table.',
+            ['Make ' ~ key.child ~ ' again from a copy of its rows, with only one of those foreign keys.']
+        )])) }}
     {% endfor %}
     {% set tables = [] %}
-    {% for name in reached[1:] | reverse | unique %}
+    {% for name in reached | reverse | unique %}
         {% do tables.insert(0, api.Relation.create(run.target.database, run.target.schema, name, 'table')) %}
     {% endfor %}
     {{ return((tables, [])) }}
+{% endmacro %}
+
+
+{#- Each table that refers to the `parent`, followed by those that refer to it in turn. -#}
+{% macro _duckdb_referring(keys, parent) %}
+    {% set names = [] %}
+    {% for key in keys if key.parent | lower == parent | lower and key.child | lower != parent | lower %}
+        {% do names.extend([key.child] + dedup_merge._duckdb_referring(keys, key.child)) %}
+    {% endfor %}
+    {{ return(names) }}
 {% endmacro %}
 
 
@@ -98,7 +104,7 @@
     {% set escape, quote = modules.re.escape, dedup_merge._quote %}
     {% set is_foreign = "constraint_type = 'FOREIGN KEY'" %}
     {% for (parent,) in dedup_merge._duckdb_look_up(run, 'referenced_table', 'constraints', table, is_foreign) %}
-        {% set unquoted = '(?i) REFERENCES (?:{}[.])?{}[(]'.format(escape(table.schema), escape(parent)) %}
+        {% set unquoted = '(?i) REFERENCES (?:%s[.])?%s[(]' % (escape(table.schema), escape(parent)) %}
         {% set quoted = ' REFERENCES ' ~ quote(table.schema) ~ '.' ~ quote(parent) ~ '(' %}
         {% set statement.sql = modules.re.split(unquoted, statement.sql) | join(quoted) %}
     {% endfor %}

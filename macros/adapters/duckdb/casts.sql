@@ -28,7 +28,8 @@
             {% set texts = loop.cycle('map_keys(', 'map_values(') ~ split ~ ')' if parts.kind == 'map' else split %}
         {% endif %}
         {% set alters = dedup_merge._alters_sql(dialect, part, 'VARCHAR', inner, depth=depth + 1) %}
-        {% do checks.append('len([1 for {0} in {1} if {0} is not null and {2}]) > 0'.format(part, texts, alters)) %}
+        {% set any_alters = 'len([1 for {0} in {1} if {0} is not null and {2}]) > 0' %}
+        {% do checks.append(dedup_merge._fill(any_alters, part, texts, alters)) %}
     {% endfor %}
     {{ return(checks) }}
 {% endmacro %}

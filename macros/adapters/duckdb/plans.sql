@@ -11,7 +11,7 @@
 
 {#- Only a comparison with a constant crosses a join. The constant must fit the narrowest type of its family. -#}
 {% macro duckdb___marks(value, column, number) %}
-    {% set reached = 'COALESCE[(]{0}, {0}_too[)]'.format(column.slot) %}
+    {% set reached = dedup_merge._fill('COALESCE[(]{0}, {0}_too[)]', column.slot) %}
     {% set small = 112 + number % 100 %}
     {% set day = '2' ~ small ~ '-07-07' %}
     {% set constant = {

@@ -123,7 +123,7 @@
         order by 1
     {% endset %}
     {% set views = dedup_merge._query(run, 'find views', select) %}
-    {{ return('the view ' ~ (views | join(', ', 0)) ~ ' depends on it' if views else none) }}
+    {{ return('the view ' ~ (views | map(attribute=0) | join(', ')) ~ ' depends on it' if views else none) }}
 {% endmacro %}
 
 

@@ -9,10 +9,10 @@
         inner join pg_namespace on relnamespace = pg_namespace.oid
         where ev_class = {{ view }} and pg_class.oid <> ev_class
     {% endset %}
-    {% set column = '(?:{0}\\.)?{0}(?: AS {0})?'.format('(?:(?:"[^"]*")+|[\\w$]+)') %}
+    {% set column = dedup_merge._fill('(?:{0}\\.)?{0}(?: AS {0})?', '(?:(?:"[^"]*")+|[\\w$]+)') %}
     {% for schema, name, shown, definition in dedup_merge._query(run, 'read the view', select) %}
-        {% set pattern = '\\s*SELECT {0}(?:,\\s+{0})*\\s+FROM {1};'.format(column, modules.re.escape(shown)) %}
-        {% if modules.re.fullmatch(pattern, definition) %}
+        {% set pattern = '\\s*SELECT %s(?:,\\s+%s)*\\s+FROM %s;' % (column, column, modules.re.escape(shown)) %}
+        {% if dedup_merge._fullmatch(pattern, definition) %}
             {{ return([run.target.database, schema, name]) }}
         {% endif %}
     {% endfor %}

@@ -61,7 +61,8 @@
             {% set conditions = [] %}
             {% for column in match.columns %}
                 {% set bit = pattern // 2 ** match.nullable.index(column) % 2 if column in match.nullable else none %}
-                {% do conditions.append(tests[bit].format('probed.' ~ column.slot, outer ~ '.' ~ column.slot)) %}
+                {% set sides = ['probed.' ~ column.slot, outer ~ '.' ~ column.slot] %}
+                {% do conditions.append(dedup_merge._fill(tests[bit], *sides)) %}
             {% endfor %}
             {{ 'union all' if not loop.first }}
             (select * from {{ rows }} as probed {{ dedup_merge._where(*conditions + [condition]) }} {{ ending }})
@@ -171,7 +172,7 @@
         order by indexrelid
     {% endset %}
     {% set restoring = [] %}
-    {% for row in dedup_merge._query(run, 'list indexes', select) if modules.re.fullmatch(pattern, row.name) %}
+    {% for row in dedup_merge._query(run, 'list indexes', select) if dedup_merge._fullmatch(pattern, row.name) %}
         {% do dedup_merge._execute(run, 'drop index', row.dropping) %}
         {% do restoring.append(row.creating) %}
     {% endfor %}

@@ -2,7 +2,7 @@
     refreshed in place. Otherwise it is swapped, which may cost only the views that this dbt run rebuilds.
     The rows of an inheriting table would look like the table's own, so it rules out a refresh in place. -#}
 {% macro postgres___plan_replacement(run, layout, changes) %}
-    {% set hooks_add_keys = modules.re.search('(?i)\\breferences\\b', post_hooks | join(' ', 'sql')) %}
+    {% set hooks_add_keys = modules.re.search('(?i)\\breferences\\b', post_hooks | map(attribute='sql') | join(' ')) %}
     {% set made_anew = ['outgoing'] if run.settings.has_contract or hooks_add_keys else [] %}
     {% set dependents = dedup_merge._postgres_dependents(run) | rejectattr('kind', 'in', made_anew) | list %}
     {% set has_children = 'child' in dependents | map(attribute='kind') %}
@@ -13,7 +13,7 @@
     {% endif %}
 
     {% set edit = dedup_merge._postgres_difference(run, layout, changes) %}
-    {% set cascades = dependents | selectattr('kind', 'equalto', 'cascading') | join(', ', 'description') %}
+    {% set cascades = dedup_merge._list(dependents | selectattr('kind', 'equalto', 'cascading'), '{description}') %}
     {% set deleted = dedup_merge._counted(edit.actions.get('deleted'), 'row') %}
     {% set findings = [dedup_merge._new_finding(
         'the full refresh would delete ' ~ deleted ~ ', which cascades through ' ~ cascades ~ '.',
@@ -47,7 +47,7 @@
     {% set was_table = run.found.kind == 'table' %}
     {% set cause = 'a view becomes a table' if not was_table
         else 'another table inherits from the table' if has_children else "the table's columns or contract change" %}
-    {% set problem = cause ~ ', so it must be dropped, and with it ' ~ (lost | join(', ', 'description')) ~ '.' %}
+    {% set problem = '%s, so it must be dropped, and with it %s.' % (cause, dedup_merge._list(lost, '{description}')) %}
     {% if lost and not was_table and not lost | rejectattr('kind', 'equalto', 'view') | list %}
         {#- The views on a view hold no rows, and dbt drops them whenever it builds that view. -#}
         {{ return([dedup_merge._new_finding(problem, ['Create them again after this run.'], refuses=false)]) }}

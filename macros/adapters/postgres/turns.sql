@@ -28,7 +28,7 @@
     {% endset %}
     {% set ordered = dedup_merge._scratch(run, 'ordered', ordering) %}
     {% if dedup_merge._count(run, 'stuck rows', ordered, name ~ ' is null') %}
-        {% set names = indexes | join(', ', 'name') %}
+        {% set names = indexes | map(attribute='name') | join(', ') %}
         {{ return(dedup_merge._new_turns(findings=[dedup_merge._new_finding(
             'rows trade values in a circle under a unique index (' ~ names ~ '), so none can be written first.', [
                 dedup_merge._example_keys(run, key, ordered, name ~ ' is null'),
@@ -84,7 +84,7 @@
         inner join {{ dedup_merge._postgres_entries('holders', unique, dedup_merge._cte('now', existing)) }} as holders
             on takers.dedup_identity <> holders.dedup_identity
             {% for part in unique.parts %}
-            and {{ equal.format('part_' ~ loop.index) }}
+            and {{ dedup_merge._fill(equal, 'part_' ~ loop.index) }}
             {% endfor %}
 {% endmacro %}
 

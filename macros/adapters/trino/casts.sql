@@ -48,8 +48,9 @@
     {% elif sent.kind == 'array' %}
         {{ return('transform(' ~ value ~ ', ' ~ name ~ '0 -> ' ~ parts[0] ~ ')') }}
     {% endif %}
-    {% set entry = '({0}0, {0}1)'.format(name) %}
-    {% set converted = 'transform_values(transform_keys({0}, {1} -> {2}), {1} -> {3})'.format(value, entry, *parts) %}
+    {% set entry = dedup_merge._fill('({0}0, {0}1)', name) %}
+    {% set converting = 'transform_values(transform_keys({0}, {1} -> {2}), {1} -> {3})' %}
+    {% set converted = dedup_merge._fill(converting, value, entry, *parts) %}
     {{ return(converted if function == 'cast' else 'try(' ~ converted ~ ')') }}
 {% endmacro %}
 

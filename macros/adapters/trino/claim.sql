@@ -28,7 +28,7 @@
     {% set pattern = modules.re.escape(dedup_merge._side_name(run.target, 'tmp_') | lower) ~ '([0-9a-f]{24})_(\\w+)' %}
     {% set rivals = {} %}
     {% for name in names %}
-        {% set parts = modules.re.fullmatch(pattern, name) %}
+        {% set parts = dedup_merge._fullmatch(pattern, name) %}
         {% if parts and parts.group(1) != run.token %}
             {% do rivals.setdefault(parts.group(1), []).append(parts.group(2)) %}
         {% endif %}

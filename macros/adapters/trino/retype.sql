@@ -4,7 +4,8 @@
 {% macro _trino_widens_in_place(old_type, type) %}
     {% set narrow, wide = dedup_merge._capacity(old_type), dedup_merge._capacity(type) %}
     {{ return([old_type, type] in [['integer', 'bigint'], ['real', 'double']]
-        or narrow.family == wide.family == 'decimal' and narrow.scale == wide.scale and narrow.digits <= wide.digits) }}
+        or [narrow.family, wide.family] == ['decimal', 'decimal']
+        and narrow.scale == wide.scale and narrow.digits <= wide.digits) }}
 {% endmacro %}
 
 

@@ -51,7 +51,7 @@
 
 
 {% macro _figure(number) %}
-    {{ return('{:,}'.format(number)) }}
+    {{ return(modules.re.sub('(\\d)(?=(\\d{3})+$)', '\\1,', number | string)) }}
 {% endmacro %}
 
 

@@ -59,7 +59,7 @@
     {% set is_partition = census and strategy != 'append' and dedup_merge._looks_like_a_partition(census) %}
     {% set obstacles = [key_obstacle] if key_obstacle else [] %}
     {#- Hooks are not rendered, so a macro is known only by its name. -#}
-    {% set hooks = (node.config.get('pre-hook') or []) + (node.config.get('post-hook') or []) %}
+    {% set hooks = dedup_merge._hooks_of(node) %}
     {% set deletes = '(?i)\\bdelete\\s+from\\b|\\bthen\\s+delete\\b|\\btruncate\\s|(delete|truncate)(?!d)\\w*\\s*\\(' %}
     {% set own_settings = [] %}
     {% for name, value in node.config.items()
@@ -73,7 +73,7 @@
         ['append', strategy == 'append' and dedup_merge._typed_key(node)],
         ['predicates', node.config.get('incremental_predicates') or node.config.get('predicates')],
         ['microbatch', strategy == 'microbatch'],
-        ['delete hook', modules.re.search(deletes, hooks | join(' ', 'sql'))],
+        ['delete hook', modules.re.search(deletes, hooks | join(' '))],
         ['own merge', own_settings or strategy not in ['merge', 'delete+insert', 'append', 'microbatch']]
     ] if holds %}
         {% do obstacles.append(obstacle) %}
@@ -109,7 +109,7 @@
 {#- An expression is not evaluated, since one that fails would end the whole list. Its columns stand for it. -#}
 {% macro _key_part(run, typed, columns) %}
     {% set column = dedup_merge._column_named(typed, columns) %}
-    {% set is_name = column or modules.re.fullmatch('"[^"]*"|`[^`]*`|\\w+( \\w+)?', typed | trim) %}
+    {% set is_name = column or dedup_merge._fullmatch('"[^"]*"|`[^`]*`|\\w+( \\w+)?', typed | trim) %}
     {% if not is_name %}
         {% set without_texts_and_functions = modules.re.sub("'[^']*'|\\w+\\(", ' ', typed) %}
         {% set mentioned = dedup_merge._mentioned(columns, without_texts_and_functions) %}

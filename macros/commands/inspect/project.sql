@@ -12,15 +12,15 @@
     {% do dedup_merge._say(subject, 'reading ' ~ dedup_merge._counted(nodes | length, 'incremental model') ~ '.') %}
     {% set table = [['model', 'unique_key', 'rows', 'repeated keys', 'extra rows', 'NULL keys', 'obstacles']] %}
     {% set counted, met = [], [] %}
-    {% for node in nodes | sort(attribute='name,unique_id') %}
+    {% for node in dedup_merge._in_name_order(nodes | sort(attribute='unique_id')) %}
         {% set cells, census, obstacles = dedup_merge._inspect_incremental(node) %}
         {% do table.append(cells + [obstacles | join(', ') or ('none' if census else 'none so far')]) %}
         {% do counted.extend([census] if census else []) %}
         {% do met.extend(obstacles) %}
     {% endfor %}
     {% set headline = 'found %s and %s in %s.' % (
-        dedup_merge._counted_figure(counted | sum(attribute='repeated'), 'repeated key'),
-        dedup_merge._counted_figure(counted | sum(attribute='null_keys'), 'NULL key'),
+        dedup_merge._counted_figure(counted | map(attribute='repeated') | sum, 'repeated key'),
+        dedup_merge._counted_figure(counted | map(attribute='null_keys') | sum, 'NULL key'),
         dedup_merge._counted_figure(counted | length, 'table')
     ) %}
     {% set lines = dedup_merge._aligned(table, right=[2, 3, 4, 5]) + dedup_merge._remedy_lines(met) %}

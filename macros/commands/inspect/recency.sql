@@ -22,7 +22,7 @@
         ~ '|cdc|ab|airbyte|fivetran|sdc|etl)*' %}
     {% set named = [] %}
     {% for column in columns if (not are_times or column.family in ['date', 'timestamp', 'timestamptz'])
-        and modules.re.fullmatch(filler ~ '(?:' ~ words ~ ')' ~ filler, column.folded) %}
+        and dedup_merge._fullmatch(filler ~ '(?:' ~ words ~ ')' ~ filler, column.folded) %}
         {% do named.append(column) %}
     {% endfor %}
     {{ return(named) }}
@@ -34,7 +34,7 @@
     {% for column in columns %}
         {% do scored.append((census.ties.get(column.slot, 0), column)) %}
     {% endfor %}
-    {{ return((scored | min(attribute=0))[1] if scored else none) }}
+    {{ return((scored | sort(attribute='0') | first)[1] if scored else none) }}
 {% endmacro %}
 
 

@@ -30,7 +30,7 @@
 
 {#- Only the user knows whether the rows of a key are versions, which a switch removes, or all belong in the table. -#}
 {% macro _model_advice(argument, census, config, is_chosen) %}
-    {% set names = census.key | join(', ', 'name') %}
+    {% set names = census.key | map(attribute='name') | join(', ') %}
     {% set finer = ['If the rows of a key belong together, add the columns that tell them apart:',
         '  ' ~ dedup_merge._inspect_command(argument ~ ', key: [' ~ names ~ ', ...]')] %}
     {% if not census.variants %}
@@ -53,7 +53,7 @@
     {% set columns = dedup_merge._describe(run, table) %}
     {% set key = dedup_merge._inspected_key(run, 'source: ' ~ run.name, typed_key, columns) %}
     {% set lines, census, meta = dedup_merge._profile(run, table, columns, key) %}
-    {% set select = 'select * from {{ source(%r, %r) }}' % (node.source_name, node.name) %}
+    {% set select = "select * from {{ source('%s', '%s') }}" % (node.source_name, node.name) %}
     {% do lines.extend(['', 'A model over it:'] + dedup_merge._config_lines(key, meta) + [select]) %}
     {% do dedup_merge._say(run.name, dedup_merge._census_headline(census), lines) %}
 {% endmacro %}
@@ -64,7 +64,7 @@
     {% if not names %}
         {% do dedup_merge._fail(run.name, 'name the columns that identify a row.', [
             'For example: ' ~ dedup_merge._inspect_command(argument ~ ', key: [' ~ columns[0].name ~ ']'),
-            'Choose from: ' ~ columns | join(', ', 'name')
+            'Choose from: ' ~ dedup_merge._list(columns, '{name}')
         ]) %}
     {% endif %}
     {% set key = dedup_merge._resolve_columns(run.name, 'key', names, columns, 'the table') %}
@@ -76,7 +76,7 @@
 {% macro _census_headline(census) %}
     {% set rows = dedup_merge._counted_figure(census.row_count, 'row') %}
     {% set keys = dedup_merge._counted_figure(census.key_count, 'key') %}
-    {{ return('found %s with %s of (%s).' % (rows, keys, census.key | join(', ', 'name'))) }}
+    {{ return('found %s with %s of (%s).' % (rows, keys, census.key | map(attribute='name') | join(', '))) }}
 {% endmacro %}
 
 

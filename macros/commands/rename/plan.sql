@@ -134,7 +134,7 @@
     {% set renaming = dedup_merge._renaming_by_features(run, renaming) %}
     {% set values = {} %}
     {% for text, before, shape in zip(logged, shapes, renaming.shapes) if shape != before %}
-        {% do values.update({text: tojson(shape)}) %}
+        {% do values.update({text: dedup_merge._json(shape)}) %}
     {% endfor %}
     {{ return(dict(renaming, texts=renaming.texts + [('runs', 'shape', values)])) }}
 {% endmacro %}
@@ -145,10 +145,10 @@
     {% set deleted_at, changed_at = dedup_merge._renamed(renaming, [shape.deleted_at, shape.changed_at]) %}
     {{ return(dict(
         shape,
-        key=dedup_merge._renamed(renaming, shape.key) | sort,
+        key=dedup_merge._sorted(dedup_merge._renamed(renaming, shape.key)),
         recency=dedup_merge._renamed(renaming, shape.recency),
         retired=dedup_merge._renamed(renaming, shape.retired),
-        extracts=extracts[:1] + extracts[1:] | sort,
+        extracts=extracts[:1] + dedup_merge._sorted(extracts[1:]),
         deleted_at=deleted_at,
         changed_at=changed_at
     )) }}

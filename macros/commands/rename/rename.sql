@@ -79,7 +79,7 @@
     {% for name in names %}
         {% do folded.append(dedup_merge._folded(name)) %}
     {% endfor %}
-    {{ return(local_md5(tojson(folded | sort))) }}
+    {{ return(local_md5(dedup_merge._json(folded | sort))) }}
 {% endmacro %}
 
 

@@ -132,7 +132,7 @@
         {% set markers = dedup_merge._counted(count, 'delete marker') %}
         {% do dedup_merge._refuse(run, 'the version is NULL in ' ~ markers ~ ', which could never win.', [
             dedup_merge._example_keys(run, layout.key, unversioned),
-            'Give each delete its time or position in ' ~ (layout.recency | join(', ', 'name')) ~ '.'
+            'Give each delete its time or position in ' ~ dedup_merge._list(layout.recency, '{name}') ~ '.'
         ]) %}
     {% endif %}
     {{ return(dict(batch, rows=rows)) }}

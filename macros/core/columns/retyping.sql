@@ -7,10 +7,10 @@
         {{ return(false) }}
     {% endif %}
     {% do column.update(had_only_null=dedup_merge._was_never_given_a_value(run, layout, column)) %}
-    {% for type in dedup_merge._types_to_try(run, column) | unique | reject('equalto', column.type) | list
-        if dedup_merge._batch_fits(run, staged, layout, column, type) %}
-        {% set obstacle = dedup_merge._seam('_retyping_obstacle')(run, column, type) %}
-        {% if dedup_merge._try_type(run, layout, column, type, obstacle) %}
+    {% for type in dedup_merge._types_to_try(run, column) | unique | reject('equalto', column.type) | list %}
+        {% set fits = dedup_merge._batch_fits(run, staged, layout, column, type) %}
+        {% set obstacle = fits and dedup_merge._seam('_retyping_obstacle')(run, column, type) %}
+        {% if fits and dedup_merge._try_type(run, layout, column, type, obstacle) %}
             {% do column.update(takes_new_type=true) %}
             {% if column.family != 'text' %}
                 {% do column.update(collation=none, collate='') %}

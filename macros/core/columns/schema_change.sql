@@ -67,8 +67,8 @@
 {#- Refuses the run, or returns its warnings. -#}
 {% macro _judge_schema_change(run, new, lacking) %}
     {% set mode = run.settings.on_schema_change %}
-    {% set evidence = (['Not in the batch: ' ~ (lacking | join(', ', 'name'))] if lacking else [])
-        + (['Not in the table: ' ~ (new | join(', ', 'name'))] if new else []) %}
+    {% set evidence = (['Not in the batch: ' ~ dedup_merge._list(lacking, '{name}')] if lacking else [])
+        + (['Not in the table: ' ~ dedup_merge._list(new, '{name}')] if new else []) %}
     {% if lacking and mode == 'ignore' or evidence and mode == 'fail' %}
         {% set problem = 'the columns of the batch and the table are out of sync, and on_schema_change is ' %}
         {% set hint = dedup_merge._rename_hint(dedup_merge._names(lacking), dedup_merge._names(new)) %}
@@ -80,7 +80,7 @@
     {% endif %}
     {{ return([dedup_merge._new_finding(
         'the batch has new columns that are not stored, since on_schema_change is ignore: '
-            ~ (new | join(', ', 'name')) ~ '.',
+            ~ dedup_merge._list(new, '{name}') ~ '.',
         ['Set on_schema_change to append_new_columns to store them, '
             ~ 'or list them in dedup_batch_only_columns to go on dropping them.'],
         refuses=false

@@ -61,18 +61,19 @@
         {{ return(none) }}
     {% endif %}
     {% set zone = dedup_merge._query(run, 'read the time zone', 'select ' ~ dedup_merge._seam('_zone_sql')())[0][0] %}
-    {{ return('UTC' if modules.re.fullmatch('(?i)(etc/)?(utc|uct|gmt|zulu|universal)|[-+]00:?00', zone) else zone) }}
+    {{ return('UTC' if dedup_merge._fullmatch('(?i)(etc/)?(utc|uct|gmt|zulu|universal)|[-+]00:?00', zone) else zone) }}
 {% endmacro %}
 
 
 {% macro _shape_of(run, layout) %}
-    {% set extracts = [layout.extracted_at] + layout.scope | sort(attribute='name') if layout.extracted_at else [] %}
+    {% set extracts = [layout.extracted_at] + dedup_merge._in_name_order(layout.scope) if layout.extracted_at else [] %}
     {#- A batch-only column has no stored spelling but the logged one. -#}
     {% set names, logged = dedup_merge._names(extracts), run.past.shape.extracts %}
-    {% set has_zone = 'with time zone' in (layout.sent + layout.unstored) | join(' ', 'source.base') | lower %}
+    {% set sent_types = (layout.sent + layout.unstored) | map(attribute='source.base') %}
+    {% set has_zone = 'with time zone' in sent_types | join(' ') | lower %}
     {% set definition = run.is_fresh and dedup_merge._definition_hash(run.settings.has_contract) %}
     {{ return(dedup_merge._new_shape(
-        key=dedup_merge._names(layout.key | sort(attribute='name')),
+        key=dedup_merge._names(dedup_merge._in_name_order(layout.key)),
         recency=dedup_merge._names(layout.recency),
         winner=run.settings.winner,
         deleted_at=layout.deleted_at and layout.deleted_at.name,

@@ -6,7 +6,7 @@
     {% for column in layout.sent if not column.is_new and column.source.type != run.dialect.null_type
         and (contract or column.source.type != column.type) %}
         {% set sent = (dedup_merge._column_named(column.name, contract) or column.source).type %}
-        {% set are_text = column.family == dedup_merge._type_family(sent) == 'text' %}
+        {% set are_text = column.family == 'text' and dedup_merge._type_family(sent) == 'text' %}
         {% if not are_text and not dedup_merge._type_holds(column.type, sent) %}
             {% do retyped.append(column.name ~ ' is ' ~ column.type ~ ' in the table and ' ~ sent ~ ' in the batch') %}
         {% endif %}
@@ -41,7 +41,7 @@
         {% set text = 'staged.' ~ existing.quoted %}
         {% set is_padded = dedup_merge._seam('_matches_sql')(text, '^0[0-9]+$') %}
         {% set unpadded = "case when {1} then coalesce(nullif(ltrim({0}, '0'), ''), '0') else {0} end" %}
-        {% set value = unpadded.format(text, is_padded) %}
+        {% set value = dedup_merge._fill(unpadded, text, is_padded) %}
         {% set altered = dedup_merge._altered_values(run, table, value, existing, dedup_merge._of_type(type)) %}
         {% for (example,) in dedup_merge._sample(run, ['sent'], altered, ['sent'], 1) %}
             {% do obstacles.append('correct ' ~ dedup_merge._show_text(example) ~ ' in ' ~ table.identifier) %}
@@ -92,7 +92,7 @@
     {% for column in layout.unstored if 'extracts' in dedup_merge._copies_in_state(run, layout, [column]) %}
         {% set _, existing = dedup_merge._places_of(run, layout, column)[1] %}
         {% set type = dedup_merge._wider_type(existing.type, column.type, run.dialect) %}
-        {% do column.update(dedup_merge._of_type(type), base=existing.base if type == existing.type else type) %}
+        {% do column.update(dict(dedup_merge._of_type(type), base=existing.base if type == existing.type else type)) %}
         {% if column == layout.extracted_at and dedup_merge._leaves_text(existing.base, column.source.type) %}
             {% do dedup_merge._retype_ordering_text(run, layout, column, column.source.type) %}
         {% endif %}

@@ -26,7 +26,7 @@
     {% set sent = {} %}
     {% for column in filled %}
         {% set was_sent = dedup_merge._was_sent_sql(column, 'mine') %}
-        {% set value = 'case when {1} then mine.{0} else other.{0} end'.format(column.slot, was_sent) %}
+        {% set value = dedup_merge._fill('case when {1} then mine.{0} else other.{0} end', column.slot, was_sent) %}
         {% do sent.update({column.slot: value}) %}
     {% endfor %}
     {% set select %}
@@ -41,7 +41,7 @@
 
 
 {% macro _null_key_findings(run, layout, lost, place) %}
-    {% set names = (layout.key | join(', ', 'name')) ~ (' is' if layout.key | length == 1 else ' are all') %}
+    {% set names = dedup_merge._list(layout.key, '{name}') ~ (' is' if layout.key | length == 1 else ' are all') %}
     {{ return([dedup_merge._new_finding(
         'different rows in ' ~ place ~ ' have no key: ' ~ names
             ~ ' NULL. They count as one key, which keeps one row and drops ' ~ lost ~ '.',

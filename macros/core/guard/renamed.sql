@@ -19,7 +19,8 @@
         )) %}
     {% endfor %}
     {{ return(findings or [dedup_merge._new_finding(
-        'sync_all_columns drops ' ~ gone | join(', ', 'name') ~ ' and adds ' ~ new | join(', ', 'name') ~ '.',
+        'sync_all_columns drops ' ~ dedup_merge._list(gone, '{name}')
+            ~ ' and adds ' ~ dedup_merge._list(new, '{name}') ~ '.',
         dedup_merge._rename_hint(dedup_merge._names(gone), dedup_merge._names(new)),
         refuses=false
     )]) }}

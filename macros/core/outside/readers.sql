@@ -18,7 +18,8 @@
 
 {#- A run with the state of the model that a fixture stands for, here or where it is deferred to, or none. -#}
 {% macro _built_behind(fixture) %}
-    {% for node in builtins.ref.manifest.nodes.values() if fixture.identifier.endswith('__cte__' ~ node.identifier) %}
+    {% for node in dedup_merge._manifest().nodes.values()
+        if fixture.identifier.endswith('__cte__' ~ node.alias) %}
         {% for place in [node, node.defer_relation] | select %}
             {% set settings = dedup_merge._new_settings(name=node.name) %}
             {% set run = dedup_merge._run_over(dedup_merge._relation_of(place), settings, 'compile') %}

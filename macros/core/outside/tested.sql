@@ -1,6 +1,6 @@
 {#- What the generic tests share. `rows` is the test's `model` argument. -#}
 {% macro _tested(rows) %}
-    {% set test = context['model'] %}
+    {% set test = model %}
     {% set run = dedup_merge._reader(test.name, 'test') %}
     {% set node = graph.nodes.get(test.attached_node) if test.attached_node else none %}
     {% set is_ours = node and node.config.materialized == 'dedup_merge' %}
@@ -30,7 +30,7 @@
     {% for quoted in parts.groups() %}
         {% do names.append(dedup_merge._unquoted(quoted)) %}
     {% endfor %}
-    {{ return(api.Relation.create(*names, quote_policy=adapter.config.quoting)) }}
+    {{ return(dedup_merge._relation(*names)) }}
 {% endmacro %}
 
 

@@ -22,7 +22,7 @@
         {% do nullable.extend(dedup_merge._columns_with_nulls(layout.key, row)) %}
     {% endfor %}
 
-    {% set batch_keys = candidates.unchanged + unranked + tally | sum(attribute='winners') | int %}
+    {% set batch_keys = candidates.unchanged + unranked + tally | map(attribute='winners') | sum | int %}
     {% set counts = dict.fromkeys(dedup_merge._count_names(), 0) %}
     {% set duplicates = candidates.batch_size - batch_keys %}
     {% do counts.update(unchanged=candidates.unchanged, stale=batch.stale_rows, duplicates=duplicates) %}
@@ -36,9 +36,9 @@
         causes=causes,
         counts=counts,
         live_after=plan.stored.live + counts.inserted + counts.restored - counts.deleted,
-        ties=tally | sum(attribute='ties') | int,
-        thaws=tally | sum(attribute='thaws') | int,
-        remembers=tally | sum(attribute='remembers') | int
+        ties=tally | map(attribute='ties') | sum | int,
+        thaws=tally | map(attribute='thaws') | sum | int,
+        remembers=tally | map(attribute='remembers') | sum | int
     )) }}
 {% endmacro %}
 

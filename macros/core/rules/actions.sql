@@ -38,7 +38,7 @@
 
 {#- `numbers` counts a change set's rows by action. -#}
 {% macro _rows_of(actions, numbers) %}
-    {{ return(numbers.items() | selectattr(0, 'in', actions) | sum(attribute=1)) }}
+    {{ return(numbers.items() | selectattr(0, 'in', actions) | map(attribute=1) | sum) }}
 {% endmacro %}
 
 

@@ -127,7 +127,7 @@
 {% macro _stamped_sql(run, layout, column) %}
     {% set pattern = "case when action = 'tombstoned' then {1} end as {0}" if column == layout.deleted_at
         else "case when action = 'advanced' then {0} else {1} end as {0}" %}
-    {{ return(pattern.format(column.slot, dedup_merge._now_sql(run, column.type))) }}
+    {{ return(dedup_merge._fill(pattern, column.slot, dedup_merge._now_sql(run, column.type))) }}
 {% endmacro %}
 
 

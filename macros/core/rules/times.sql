@@ -38,7 +38,7 @@
     {% set horizon = '(' ~ (moment or dedup_merge._time_literal(run.started, run.dialect)) ~ " + interval '1' day)" %}
     {% if family == 'text' %}
         {% set day = 'substr(' ~ dedup_merge._seam('_iso_text_sql')(horizon, true) ~ ', 1, 10)' %}
-        {{ return("({0} like '____-__-__%' and substr({0}, 1, 10) > {1})".format(value, day)) }}
+        {{ return(dedup_merge._fill("({0} like '____-__-__%' and substr({0}, 1, 10) > {1})", value, day)) }}
     {% endif %}
     {% set limit = horizon if family == 'timestamptz' else dedup_merge._cast(horizon, run.dialect.timestamp) %}
     {{ return('(' ~ value ~ ' > ' ~ limit ~ ')') }}

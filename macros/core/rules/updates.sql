@@ -21,12 +21,12 @@
     {% set updated = 'case when updates.found then {1} else changes.{0} end as {0}' %}
     {% set values = [] %}
     {% for name in ['action', 'cause', 'is_tied', 'thaws', 'is_winner', 'remembers'] %}
-        {% do values.append(updated.format(name, dedup_merge._literal(texts[name])) if name in texts
+        {% do values.append(dedup_merge._fill(updated, name, dedup_merge._literal(texts[name])) if name in texts
             else 'changes.' ~ name) %}
     {% endfor %}
     {% for column in layout.located %}
-        {% do values.append(updated.format(column.slot, 'updates.' ~ column.slot) if column.name in updatable
-            else 'changes.' ~ column.slot) %}
+        {% do values.append(dedup_merge._fill(updated, column.slot, 'updates.' ~ column.slot)
+            if column.name in updatable else 'changes.' ~ column.slot) %}
     {% endfor %}
     {% set own = dedup_merge._each(dedup_merge._kept_as_sent(run, layout), 'changes.sent_{slot}') %}
         select

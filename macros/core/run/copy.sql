@@ -63,11 +63,8 @@
 {#- The hooks that only set something, such as the role that is to own the copy. -#}
 {% macro _session_settings(hooks) %}
     {% set statements = [] %}
-    {% for hook in hooks if modules.re.fullmatch('(?i)\\s*set\\s[^;]*;?\\s*', hook.sql) %}
-        {% set tags = modules.re.findall('(?s)[{][{%].*?[%}][}]', hook.sql) | join %}
-        {% if '(' not in modules.re.sub('\\b(env_)?var\\s*[(]', '', tags) %}
-            {% do statements.append(render(hook.sql)) %}
-        {% endif %}
+    {% for hook in hooks if dedup_merge._is_setting(hook.sql) and not dedup_merge._calls_macros(hook.sql) %}
+        {% do statements.append(render(hook.sql)) %}
     {% endfor %}
     {{ return(statements) }}
 {% endmacro %}
@@ -113,7 +110,7 @@
 {#- Production has no index on a column that this run is only about to add. -#}
 {% macro _index_copy(run) %}
     {% set existing = dedup_merge._describe(run, run.target) | map(attribute='folded') | list %}
-    {% set indexed = config.get('indexes') | sum(attribute='columns', start=[]) %}
+    {% set indexed = config.get('indexes') | map(attribute='columns') | sum(start=[]) %}
     {% if not indexed | map('lower') | reject('in', existing) | list %}
         {% do dedup_merge._note(run, 'indexes') %}
         {% do create_indexes(run.target) %}
@@ -132,7 +129,7 @@
     {% set names, costs = [], [] %}
     {% for suffix, state_table in run.state_tables.items() if suffix in hidden %}
         {% do names.append(dedup_merge._state(production, suffix)) %}
-        {% do costs.append('Without %(holds)s, %(if_lost)s.' % state_table) %}
+        {% do costs.append('Without %s, %s.' % (state_table.holds, state_table.if_lost)) %}
     {% endfor %}
     {% do dedup_merge._refuse_on(run, [dedup_merge._new_finding(
         problem ~ names | join(' or ') ~ '.',

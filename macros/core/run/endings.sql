@@ -42,7 +42,8 @@
     {% set again = none if run.is_dry else dedup_merge._read_state(run) %}
     {% if again and 'runs' not in dedup_merge._lost_state(again, model) %}
         {% set entry = dedup_merge._planned_entry(plan) if plan else {} %}
-        {% do dedup_merge._append_log(again, 'refused', dict(entry, reason=findings | join(' ', 'problem'))) %}
+        {% set reason = findings | map(attribute='problem') | join(' ') %}
+        {% do dedup_merge._append_log(again, 'refused', dict(entry, reason=reason)) %}
     {% endif %}
     {% do dedup_merge._commit(run) %}
 

@@ -8,11 +8,11 @@
 {% macro _send_hooks(run, purpose, hooks) %}
     {% set chosen = [] %}
     {% for hook in (dedup_merge._hooks_of_dry_run(run, hooks) if run.is_dry else hooks) %}
-        {% do chosen.append(hook if run.dialect.accepts_commit else dict(hook, transaction=true)) %}
+        {% do chosen.append(hook if run.dialect.accepts_commit else {'sql': hook.sql, 'transaction': true}) %}
     {% endfor %}
     {#- One at a time, so that target/run shows which failed. Outside hooks stay together behind dbt's one COMMIT. -#}
-    {% for together in chosen | batch(1 if chosen and chosen[0].transaction else chosen | length) %}
-        {% do dedup_merge._note(run, purpose, together | join(';\n', 'sql')) %}
+    {% for together in chosen | batch(1 if chosen and chosen[0].transaction else chosen | length or 1) %}
+        {% do dedup_merge._note(run, purpose, together | map(attribute='sql') | join(';\n')) %}
         {% do run_hooks(together, inside_transaction=together[0].transaction) %}
     {% endfor %}
 {% endmacro %}
@@ -54,13 +54,11 @@
     {% set chosen = [] %}
     {% for hook in hooks %}
         {% set is_inside = hook.transaction and run.dialect.rolls_back_hooks %}
-        {% set tags = modules.re.findall('(?s)[{][{%].*?[%}][}]', hook.sql) | join %}
-        {% set calls_only_vars = '(' not in modules.re.sub('\\b(env_)?var\\s*[(]', '', tags) %}
-        {% set may_render = not dedup_merge._may_commit(hook.sql) if is_inside else calls_only_vars %}
+        {% set may_render = not (dedup_merge._may_commit if is_inside else dedup_merge._calls_macros)(hook.sql) %}
         {% set text = render(hook.sql) if may_render else none %}
-        {% set is_setting = may_render and modules.re.fullmatch('(?i)\\s*set\\s[^;]*;?\\s*', text) %}
+        {% set is_setting = may_render and dedup_merge._is_setting(text) %}
         {% if is_setting or may_render and is_inside and not dedup_merge._may_commit(text) %}
-            {% do chosen.append(dict(hook, sql='{% raw %}' ~ text ~ '{% endraw %}')) %}
+            {% do chosen.append({'sql': '{% raw %}' ~ text ~ '{% endraw %}', 'transaction': hook.transaction}) %}
         {% else %}
             {% do dedup_merge._say(run.name, 'the dry run skips a pre-hook that it could not take back.') %}
         {% endif %}

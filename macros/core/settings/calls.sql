@@ -5,12 +5,13 @@
     a model's from before the project had the shim. A macro that names both versions knows when to call which. -#}
 {% macro _reject_dbts_is_incremental() %}
     {% set dbts = 'macro.dbt.is_incremental' %}
-    {% set bare_is_dbts = context.is_incremental.macro.unique_id == dbts %}
+    {% set bare = context.is_incremental %}
+    {% set bare_is_dbts = (bare if dedup_merge._is_dbt_v2() else bare.macro).package_name == 'dbt' %}
     {% set callers = [] %}
     {% for macro in dedup_merge._macros_reached(model.depends_on.macros)
         if '.is_incremental' in macro.depends_on.macros | join %}
-        {% set owners = modules.re.findall('(?<!macro )\\b(?:(\\w+)[.])?is_incremental\\s*[(]', macro.macro_sql) %}
-        {% if '' in owners and bare_is_dbts or 'dbt' in owners and 'dedup_merge' not in owners %}
+        {% set owners = modules.re.findall('(?<!macro )\\b(\\w+[.]|)is_incremental\\s*[(]', macro.macro_sql) %}
+        {% if '' in owners and bare_is_dbts or 'dbt.' in owners and 'dedup_merge.' not in owners %}
             {% do callers.append('It is called by the macro ' ~ macro.name ~ '.') %}
         {% endif %}
     {% endfor %}
@@ -33,7 +34,7 @@
 {% macro _calls_hash_columns() %}
     {% for node in dedup_merge._lineage(model) %}
         {% set ids = node.depends_on.get('macros', []) %}
-        {% set called = dedup_merge._macros_reached(ids) | sum(attribute='depends_on.macros', start=ids) %}
+        {% set called = dedup_merge._macros_reached(ids) | map(attribute='depends_on.macros') | sum(start=ids) %}
         {% if 'macro.dedup_merge.hash_columns' in called %}
             {{ return(true) }}
         {% endif %}

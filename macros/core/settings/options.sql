@@ -79,8 +79,8 @@
         absence_scope=options.absence_scope if removes_absent or options.extracted_at else []
     ) %}
     {% for feature in options.features %}
-        {% for name, needed in feature.needs.items() if not derived[needed] %}
-            {% do derived.update({name: none}) %}
+        {% for name, needed in feature.needs.items() %}
+            {% do derived.update({} if derived[needed] else {name: none}) %}
         {% endfor %}
     {% endfor %}
     {{ return(dict(derived, sql_options=derived.items() | selectattr(0, 'in', sql_names) | selectattr(1) | list)) }}

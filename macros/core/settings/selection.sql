@@ -16,11 +16,8 @@
 {#- The node, then its ancestors. -#}
 {% macro _lineage(node) %}
     {% set lineage = [node] %}
-    {% for descendant in lineage %}
-        {% for id in descendant.depends_on.get('nodes', [])
-            if id in graph.nodes and id not in lineage | map(attribute='unique_id') %}
-            {% do lineage.append(graph.nodes[id]) %}
-        {% endfor %}
+    {% for id in dedup_merge._reached(node.depends_on.get('nodes', []), dedup_merge._parents_of) if id in graph.nodes %}
+        {% do lineage.append(graph.nodes[id]) %}
     {% endfor %}
     {{ return(lineage) }}
 {% endmacro %}
@@ -48,7 +45,7 @@
 
 
 {% macro _meets(lineage, criterion) %}
-    {% set parts = modules.re.fullmatch('(@|\\d*\\+)?([^+]+?)/?(\\+)?', criterion) %}
+    {% set parts = dedup_merge._fullmatch('(@|\\d*\\+)?([^+]+?)/?(\\+)?', criterion) %}
     {% if not parts %}
         {{ return(false) }}
     {% endif %}

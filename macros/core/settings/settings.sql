@@ -21,7 +21,7 @@
         plan=dedup_merge._wants_plan(model.name) if has_vars else false,
         on_schema_change=dedup_merge._read_choice(model.name, 'on_schema_change', mode, modes),
         grants=config.get('grants') or {},
-        has_contract=config.get('contract').enforced,
+        has_contract=true if (config.get('contract') or {}).enforced else false,
         full_refresh=full_refresh,
         skips_full_refresh=is_asked and not full_refresh and load_cached_relation(this) is not none,
         is_partial=true if flags.EMPTY or invocation_args_dict.get('sample') else false
@@ -123,6 +123,6 @@
             [text, "Put the call inside the string: \"... from {{ ref('orders') }} ...\"."]) %}
     {% endif %}
     {#- --empty and --sample cut down the batch, not the tables that it is judged by. -#}
-    {% set reference = '{{(-?\\s*(?:ref|source)\\s*\\([^{}]*\\))(\\s*-?)}}' %}
+    {% set reference = '[{][{](-?\\s*(?:ref|source)\\s*\\([^{}]*\\))(\\s*-?)[}][}]' %}
     {{ return(render(modules.re.sub(reference, '{{\\1.render()\\2}}', text))) }}
 {% endmacro %}

@@ -25,7 +25,7 @@
 
 {% macro _read_guards(value) %}
     {% set own_guards = ['brake', 'repair', 'limits', 'settings', 'dependents', 'lost_state', 'future', 'pages'] %}
-    {% set guards, known = [], dedup_merge._features() | sum(attribute='guards', start=own_guards) %}
+    {% set guards, known = [], dedup_merge._features() | map(attribute='guards') | sum(start=own_guards) %}
     {% for typed in dedup_merge._names_in_var('dedup_force', value) %}
         {% set name = modules.re.sub('\\b[- ]\\b', '_', typed) %}
         {% do guards.append(dedup_merge._read_choice(model.name, 'each guard of dedup_force', name, known)) %}
@@ -39,7 +39,8 @@
     {% set misspelled = '([plan]{3,5}s?|dry[-_]?run|[force]{4,6}d?|re[-_]?read)' %}
     {% set like_ours = '(?is)\\s*dedupe?[-_ .]?(merge|(merge[_.])?' ~ misspelled ~ ')\\s*([:= ].*)?' %}
     {% for typed in invocation_args_dict.get('vars') or []
-        if typed not in ['dedup_force', 'dedup_plan', 'dedup_reread'] and modules.re.fullmatch(like_ours, typed ~ '') %}
+        if typed not in ['dedup_force', 'dedup_plan', 'dedup_reread']
+        and dedup_merge._fullmatch(like_ours, typed ~ '') %}
         {% do dedup_merge._fail(subject, "'" ~ typed ~ "' is not a var of dedup_merge.", [
             "Write --vars '{dedup_plan: true}' for a dry run, "
             ~ "'{dedup_force: {" ~ subject ~ ": [brake]}}' to lift a guard "

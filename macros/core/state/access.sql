@@ -6,7 +6,7 @@
     {% set owned = private | reject('in', run.found.not_owned) | list %}
     {% set privileges = dedup_merge._seam('_privileges_on_state')(run, owned) if owned else [] %}
     {% set revoking = [] %}
-    {% for suffix, of_table in privileges | groupby(0) %}
+    {% for suffix, of_table in privileges | groupby('0') %}
         {% set table = dedup_merge._state(run, suffix) %}
         {% set secrecy = run.state_tables[suffix].is_secret %}
         {% set is_secret = secrecy(run) if secrecy is callable else secrecy %}

@@ -31,8 +31,8 @@
     {% set ends = ['later.entry is null', dedup_merge._differs_sql(columns, 'former', 'later')] %}
     {% set moves, lacks_time = [], [] %}
     {% for name in roster.own | reject('in', times) | list + times %}
-        {% do (moves if name in times else ends).append('former.{0} is distinct from later.{0}'.format(name)) %}
-        {% do lacks_time.extend(['former.{0} is null or later.{0} is null'.format(name)] if name in times else []) %}
+        {% do (moves if name in times else ends).append('former.%s is distinct from later.%s' % (name, name)) %}
+        {% do lacks_time.extend(['former.%s is null or later.%s is null' % (name, name)] if name in times else []) %}
     {% endfor %}
     {% set select %}
         select
@@ -82,7 +82,7 @@
     {% set prefix, edition = run.state_tables[roster.suffix].prefix, amendment.edition %}
     {% set swaps = amendment.ended and not run.dialect.commits_as_one %}
     {% do dedup_merge._add_entries(run, roster, waits=swaps) %}
-    {% set is_ended = '{0}entry in (select entry from {1} where not is_moved)'.format(prefix, amendment.steps) %}
+    {% set is_ended = '%sentry in (select entry from %s where not is_moved)' % (prefix, amendment.steps) %}
     {% set is_added = prefix ~ 'added_in = ' ~ number %}
     {% if swaps %}
         {% do dedup_merge._update_roster(run, roster.suffix, {
@@ -153,12 +153,13 @@
         {% set prefix, table = run.state_tables[suffix].prefix, dedup_merge._state(run, suffix) %}
         {% do dedup_merge._take_back_moves(run, suffix, number) %}
         {% set values = {
-            prefix ~ 'run_number': '(select max({0}run_number) from {1})'.format(prefix, table),
+            prefix ~ 'run_number': dedup_merge._fill('(select max({0}run_number) from {1})', prefix, table),
             prefix ~ 'ended_in': 'null'
         } %}
-        {% set was_ended = '{0}is_entry and {0}added_in < {1} and {0}ended_in >= {1}'.format(prefix, number) %}
+        {% set ending = '{0}is_entry and {0}added_in < {1} and {0}ended_in >= {1}' %}
+        {% set was_ended = dedup_merge._fill(ending, prefix, number) %}
         {% do dedup_merge._update_roster(run, suffix, values, was_ended) %}
-        {% set is_later = '({0}added_in >= {1} or {0}ended_in >= {1})'.format(prefix, number) %}
+        {% set is_later = dedup_merge._fill('({0}added_in >= {1} or {0}ended_in >= {1})', prefix, number) %}
         {% do dedup_merge._delete_rows(run, 'forget ' ~ suffix, table, is_later) %}
     {% endfor %}
 {% endmacro %}
@@ -169,14 +170,16 @@
     {% set prefix, table = run.state_tables[suffix].prefix, dedup_merge._state(run, suffix) %}
     {% set fixed = '{0}format_version {0}run_number {0}run_at {0}is_entry {0}entry {0}added_in {0}ended_in' %}
     {% set names, flags = [], [] %}
-    {% for column in dedup_merge._state_columns(run, suffix) if column.folded not in fixed.format(prefix).split() %}
+    {% for column in dedup_merge._state_columns(run, suffix)
+        if column.folded not in dedup_merge._fill(fixed, prefix).split() %}
         {% do names.append(column.quoted) %}
         {% do flags.append('%s is not distinct from null as lacks_%d' % (column.quoted, loop.index)) %}
     {% endfor %}
-    {% set moves = '{1} where not {0}is_entry and {0}ended_in'.format(prefix, table) %}
+    {% set moves = dedup_merge._fill('{1} where not {0}is_entry and {0}ended_in', prefix, table) %}
     {% set listing = 'select {0}ended_in, {0}moved_in, {1} from {2} >= {3} order by 1' %}
     {% set origins, alike = {}, {} %}
-    {% for row in dedup_merge._query(run, 'list moves', listing.format(prefix, flags | join(', '), moves, number)) %}
+    {% set select = dedup_merge._fill(listing, prefix, flags | join(', '), moves, number) %}
+    {% for row in dedup_merge._query(run, 'list moves', select) %}
         {% set values = {} %}
         {% for name, is_lacking in zip(names, row[2:]) if not is_lacking %}
             {% do values.update({name: '(select %s from %s = %d)' % (name, moves, row[0])}) %}
@@ -186,7 +189,7 @@
         {% do alike.setdefault(tojson(values, sort_keys=true), []).append(row[0] | int) %}
     {% endfor %}
     {% for runs in alike.values() %}
-        {% set has_moved = '{0}is_entry and {0}moved_in in ({1})'.format(prefix, runs | join(', ')) %}
+        {% set has_moved = dedup_merge._fill('{0}is_entry and {0}moved_in in ({1})', prefix, runs | join(', ')) %}
         {% do dedup_merge._update_roster(run, suffix, origins[runs[0]], has_moved) %}
     {% endfor %}
 {% endmacro %}
@@ -206,7 +209,7 @@
     {% for ended_in, added_in, size in dedup_merge._query(run, 'list ended entries', listing) %}
         {% set kept = undoable | select('le', ended_in) | max | default(0) %}
         {% if added_in >= kept %}
-            {% do conditions.append('{0}ended_in = {1} and {0}added_in >= {2}'.format(prefix, ended_in | int, kept)) %}
+            {% do conditions.append('%sended_in = %d and %sadded_in >= %s' % (prefix, ended_in | int, prefix, kept)) %}
             {% do sizes.append(size | int) %}
         {% endif %}
     {% endfor %}

@@ -87,7 +87,7 @@
     {% set pattern = '(?i)(?:create view (?:{0}\\.)*{0} as )?[\\s(]*'
         ~ 'select\\s+\\*\\s+from\\s+(?:({0})\\.)?({0})\\.({0})[\\s);]*' %}
     {% set definition = dedup_merge._query(run, 'read the view', select) | map('first') | first %}
-    {% set parts = definition and modules.re.fullmatch(pattern.format(name), definition) %}
+    {% set parts = definition and dedup_merge._fullmatch(dedup_merge._fill(pattern, name), definition) %}
     {% set names = [] %}
     {% for quoted in (parts.groups() if parts else []) %}
         {% do names.append(dedup_merge._unquoted(quoted) if quoted else run.target.database) %}

@@ -7,7 +7,7 @@
 
 
 {% macro _numbered_key(layout) %}
-    {{ return(dedup_merge._numbered('key', layout.key | sort(attribute='name'))) }}
+    {{ return(dedup_merge._numbered('key', dedup_merge._in_name_order(layout.key))) }}
 {% endmacro %}
 
 

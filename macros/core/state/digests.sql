@@ -26,11 +26,12 @@
     {% elif family == 'float' %}
         {% set whole = dedup_merge._cast(dedup_merge._cast(value, dialect.bigint), dialect.varchar) %}
         {% set other = dedup_merge._cast(dedup_merge._cast(value, dialect.double), dialect.varchar) %}
-        {{ return('case when abs({0}) < 1e18 and {0} = floor({0}) then {1} else {2} end'.format(value, whole, other)) }}
+        {% set choice = 'case when abs({0}) < 1e18 and {0} = floor({0}) then {1} else {2} end' %}
+        {{ return(dedup_merge._fill(choice, value, whole, other)) }}
     {% elif column.collation or column.base.endswith('citext') %}
         {#- Where letter case does not tell keys apart, it must not tell their digests apart. -#}
         {% set ignores_case = value ~ ' = ' ~ dedup_merge._cast('lower(' ~ text ~ ')', column.base) %}
-        {{ return('case when {1} then lower({0}) else {0} end'.format(text, ignores_case)) }}
+        {{ return(dedup_merge._fill('case when {1} then lower({0}) else {0} end', text, ignores_case)) }}
     {% endif %}
     {{ return(text) }}
 {% endmacro %}
@@ -38,7 +39,7 @@
 
 {#- Drops the zeros that end a fraction, and the point if nothing follows it. -#}
 {% macro _without_final_zeros_sql(text) %}
-    {{ return("split_part({0}, '.', 1) || rtrim('.' || split_part({0} || '.', '.', 2), '.0')".format(text)) }}
+    {{ return("split_part(%s, '.', 1) || rtrim('.' || split_part(%s || '.', '.', 2), '.0')" % (text, text)) }}
 {% endmacro %}
 
 

@@ -6,7 +6,7 @@
         {{ return([]) }}
     {% endif %}
     {% set dated = dict(layout.extracted_at, name='extracted_at', quoted='extracted_at') %}
-    {{ return(dedup_merge._numbered('scope', layout.scope | sort(attribute='name')) + [dated]) }}
+    {{ return(dedup_merge._numbered('scope', dedup_merge._in_name_order(layout.scope)) + [dated]) }}
 {% endmacro %}
 
 

@@ -30,7 +30,7 @@
     {% set names, costs = [], [] %}
     {% for suffix, state_table in run.state_tables.items() if suffix in lost %}
         {% do names.append(dedup_merge._side_name(run.target, suffix)) %}
-        {% do costs.append('Without %(holds)s, %(if_lost)s.' % state_table) %}
+        {% do costs.append('Without %s, %s.' % (state_table.holds, state_table.if_lost)) %}
     {% endfor %}
     {% if not run.session.state | reject('equalto', 'runs') | list and 'runs' in lost %}
         {% set protected = dedup_merge._protected_state(node) %}

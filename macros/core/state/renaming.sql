@@ -83,7 +83,7 @@
         {{ return([]) }}
     {% endif %}
     {% set table = dedup_merge._state(run, suffix) %}
-    {% set select = 'select distinct {0} from {1} where {0} is not null'.format(column.quoted, table) %}
+    {% set select = dedup_merge._fill('select distinct {0} from {1} where {0} is not null', column.quoted, table) %}
     {{ return(dedup_merge._query(run, 'list texts', select) | map('first') | list) }}
 {% endmacro %}
 

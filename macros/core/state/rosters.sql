@@ -19,8 +19,8 @@
 {#- A run passes the newest `edition`, since Trino would look its number up anew for each use of the entries. -#}
 {% macro _is_current_entry_sql(run, suffix, edition=none) %}
     {% set prefix, table = run.state_tables[suffix].prefix, dedup_merge._state(run, suffix) %}
-    {% set newest = edition.number if edition else '(select max({0}run_number) from {1})'.format(prefix, table) %}
-    {{ return('{0}is_entry and {0}run_number = {1}'.format(prefix, newest)) }}
+    {% set newest = edition.number if edition else '(select max(%srun_number) from %s)' % (prefix, table) %}
+    {{ return(dedup_merge._fill('{0}is_entry and {0}run_number = {1}', prefix, newest)) }}
 {% endmacro %}
 
 
@@ -120,9 +120,9 @@
     {% endfor %}
     {% set spare = editions | rejectattr('number', 'in', needed) | list %}
     {% if spare %}
-        {% do dedup_merge._forget(run, [suffix], 'in (' ~ spare | join(', ', 'number') ~ ')') %}
+        {% do dedup_merge._forget(run, [suffix], 'in (' ~ spare | map(attribute='number') | join(', ') ~ ')') %}
     {% endif %}
     {% set is_amended = editions | selectattr('is_numbered') | list %}
     {% set ended = dedup_merge._prune_amendments(run, suffix, undoable) if is_amended else 0 %}
-    {{ return(spare | sum(attribute='size') + ended) }}
+    {{ return(spare | map(attribute='size') | sum + ended) }}
 {% endmacro %}

@@ -122,7 +122,7 @@
 
 {#- For an operation that changes how the state is read. The newest row that has a shape is the one that counts. -#}
 {% macro _replace_logged_shape(run, shape) %}
-    {% set assignment = 'shape = ' ~ dedup_merge._literal(tojson(shape)) %}
+    {% set assignment = 'shape = ' ~ dedup_merge._literal(dedup_merge._json(shape)) %}
     {% do dedup_merge._update_log(run, assignment, 'run_number = ' ~ run.past.newest_number) %}
 {% endmacro %}
 

@@ -78,7 +78,7 @@
         dedup_merge._planned_entry(plan),
         live_after=plan.changes.live_after,
         changed=plan.is_change,
-        shape=tojson(plan.layout.shape),
+        shape=dedup_merge._json(plan.layout.shape),
         amended_by='hook that may write rows #' ~ invocation_id if hooks_write else none,
         removed_by_repair=plan.stored.repair.removed if plan.stored.repair else 0
     ) %}

@@ -11,7 +11,7 @@
         'expiry': ', since it expired'
     } %}
     {% set lines = [] %}
-    {% for number, images in dedup_merge._sample(run, shown, source, ['_dedup_run_number desc'], 40) | groupby(0) %}
+    {% for number, images in dedup_merge._sample(run, shown, source, ['_dedup_run_number desc'], 40) | groupby('0') %}
         {% set sides = dict.fromkeys(['before', 'after'], [none] * columns | length) %}
         {% for image in images %}
             {% do sides.update({image[4]: image[5:]}) %}

@@ -11,7 +11,7 @@
     {% set groups = dedup_merge._tested_columns(tested, 'dedup_reconcile_by', tested.options.reconcile_by) %}
     {% set last = run.past.last %}
     {% if not (last.number and 'groups' in run.session.state
-        and last.shape.groups == run.past.shape.groups == dedup_merge._names(groups)) %}
+        and last.shape.groups == run.past.shape.groups and last.shape.groups == dedup_merge._names(groups)) %}
         {{ return(dedup_merge._no_applied_run_sql(run)) }}
     {% endif %}
 

@@ -21,7 +21,7 @@
     {% set is_last = 'run_number = ' ~ run.past.last.number %}
     {% set is_judged = dedup_merge._all([is_last, "kind = 'incremental'", 'not is_partial', tested.where]) %}
     {% set last_run = dedup_merge._subset('last_run', dedup_merge._state(run, 'runs'), is_judged) %}
-    {% set breaches = {'min': '{} < {}', 'max': '{} > {}', 'max_fraction': '{} > live_before * {}'} %}
+    {% set breaches = {'min': '{0} < {1}', 'max': '{0} > {1}', 'max_fraction': '{0} > live_before * {1}'} %}
     {% set select %}
         {% for name, bounds in limits.items() if bounds %}
         {{ 'union all' if not loop.first }}
@@ -35,7 +35,7 @@
             {{ dedup_merge._typed_literal(bound ~ ': ' ~ limit, run.dialect.varchar) }} as bound,
             live_before
         from {{ last_run }}
-        where {{ breaches[bound].format(count, limit) }}
+        where {{ dedup_merge._fill(breaches[bound], count, limit) }}
         {% endfor %}
         {% endfor %}
     {% endset %}

@@ -96,8 +96,8 @@
 {#- A sum of floats depends on the order of its terms, so it is allowed its rounding error. -#}
 {% macro _sums_differ_sql(dialect, column) %}
     {% set value = dedup_merge._cast(column.slot, dialect.double) if column.family == 'float' else column.slot %}
-    {% set total = 'coalesce(sum(case when {} = 1 then {} end), 0)' %}
-    {% set source, table = total.format('in_source', value), total.format('in_table', value) %}
+    {% set total = 'coalesce(sum(case when {0} = 1 then {1} end), 0)' %}
+    {% set source, table = dedup_merge._fill(total, 'in_source', value), dedup_merge._fill(total, 'in_table', value) %}
     {% set differ = source ~ ' is distinct from ' ~ table %}
     {% set is_rounding = 'abs(' ~ source ~ ' - ' ~ table ~ ') < 1e-11 * sum(abs(' ~ value ~ '))' %}
     {{ return('(' ~ differ ~ ' and not (' ~ is_rounding ~ '))' if column.family == 'float' else differ) }}

@@ -52,7 +52,7 @@
     {% set measured = dedup_merge._query(run, 'read totals', 'select * from ' ~ table)[0] | map('float') %}
     {% set totals = {} %}
     {% for name, exact in zip(run.settings.control_totals, measured) %}
-        {% do totals.update({name: exact | int if exact.is_integer() else exact}) %}
+        {% do totals.update({name: exact | int if exact % 1 == 0 else exact}) %}
     {% endfor %}
     {{ return(totals) }}
 {% endmacro %}

@@ -101,7 +101,7 @@
     {% set run, layout, digests = erasure.run, erasure.layout, erasure.digests %}
     {% set opening = 'Found as' if erasure.is_follower else 'Read as' %}
     {% set notes = [dedup_merge._example_keys(run, layout.key, digests, opening=opening)] %}
-    {% if not found_rows | sum(attribute=2) %}
+    {% if not found_rows | map(attribute=2) | sum %}
         {% do notes.append('No table has such a key. Check its spelling: only that very key is kept out.') %}
     {% endif %}
     {% for table in unsearched %}

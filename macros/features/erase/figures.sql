@@ -14,14 +14,16 @@
         {{ return([]) }}
     {% endif %}
     {% set update = 'update {0} set {1} = {1} - {2} where run_number = ' ~ run.past.last.number %}
-    {% set statements = [update.format(dedup_merge._state(run, 'runs'), 'live_after', sizes | sum(attribute=1))] %}
+    {% set total = sizes | map(attribute=1) | sum %}
+    {% set statements = [dedup_merge._fill(update, dedup_merge._state(run, 'runs'), 'live_after', total)] %}
     {% if names %}
         {% set size %}
             case {{ dedup_merge._numbered_digest_sql(run, 'groups', 'group', names | length) }}
                 {% for digest, count in sizes %}when '{{ digest }}' then {{ count }} {% endfor %}else 0
             end
         {% endset %}
-        {% do statements.append(update.format(dedup_merge._state(run, 'groups'), 'live_rows', size | trim)) %}
+        {% set groups = dedup_merge._state(run, 'groups') %}
+        {% do statements.append(dedup_merge._fill(update, groups, 'live_rows', size | trim)) %}
     {% endif %}
     {{ return(statements) }}
 {% endmacro %}

@@ -40,8 +40,8 @@
 
 
 {#- Returns the erasures, and after them one for each follower that holds something of their keys, and so on. -#}
-{% macro _with_followers(first) %}
-    {% set erasures, opened = first | list, {} %}
+{% macro _with_followers(erasures, opened=none) %}
+    {% set further, opened = [], opened or {} %}
     {% for erasure in erasures %}
         {% for node in dedup_merge._our_models() if erasure.node.unique_id in node.depends_on.nodes %}
             {% set options = dedup_merge._read_options(node) %}
@@ -50,12 +50,12 @@
                 {% set run = opened.get(node.unique_id) or dedup_merge._joined(erasure.run, node) %}
                 {% do opened.update({node.unique_id: run}) %}
                 {% if dedup_merge._is_built(run) %}
-                    {% do erasures.extend(dedup_merge._erasure_in_follower(erasure, node, run, options, followed)) %}
+                    {% do further.extend(dedup_merge._erasure_in_follower(erasure, node, run, options, followed)) %}
                 {% endif %}
             {% endfor %}
         {% endfor %}
     {% endfor %}
-    {{ return(erasures) }}
+    {{ return(erasures + (further and dedup_merge._with_followers(further, opened))) }}
 {% endmacro %}
 
 
@@ -116,13 +116,16 @@
             {% do children.setdefault(parent, []).append(node.unique_id) %}
         {% endfor %}
     {% endfor %}
-    {% set downstream = dedup_merge._versions_of(erasures[0].node) | map(attribute='unique_id') | list %}
-    {% for id in downstream %}
-        {% do downstream.extend(children.get(id, []) | unique(case_sensitive=true) | reject('in', downstream) | list) %}
-    {% endfor %}
+    {% set versions = dedup_merge._versions_of(erasures[0].node) | map(attribute='unique_id') %}
+    {% set downstream = dedup_merge._reached(versions, dedup_merge._listed_under, children) %}
     {% set names = [] %}
     {% for id in downstream if id not in erasures | map(attribute='node.unique_id') %}
         {% do names.append(dedup_merge._model_name(graph.nodes[id])) %}
     {% endfor %}
     {{ return(['Build these again, or erase it there: ' ~ names | sort | join(', ')] if names else []) }}
+{% endmacro %}
+
+
+{% macro _listed_under(id, lists) %}
+    {{ return(lists.get(id, [])) }}
 {% endmacro %}

@@ -111,7 +111,7 @@
     {% for column in key if digest and column.family in ['integer', 'text', 'uuid'] and not column.collation %}
         {% set kept = dedup_merge._column_named(column.name, existing) %}
         {% if kept and kept.family == column.family %}
-            {% set is_listed = '{0} in (select {1} from {2})'.format(kept.quoted, column.slot, digests) %}
+            {% set is_listed = dedup_merge._fill('{0} in (select {1} from {2})', kept.quoted, column.slot, digests) %}
             {% do looks.append('(' ~ kept.quoted ~ ' is null or ' ~ is_listed ~ ')') %}
         {% endif %}
     {% endfor %}

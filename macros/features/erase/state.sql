@@ -11,12 +11,28 @@
 {% endmacro %}
 
 
+{#- dbt v2's own JSON would lose their order. -#}
+{% macro _families_json(families) %}
+    {% set entries = [] %}
+    {% for name, family in families.items() %}
+        {% do entries.append(dedup_merge._json(name) ~ ': ' ~ dedup_merge._json(family)) %}
+    {% endfor %}
+    {{ return('{' ~ entries | join(', ') ~ '}') }}
+{% endmacro %}
+
+
+{% macro _families_in(json) %}
+    {% set texts = modules.re.findall('"(?:[^"\\\\]|\\\\.)*"', json) %}
+    {{ return(dict(fromjson('[' ~ texts | join(', ') ~ ']') | batch(2) | list)) }}
+{% endmacro %}
+
+
 {#- The same as the rows say it, for each way in which they do. -#}
 {% macro _erased_key_families(run) %}
     {% set select = 'select distinct key_columns from ' ~ dedup_merge._state(run, 'erased') %}
     {% set families = [] %}
     {% for (text,) in dedup_merge._query(run, 'read the erased key', select) %}
-        {% do families.append(fromjson(text)) %}
+        {% do families.append(dedup_merge._families_in(text)) %}
     {% endfor %}
     {{ return(families) }}
 {% endmacro %}
@@ -44,7 +60,8 @@
     {% set is_known = dedup_merge._is_among_sql('kept_digest', dedup_merge._state(run, 'erased')) %}
     {% set new = dedup_merge._subset('new', digests, 'erased' in run.session.state and 'not ' ~ is_known) %}
     {% set key = dedup_merge._kept_key(run, layout) %}
-    {% set families = dedup_merge._typed_literal(tojson(dedup_merge._key_families(key)), run.dialect.varchar) %}
+    {% set json = dedup_merge._families_json(dedup_merge._key_families(key)) %}
+    {% set families = dedup_merge._typed_literal(json, run.dialect.varchar) %}
     {% set digest = dedup_merge._column('digest', run.dialect.text, 1) %}
     {% set columns = [dict(digest, slot='kept_digest', quoted='digest')] %}
     {% do dedup_merge._append_state(run, 'erased', columns, new, {'key_columns': families}) %}
@@ -92,14 +109,14 @@
 {#- Each column stays in its place. -#}
 {% macro _renamed_families(run, renaming, text) %}
     {% set key, families = run.past.shape.key, {} %}
-    {% for folded, family in fromjson(text).items() %}
+    {% for folded, family in dedup_merge._families_in(text).items() %}
         {% for old, new in zip(key, dedup_merge._renamed(renaming, key)) if old | trim | lower == folded %}
             {% do families.update({new | trim | lower: family}) %}
         {% else %}
             {% do families.update({folded: family}) %}
         {% endfor %}
     {% endfor %}
-    {{ return(tojson(families)) }}
+    {{ return(dedup_merge._families_json(families)) }}
 {% endmacro %}
 
 

@@ -26,9 +26,9 @@
     {% set theirs, mine = group | map(attribute='folded') | list, scope | map(attribute='folded') | list %}
     {% if theirs | length != mine | length or theirs != mine and theirs | sort == mine | sort %}
         {% set option = 'dedup_absence_scope' if run.settings.absence_scope else 'unique_key' %}
-        {% set naming = 'dedup_follow.' ~ name ~ ' has (' ~ group | join(', ', 'name') ~ ')' %}
+        {% set naming = 'dedup_follow.' ~ name ~ ' has (' ~ dedup_merge._list(group, '{name}') ~ ')' %}
         {% do dedup_merge._give_up(run, naming ~ ', which does not match ' ~ option ~ '.', [
-            'That has (' ~ scope | join(', ', 'name') ~ '). Give one column for each of them, in the same order.',
+            'That has (%s). Give one column for each of them, in the same order.' % dedup_merge._list(scope, '{name}'),
             'If a group has several rows, name its columns in dedup_absence_scope.'
         ]) %}
     {% endif %}

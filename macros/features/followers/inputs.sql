@@ -11,7 +11,7 @@
     {% endfor %}
     {% set own_name = '(?i)\\b(this|' ~ modules.re.escape(run.target.identifier) ~ ')\\b' %}
     {% for hook in dedup_merge._hooks_of(model) %}
-        {% set sources = hook ~ dedup_merge._macros_of_hook(model, hook) | join(' ', 'macro_sql') %}
+        {% set sources = dedup_merge._sources_of_hook(model, hook) %}
         {% if modules.re.search(own_name, sources) and dedup_merge._may_write_rows(model, [hook]) %}
             {{ return('the model has a hook that may write its rows') }}
         {% endif %}
@@ -50,14 +50,20 @@
 
 {#- An ephemeral model stands for its own parents. -#}
 {% macro _parent_doubt(upstreams) %}
-    {% set ids = model.depends_on.nodes | list %}
-    {% for id in ids if id not in upstreams | map(attribute='node.unique_id') %}
-        {% if id in graph.nodes and graph.nodes[id].config.materialized == 'ephemeral' %}
-            {% do ids.extend(graph.nodes[id].depends_on.nodes | reject('in', ids) | list) %}
-        {% else %}
-            {% set kind, _, name = id.split('.', 2) %}
-            {{ return('the SELECT reads the ' ~ kind ~ ' ' ~ name ~ ', which it does not follow') }}
-        {% endif %}
+    {% for id in dedup_merge._reached(model.depends_on.nodes, dedup_merge._inlined_parents)
+        if id not in upstreams | map(attribute='node.unique_id') and not dedup_merge._is_ephemeral(id) %}
+        {% set kind, _, name = id.split('.', 2) %}
+        {{ return('the SELECT reads the ' ~ kind ~ ' ' ~ name ~ ', which it does not follow') }}
     {% endfor %}
     {{ return(none) }}
+{% endmacro %}
+
+
+{% macro _inlined_parents(id) %}
+    {{ return(dedup_merge._parents_of(id) if dedup_merge._is_ephemeral(id) else []) }}
+{% endmacro %}
+
+
+{% macro _is_ephemeral(id) %}
+    {{ return(id in graph.nodes and graph.nodes[id].config.materialized == 'ephemeral') }}
 {% endmacro %}

@@ -8,7 +8,7 @@
     {% endif %}
     {% set follow = {} %}
     {% for name, columns in value.items() %}
-        {% set is_whole = modules.re.fullmatch('\\s*[(\\[]\\s*[)\\]]\\s*', columns | string) %}
+        {% set is_whole = dedup_merge._fullmatch('\\s*[(\\[]\\s*[)\\]]\\s*', columns | string) %}
         {% if not (columns or is_whole) %}
             {% do dedup_merge._bad_value(subject, option ~ '.' ~ name, columns, 'a name or a list of names',
                 ['To follow the model as a whole, write [].']) %}
@@ -54,7 +54,7 @@
         {% do dedup_merge._fail(model.name, naming ~ 'this model does not ref().',
             ["If an ephemeral parent reads it, add the line: -- depends_on: {{ ref('" ~ name ~ "') }}"]) %}
     {% elif called | length > 1 %}
-        {% set hint = 'It could be ' ~ (called | join(' or ', 'unique_id')) ~ '.' %}
+        {% set hint = 'It could be ' ~ (called | map(attribute='unique_id') | join(' or ')) ~ '.' %}
         {% do dedup_merge._fail(model.name, naming ~ 'is ambiguous.', [hint]) %}
     {% elif called[0].config.materialized != 'dedup_merge' %}
         {% do dedup_merge._fail(model.name, naming ~ 'is materialized as ' ~ called[0].config.materialized ~ '.',

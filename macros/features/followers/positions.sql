@@ -22,7 +22,8 @@
         position=dedup_merge._position_at(newest) if is_at_rest else none,
         deleted_at=fromjson(newest.shape).get('deleted_at'),
         numbers=news | map(attribute='run_number') | map('int') | list,
-        growth=0 if gap else (news | sum('live_after') - news | sum('live_before')) | int,
+        growth=0 if gap
+            else (news | map(attribute='live_after') | sum - news | map(attribute='live_before') | sum) | int,
         doubt=gap and name ~ ' ' ~ gap
     )) }}
 {% endmacro %}

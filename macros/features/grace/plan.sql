@@ -20,8 +20,8 @@
     {% endif %}
     {% set layout, batch = plan.layout, plan.batch %}
     {% set type, is_dated = dedup_merge._grace_time_type(run, layout), dedup_merge._extract_time(layout) %}
-    {% set time = dedup_merge._cast('spans.{}', type) if is_dated else dedup_merge._now_sql(run, type) %}
-    {% set first, last = time.format('first_miss'), time.format('last_miss') %}
+    {% set time = dedup_merge._cast('spans.{0}', type) if is_dated else dedup_merge._now_sql(run, type) %}
+    {% set first, last = dedup_merge._fill(time, 'first_miss'), dedup_merge._fill(time, 'last_miss') %}
     {% set before = dedup_merge._has_state(run, layout, 'missing') and dedup_merge._waiting_keys(run, layout) %}
     {% set old_rows = before and is_dated and dedup_merge._rows_of_extracts(run, layout, batch, 'is_behind') %}
     {% set waiting = dedup_merge._unsighted(run, layout, batch, before, old_rows) if old_rows else before %}

@@ -73,7 +73,7 @@
 {#- A time in ISO form means itself, with or without quotes: as SQL, 2026-03-03 would be a subtraction. -#}
 {% macro _time_sql(run, typed) %}
     {% set pattern = '(\\d{4}-\\d\\d-\\d\\d)(?:[T ]([\\d:.]+) ?(Z|UTC|[-+]\\d\\d(?::?\\d\\d)?)?)?' %}
-    {% set iso = modules.re.fullmatch(pattern, dedup_merge._unquoted(typed) | trim) %}
+    {% set iso = dedup_merge._fullmatch(pattern, dedup_merge._unquoted(typed) | trim) %}
     {% if not iso %}
         {{ return(dedup_merge._user_sql('as_of', typed | string)) }}
     {% endif %}

@@ -58,8 +58,8 @@
 {% macro _latest_time_of(run, history, node, rows) %}
     {% set now = dedup_merge._now_sql(run, history.time_type) %}
     {% set latest = 'max(case when valid_to <= {0} then valid_to when valid_from <= {0} then valid_from end)' %}
-    {% set select = 'select ' ~ dedup_merge._cast(latest.format(now), run.dialect.varchar) ~ ', count(*) from '
-        ~ rows %}
+    {% set select = 'select ' ~ dedup_merge._cast(dedup_merge._fill(latest, now), run.dialect.varchar)
+        ~ ', count(*) from ' ~ rows %}
     {% set until, count = dedup_merge._query(run, 'find the latest time', select)[0] %}
     {% if until is none %}
         {% set problem = ' has only times in the future.' if count else ' is empty.' %}

@@ -73,7 +73,7 @@
         imported=none if 'history' in layout.outdated else before.imported,
         lost_dates=true if before.lost_dates or loses_dates else false,
         options=dedup_merge._hash_of_options(run, layout),
-        columns=local_md5(tojson(dedup_merge._names(layout.columns)))
+        columns=local_md5(dedup_merge._json(dedup_merge._names(layout.columns)))
     ) %}
     {% set alters = layout.dropped or layout.columns | selectattr('is_new') | list
         or before.columns not in [none, timeline.columns] %}

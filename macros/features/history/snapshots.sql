@@ -38,11 +38,12 @@
     {% for name in layout.shape.key + ['dbt_valid_from', 'dbt_valid_to']
         if name in lacking or meta.get(name, true) is none %}
         {% do dedup_merge._give_up(run, 'the snapshot ' ~ node.name ~ ' has no column for ' ~ name ~ '.',
-            ['Its columns are: ' ~ (described | join(', ', 'name')), 'Rename the one that is meant, in its table.']) %}
+            ['Its columns are: ' ~ dedup_merge._list(described, '{name}'),
+                'Rename the one that is meant, in its table.']) %}
     {% endfor %}
     {% set left_out = dedup_merge._without(offered, columns | map(attribute='source') | select) %}
     {% set notes = (['NULL in its intervals, since it lacks them: ' ~ lacking | join(', ')] if lacking else [])
-        + (['Left out, since the model lacks them: ' ~ left_out | join(', ', 'name')] if left_out else []) %}
+        + (['Left out, since the model lacks them: ' ~ dedup_merge._list(left_out, '{name}')] if left_out else []) %}
     {% set select = dedup_merge._snapshot_rows_sql(run, layout, history, node, table, columns, meta) %}
     {{ return((dedup_merge._scratch(run, 'snapshot', select), notes)) }}
 {% endmacro %}

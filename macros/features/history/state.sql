@@ -25,7 +25,7 @@
     That is looked up if the log is lost, and with it the snapshot's name, or if format 2 took a later one. -#}
 {% macro _timeline_of(run, shape) %}
     {% set timeline = dedup_merge._new_timeline(**shape.timeline or {}) %}
-    {% set imported, tomorrow = timeline.imported, dedup_merge._utc_now() + modules.datetime.timedelta(1) %}
+    {% set imported, tomorrow = timeline.imported, dedup_merge._utc_now() + modules.datetime.timedelta(days=1) %}
     {% if shape.timeline and not (imported and imported.until[:10] > tomorrow.strftime('%Y-%m-%d')) %}
         {{ return(timeline) }}
     {% endif %}
@@ -47,9 +47,10 @@
 {% macro _open_history(run, layout, logged=none) %}
     {% set existing = dedup_merge._state_columns(run, 'history') %}
     {% set columns = dedup_merge._model_columns(layout) %}
-    {% for column in existing | rejectattr('folded', 'in', dedup_merge._history_names())
-        if not dedup_merge._column_named(column.name, columns) %}
-        {% do columns.append(dict(column, slot='h' ~ column.slot)) %}
+    {% for column in existing | rejectattr('folded', 'in', dedup_merge._history_names()) %}
+        {% if not dedup_merge._column_named(column.name, columns) %}
+            {% do columns.append(dict(column, slot='h' ~ column.slot)) %}
+        {% endif %}
     {% endfor %}
     {% set select %}
         select

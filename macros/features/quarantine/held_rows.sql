@@ -65,7 +65,7 @@
         {{ return('select *, false as is_released from ' ~ judged ~ ' where not is_overtaken') }}
     {% endif %}
     {% set versioned = dedup_merge._key_and_version(layout) %}
-    {% set versions = 'select {0}, max(last_seen) as last_seen from {1} group by {0}'.format(
+    {% set versions = dedup_merge._fill('select {0}, max(last_seen) as last_seen from {1} group by {0}',
         dedup_merge._list(versioned), good
     ) %}
         select

@@ -11,7 +11,7 @@
     {% set whole_scopes = dedup_merge._read_boolean(run.name, "new_since's whole_scopes", whole_scopes) %}
     {% set typed = dedup_merge._read_name(run.name, "new_since's column", column) %}
     {% set columns = dedup_merge._describe(run, this.render()) if dedup_merge.is_incremental() else [] %}
-    {% set qualified = modules.re.fullmatch('\\s*((?:\\w+|"[^"]+"|`[^`]+`)\\.)(.+)', typed) %}
+    {% set qualified = dedup_merge._fullmatch('\\s*((?:\\w+|"[^"]+"|`[^`]+`)\\.)(.+)', typed) %}
     {% set is_qualified = qualified and not dedup_merge._columns_named(typed, columns) %}
     {% set alias, name = qualified.groups() if is_qualified else ('', typed) %}
 

@@ -19,7 +19,7 @@
         {% set shown = dedup_merge._query(run, 'read the watermark', select)[0][0] %}
         {% set literal = dedup_merge._read_back_literal(run, type, shown) %}
         {% if literal %}
-            {% set read.text = read.text.replace(filter, '({0} >= {1} or {0} is null)'.format(value, literal)) %}
+            {% set read.text = read.text.replace(filter, '(%s >= %s or %s is null)' % (value, literal, value)) %}
         {% endif %}
     {% endfor %}
     {{ return(dict(run, sql=read.text, skips_old_extracts=dedup_merge._extract_watermark_label() in run.sql)) }}
@@ -44,7 +44,7 @@
 {#- The extracts that are remembered must be those of this column, as the last run's shape tells. -#}
 {% macro _extract_watermark_sql(run, column, reach, existing) -%}
     {%- set extracts, log = dedup_merge._state(run, 'extracts'), dedup_merge._state(run, 'runs') -%}
-    {%- set in_shape = dedup_merge._literal('"extracts": ' ~ tojson([column.name | trim]) | lower) -%}
+    {%- set in_shape = dedup_merge._literal('"extracts": ' ~ dedup_merge._json([column.name | trim]) | lower) -%}
     {%- set has_read_all, stands = dedup_merge._last_read_sql(run) ~ ' is not null', dedup_merge._stands_sql() -%}
     (
         select {{ dedup_merge._watermark_item_sql(run, column, 'dedup_applied.extracted_at', reach) }}
@@ -117,7 +117,7 @@
     {% elif lookback and family in ['integer', 'decimal', 'float'] %}
         {% set is_signed = dedup_merge._capacity(column.base).is_signed %}
         {% set pattern = '{0} - {1}' if is_signed else 'case when {0} >= {1} then {0} - {1} end' %}
-        {% set mark = pattern.format(mark, lookback) %}
+        {% set mark = dedup_merge._fill(pattern, mark, lookback) %}
     {% elif lookback %}
         {% set problem = "new_since cannot look back on '" ~ column.name ~ "', which is " ~ column.type ~ '.' %}
         {% do dedup_merge._fail(run.name, problem,

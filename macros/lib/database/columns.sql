@@ -71,7 +71,7 @@
         {% for spelled in dedup_merge._split_names(typed) %}
             {% set name = dedup_merge._unquoted(spelled) %}
             {% set column = dedup_merge._column(name, 'unknown', local_md5(name)[:8]) %}
-            {% do trusted.append(dict(column, quoted=spelled) if modules.re.fullmatch('\\w+', spelled) else column) %}
+            {% do trusted.append(dict(column, quoted=spelled) if dedup_merge._fullmatch('\\w+', spelled) else column) %}
         {% endfor %}
     {% endfor %}
     {{ return(trusted) }}

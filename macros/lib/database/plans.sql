@@ -31,10 +31,8 @@
 
 {% macro _plan_nodes(roots, children) %}
     {% set nodes = roots | list %}
-    {% for node in nodes %}
-        {% do nodes.extend(node.get(children, [])) %}
-    {% endfor %}
-    {{ return(nodes) }}
+    {% set below = nodes | map(attribute=children) | select | sum(start=[]) %}
+    {{ return(nodes + (below and dedup_merge._plan_nodes(below, children))) }}
 {% endmacro %}
 
 

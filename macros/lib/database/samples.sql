@@ -8,7 +8,7 @@
     {% set shown = [] %}
     {% for column in columns %}
         {% set text = as_text(column, alias ~ '.' ~ column.slot) %}
-        {% do shown.append(shortened.format(text, md5(text))) %}
+        {% do shown.append(dedup_merge._fill(shortened, text, md5(text))) %}
     {% endfor %}
     {{ return(shown) }}
 {% endmacro %}

@@ -3,16 +3,22 @@
 
 {#- Made anew, because under --empty and --sample a ref() renders as a filtered subquery. -#}
 {% macro _table_beside(relation, identifier, schema=relation.schema) %}
-    {% set quoting = relation.quote_policy.to_dict() %}
-    {{ return(api.Relation.create(relation.database, schema, identifier, 'table', quote_policy=quoting)) }}
+    {{ return(dedup_merge._relation(relation.database, schema, identifier, 'table', like=relation)) }}
 {% endmacro %}
 
 
 {#- Stored names depend on this rule: PostgreSQL cuts a name at 63 bytes, so a long one ends in its hash. -#}
 {% macro _shortened(name, most_bytes) %}
-    {% set bytes = name.encode('utf-8') %}
-    {{ return(name if bytes | length <= most_bytes
-        else bytes[:most_bytes - 13].decode('utf-8', 'ignore') ~ '_' ~ local_md5(name)[:12]) }}
+    {% set bytes = dedup_merge._bytes_of(name) if modules.re.search('[^ -~]', name) else name %}
+    {% if bytes | length <= most_bytes %}
+        {{ return(name) }}
+    {% endif %}
+    {#- Of the characters that start in these bytes, all but the last end before the hash. -#}
+    {% set starts = [] %}
+    {% for byte in bytes[:most_bytes - 12] if not modules.re.match('%[89AB]', byte) %}
+        {% do starts.append(byte) %}
+    {% endfor %}
+    {{ return(name[:starts | length - 1] ~ '_' ~ local_md5(name)[:12]) }}
 {% endmacro %}
 
 

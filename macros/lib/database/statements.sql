@@ -100,7 +100,7 @@
 
 
 {% macro _seconds_running(run) %}
-    {{ return((dedup_merge._utc_now() - run.started).total_seconds()) }}
+    {{ return(dedup_merge._utc_now().timestamp() - run.started.timestamp()) }}
 {% endmacro %}
 
 

@@ -1,8 +1,15 @@
 {#- What a model's hooks may do, as far as their text tells. -#}
 
 
-{% macro _hooks_of(node) %}
-    {{ return((node.config['pre-hook'] + node.config['post-hook']) | map(attribute='sql') | list) }}
+{#- Whether the Jinja in a hook's text calls anything but var() and env_var(). -#}
+{% macro _calls_macros(text) %}
+    {% set tags = modules.re.findall('(?s)[{][{%].*?[%}][}]', text) | join %}
+    {{ return('(' in modules.re.sub('\\b(env_)?var\\s*[(]', '', tags)) }}
+{% endmacro %}
+
+
+{% macro _is_setting(text) %}
+    {{ return(dedup_merge._fullmatch('(?i)\\s*set\\s[^;]*;?\\s*', text) is not none) }}
 {% endmacro %}
 
 
@@ -16,9 +23,12 @@
 {% endmacro %}
 
 
-{#- A hook's text together with that of those macros. -#}
+{#- A hook's text together with that of those macros. Where they cannot be read, the worst is assumed. -#}
 {% macro _sources_of_hook(node, text) %}
-    {{ return(text ~ '\n;' ~ dedup_merge._macros_of_hook(node, text) | join(';', 'macro_sql')) }}
+    {% if dedup_merge._is_dbt_v2() and dedup_merge._calls_macros(text) %}
+        {{ return(text ~ '\n; delete from this; commit') }}
+    {% endif %}
+    {{ return(text ~ '\n;' ~ dedup_merge._macros_of_hook(node, text) | map(attribute='macro_sql') | join(';')) }}
 {% endmacro %}
 
 
@@ -26,7 +36,7 @@
 {% macro _may_write_rows(node, hooks) %}
     {% set text = hooks | join('\n;') %}
     {% set macros, sources = dedup_merge._macros_of_hook(node, text), dedup_merge._sources_of_hook(node, text) %}
-    {% set call = '[{][{]-?\\s*(?:\\w+[.])?(?=\\w)(?:' ~ macros | join('|', 'name') ~ ')[(].*?[}][}]' %}
+    {% set call = '[{][{]-?\\s*(?:\\w+[.])?(?=\\w)(?:' ~ macros | map(attribute='name') | join('|') ~ ')[(].*?[}][}]' %}
     {% set statements = modules.re.sub('(?s)[{]%.*?%[}]|[{]#.*?#[}]|' ~ call, ';', sources) %}
     {% set harmless = [
         'grant|revoke|comment|set|reset|analyze|vacuum|checkpoint|lock|begin|commit',
@@ -44,13 +54,17 @@
 {% endmacro %}
 
 
-{#- Those with these ids, and all that they call in turn. Only the manifest has macros; `graph` does not. -#}
+{#- Those with these ids, and all that they call in turn, less the package's own. -#}
 {% macro _macros_reached(ids) %}
-    {% set known, reached = builtins.ref.manifest.macros, ids | list %}
-    {% set macros = [] %}
-    {% for id in reached if id in known and not id.startswith('macro.dedup_merge.') %}
+    {% set known, macros = dedup_merge._manifest().macros, [] %}
+    {% for id in dedup_merge._reached(ids, dedup_merge._macros_called_by, known)
+        if id in known and not id.startswith('macro.dedup_merge.') %}
         {% do macros.append(known[id]) %}
-        {% do reached.extend(known[id].depends_on.macros | reject('in', reached) | list) %}
     {% endfor %}
     {{ return(macros) }}
+{% endmacro %}
+
+
+{% macro _macros_called_by(id, known) %}
+    {{ return(known[id].depends_on.macros if id in known and not id.startswith('macro.dedup_merge.') else []) }}
 {% endmacro %}

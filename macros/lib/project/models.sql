@@ -18,7 +18,12 @@
 
 
 {% macro _relation_of(node) %}
-    {{ return(api.Relation.create(node.database, node.schema, node.alias, quote_policy=adapter.config.quoting)) }}
+    {{ return(dedup_merge._relation(node.database, node.schema, node.alias)) }}
+{% endmacro %}
+
+
+{% macro _parents_of(id) %}
+    {{ return(graph.nodes[id].depends_on.get('nodes', []) if id in graph.nodes else []) }}
 {% endmacro %}
 
 
@@ -57,7 +62,7 @@
         {% set hints = dedup_merge._suggest(typed, dedup_merge._names(likely)) %}
         {% do dedup_merge._fail(subject, "there is no model '" ~ typed ~ "'.", hints) %}
     {% elif called | length > 1 %}
-        {% set hint = 'It could be ' ~ (called | join(' or ', 'unique_id')) ~ '.' %}
+        {% set hint = 'It could be ' ~ (called | map(attribute='unique_id') | join(' or ')) ~ '.' %}
         {% do dedup_merge._fail(subject, "'" ~ typed ~ "' is ambiguous.", [hint]) %}
     {% endif %}
     {{ return(called[0]) }}

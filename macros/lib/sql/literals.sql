@@ -13,7 +13,7 @@
 
 {#- None where the text might not stand for the very same value, as with a float, a long text or the year 10000. -#}
 {% macro _read_back_literal(run, type, text) %}
-    {% set family, matches = dedup_merge._type_family(type), modules.re.fullmatch %}
+    {% set family, matches = dedup_merge._type_family(type), dedup_merge._fullmatch %}
     {% if text is none %}
         {{ return(none) }}
     {% elif family in ['integer', 'decimal'] and matches('-?\\d*[.]?\\d+', text)

@@ -38,7 +38,7 @@
 
 
 {% macro _time_literal(moment, dialect) %}
-    {{ return(dedup_merge._typed_literal(moment.strftime('%Y-%m-%d %H:%M:%S.%f+00:00'), dialect.timestamptz)) }}
+    {{ return(dedup_merge._typed_literal(dedup_merge._time_text(moment) ~ '+00:00', dialect.timestamptz)) }}
 {% endmacro %}
 
 

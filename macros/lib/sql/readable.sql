@@ -1,15 +1,15 @@
 {#- Turns a nest of `_cte` relations into named CTEs that read downwards, each ahead of those that read it.
     A relation that is read twice is written once. It is still planned for each use, unless the statement `shares`. -#}
 {% macro _readable(statement, indent=0, shares=false) %}
-    {% set text = dedup_merge._with_ctes(statement, indent, shares) if '\0(' in statement
+    {% set text = dedup_merge._with_ctes(statement, indent, shares) if '\u0000(' in statement
         else dedup_merge._indented(statement, indent) %}
-    {{ return(text.replace('\0v', '')) }}
+    {{ return(text.replace('\u0000v', '')) }}
 {% endmacro %}
 
 
 {% macro _with_ctes(statement, indent, shares) %}
     {% set unfinished, names, selects, repeated = [''], [], [], [] %}
-    {% for piece in modules.re.split('\0([()])', statement) %}
+    {% for piece in modules.re.split('\u0000([()])', statement) %}
         {% if loop.index is odd %}
             {% do unfinished.append(unfinished.pop() ~ piece) %}
         {% elif piece == '(' %}
@@ -48,8 +48,8 @@
 {#- Drops a template's blank lines and moves its margin to `indent`, outside quotes and verbatim text. -#}
 {% macro _indented(text, indent) %}
     {% set margin = modules.re.match('(?:\\s*\n)?( *)', text).group(1) | length %}
-    {% set kept = '\'[^\']*\'|"[^"]*"|`[^`]*`|\0v[^\0]*\0v' %}
-    {% set line = '(?:[^\n\'"`\0]*(?:' ~ kept ~ '|\\S))+' %}
+    {% set kept = '\'[^\']*\'|"[^"]*"|`[^`]*`|\u0000v[^\u0000]*\u0000v' %}
+    {% set line = '(?:[^\n\'"`\u0000]*(?:' ~ kept ~ '|\\S))+' %}
     {% set lines = modules.re.findall('(?m)^ {0,' ~ margin ~ '}(' ~ line ~ ')', text) %}
     {{ return(' ' * indent ~ ('\n' ~ ' ' * indent).join(lines)) }}
 {% endmacro %}

@@ -1,12 +1,24 @@
-{#- One text per column, from a pattern over the column's fields: '{slot} as {quoted}'.
-    It fills them in with %, since the sandbox makes format() slow. -#}
+{#- One text per column, from a pattern over the column's fields: '{slot} as {quoted}'. -#}
 {% macro _each(columns, pattern) %}
-    {% set template = pattern | replace('%', '%%') | replace('{', '%(') | replace('}', ')s') %}
-    {% set texts = [] %}
-    {% for column in columns %}
-        {% do texts.append(template % column) %}
+    {% set parts = modules.re.split('[{](\\w+)[}]', pattern.replace('%', '%%')) %}
+    {% set template, columns, fields, texts = parts[::2] | join('%s'), columns | list, [], [] %}
+    {% for name in parts[1::2] %}
+        {% do fields.append(columns | map(attribute=name)) %}
+    {% endfor %}
+    {% for values in zip(columns, *fields) %}
+        {% do texts.append(template % values[1:]) %}
     {% endfor %}
     {{ return(texts) }}
+{% endmacro %}
+
+
+{#- A pattern with its {0}, {1} and so on replaced by the further arguments. -#}
+{% macro _fill(pattern) %}
+    {% set parts = [] %}
+    {% for part in modules.re.split('[{](\\d)[}]', pattern) %}
+        {% do parts.append(part if loop.index is odd else varargs[part | int]) %}
+    {% endfor %}
+    {{ return(parts | join) }}
 {% endmacro %}
 
 
@@ -28,7 +40,7 @@
 
 {#- A text in lower case, and without the spaces, tabs and line breaks around it. Stored hashes depend on this. -#}
 {% macro _normalized_sql(text) %}
-    {{ return('lower(ltrim(rtrim({0}, {1}), {1}))'.format(text, "' ' || chr(9) || chr(10) || chr(13)")) }}
+    {{ return(dedup_merge._fill('lower(ltrim(rtrim({0}, {1}), {1}))', text, "' ' || chr(9) || chr(10) || chr(13)")) }}
 {% endmacro %}
 
 
@@ -52,13 +64,13 @@
 {#- A SELECT as a relation. Builders nest these freely, and `_readable` later gives each its own CTE.
     Until then the text carries marks that start with NUL, which no SQL can hold. -#}
 {% macro _cte(name, select) %}
-    {{ return('\0(dedup_' ~ name ~ ' ' ~ select ~ '\0)') }}
+    {{ return('\u0000(dedup_' ~ name ~ ' ' ~ select ~ '\u0000)') }}
 {% endmacro %}
 
 
 {#- SQL that others wrote. Its white space may be part of a value, so `_readable` leaves it as it is. -#}
 {% macro _verbatim(text) %}
-    {{ return('\0v' ~ text ~ '\0v') }}
+    {{ return('\u0000v' ~ text ~ '\u0000v') }}
 {% endmacro %}
 
 

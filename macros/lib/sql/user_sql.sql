@@ -86,7 +86,7 @@
 {% macro _assert_value_of(run, text, column, naming, type=none) %}
     {% set operands = '(' ~ dedup_merge._literal(text) ~ ' as ' ~ (type or column.type) ~ ')' %}
     {% set problem = naming ~ ' is ' ~ column.type ~ ', which ' ~ dedup_merge._literal(text) ~ ' is not.' %}
-    {% if column.family == 'integer' and not modules.re.fullmatch('\\s*[-+]?\\d+\\s*', text)
+    {% if column.family == 'integer' and not dedup_merge._fullmatch('\\s*[-+]?\\d+\\s*', text)
         or dedup_merge._seam('_rejection')(run, 'select cast' ~ operands, run.name ~ ': ' ~ problem)
         or dedup_merge._query(run, 'try the value', 'select ' ~ run.dialect.try_cast ~ operands ~ ' is null')[0][0] %}
         {% do dedup_merge._fail(run.name, problem) %}

@@ -28,7 +28,7 @@
         {{ return([dedup_merge._digits_differ_sql(dialect, text, kept, type), matches(text, '[0-9.][dDfF]')]) }}
     {% elif dedup_merge._is_time(type) %}
         {{ return(dedup_merge._moment_misreadings(dialect, text, kept, type)) }}
-    {% elif modules.re.fullmatch('time(\\(\\d+\\))?( without time zone)?', name) %}
+    {% elif dedup_merge._fullmatch('time(\\(\\d+\\))?( without time zone)?', name) %}
         {% set digits = modules.re.findall('\\d+', name) | first | default(6) %}
         {{ return(['not ' ~ matches(text, '^ *' ~ dedup_merge._iso_time_pattern(digits) ~ ' *$')]) }}
     {% elif name == 'interval' %}

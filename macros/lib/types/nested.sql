@@ -1,6 +1,6 @@
 {#- The `kind` of a nested type (array, map or struct) and the `types` inside it. A struct's have `names`. -#}
 {% macro _type_parts(type) %}
-    {% set listed = modules.re.fullmatch('(?s)(.*)\\[\\d*\\]', type) %}
+    {% set listed = dedup_merge._fullmatch('(?s)(.*)\\[\\d*\\]', type) %}
     {% set word, _, inner = type.partition('(') %}
     {% set kind = {'array': 'array', 'map': 'map', 'row': 'struct', 'struct': 'struct'}.get(word | lower) %}
     {% if listed or not kind %}
@@ -8,7 +8,7 @@
     {% endif %}
     {% set names, types = [], [] %}
     {% for entry in dedup_merge._split_names(inner[:-1]) %}
-        {% set named = kind == 'struct' and modules.re.fullmatch('(?s)((?:"[^"]*"|`[^`]*`)+|\\S+) (.*)', entry) %}
+        {% set named = kind == 'struct' and dedup_merge._fullmatch('(?s)((?:"[^"]*"|`[^`]*`)+|\\S+) (.*)', entry) %}
         {% do names.append(dedup_merge._unquoted(named.group(1)) if named else '') %}
         {% do types.append(named.group(2) if named else entry) %}
     {% endfor %}
@@ -19,7 +19,7 @@
 {#- A type of the same kind as `like`, around other parts. -#}
 {% macro _nested_type(like, types, names) %}
     {% if like.endswith(']') %}
-        {{ return(types[0] ~ like[like.rindex('['):]) }}
+        {{ return(types[0] ~ '[' ~ like.rpartition('[')[2]) }}
     {% endif %}
     {% set entries = [] %}
     {% for name, type in zip(names, types) %}

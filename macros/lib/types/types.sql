@@ -40,8 +40,9 @@
     {% if family == 'integer' %}
         {% set bits = own.get('bits') or {'tinyint': 8, 'smallint': 16, 'integer': 32, 'bigint': 64}[name] %}
         {% set is_signed = own.get('is_signed', true) %}
-        {% set highest = 2 ** (bits - 1 if is_signed else bits) - 1 %}
-        {% set figures = {'is_signed': is_signed, 'size': highest, 'digits': highest | string | length, 'scale': 0} %}
+        {% set size = bits - 1 if is_signed else bits %}
+        {% set digits = (size * 0.30103) | int + 1 %}{# A bit is log10(2) of a digit. #}
+        {% set figures = {'is_signed': is_signed, 'size': size, 'digits': digits, 'scale': 0} %}
     {% elif family == 'decimal' and sizes %}
         {% set figures = {'digits': sizes[0] - sizes[1], 'scale': sizes[1]} %}
     {% elif family == 'float' %}
@@ -64,14 +65,15 @@
     {% endif %}
     {% set outer, inner = dedup_merge._capacity(wide), dedup_merge._capacity(narrow) %}
     {% set pair = [outer.family, inner.family] %}
-    {% set are_sized = outer.family == inner.family in ['text', 'padded', 'float', 'timestamp', 'timestamptz'] %}
+    {% set are_sized = outer.family == inner.family
+        and inner.family in ['text', 'padded', 'float', 'timestamp', 'timestamptz'] %}
     {% if pair == ['integer', 'integer'] %}
         {{ return(outer.size >= inner.size and outer.is_signed >= inner.is_signed) }}
     {% elif pair in [['decimal', 'decimal'], ['decimal', 'integer']] %}
         {{ return(outer.digits is none
             or inner.digits is not none and outer.digits >= inner.digits and outer.scale >= inner.scale) }}
     {% elif pair == ['float', 'integer'] %}
-        {{ return(inner.size <= 2 ** outer.size) }}
+        {{ return(inner.size <= outer.size) }}
     {% elif pair == ['text', 'padded'] or are_sized %}
         {{ return(outer.size is none or inner.size is not none and outer.size >= inner.size) }}
     {% endif %}

@@ -6,7 +6,7 @@
     {% set window, values = dedup_merge._by_key(layout, 'events.ordinal'), {} %}
     {% for column in dedup_merge._without(layout.scope, layout.key + layout.unstored) %}
         {% set scope = "case when kind = 'version' then {0} else lag({0}) over in_order end" %}
-        {% do values.update({column.slot: scope.format(column.slot)}) %}
+        {% do values.update({column.slot: dedup_merge._fill(scope, column.slot)}) %}
     {% endfor %}
     {% set scoping %}
         select

@@ -43,7 +43,8 @@
 
 {#- A tombstone keeps the stored version, so a marker's own is beside it. -#}
 {% macro _winning_version_sql(column, alias) %}
-    {{ return("case when {0}.cause = 'marker' then {0}.sent_{1} else {0}.{1} end".format(alias, column.slot)) }}
+    {% set choice = "case when {0}.cause = 'marker' then {0}.sent_{1} else {0}.{1} end" %}
+    {{ return(dedup_merge._fill(choice, alias, column.slot)) }}
 {% endmacro %}
 
 

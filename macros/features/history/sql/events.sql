@@ -37,7 +37,7 @@
     {% set own = own and dedup_merge._cast(own, history.time_type) %}
     {% set items = dedup_merge._event_items(run, history, values, {
         'kind': kind,
-        'happened_at': 'case when {0} <= {1} then {0} else {2} end'.format(own, now, seen) if own else seen,
+        'happened_at': dedup_merge._fill('case when {0} <= {1} then {0} else {2} end', own, now, seen) if own else seen,
         'is_supplied': 'coalesce(%s > %s%s, true)' % (own, now, ' or ' ~ is_as_seen if is_as_seen else '') if own
             else 'true',
         'seen_at': seen,

@@ -174,7 +174,7 @@
 {% macro _repeats_sql(layout) %}
     {% set conditions = [] %}
     {% for value in dedup_merge._packed_values(layout) %}
-        {% do conditions.append('sent.values_{0} is not distinct from events.values_{0}'.format(loop.index)) %}
+        {% do conditions.append('sent.values_%d is not distinct from events.values_%d' % (loop.index, loop.index)) %}
     {% endfor %}
     {% for column in layout.filled if column in layout.compared %}
         {% set differs = dedup_merge._differs_sql([column], 'sent', 'events') %}
@@ -218,7 +218,7 @@
             min(case when not is_supplied then happened_at end) over ({{ later }} rows unbounded preceding) as next_time
         from {{ lives }} as events
     {% endset %}
-    {% set latest = 'max(max(case when next_time < {0} then next_time else {0} end))'.format(claimed) %}
+    {% set latest = dedup_merge._fill('max(max(case when next_time < {0} then next_time else {0} end))', claimed) %}
     {% set select %}
         select
             {{ dedup_merge._list(layout.key) }},

@@ -71,8 +71,8 @@
     {% set time, kind = 'lead(events.starts_at) over in_order', 'lead(events.kind) over in_order' %}
     {% set or_imported = 'coalesce({0}, case when events.ordinal < 0 then {1} end)' %}
     {{ return(dedup_merge._lines([
-        (or_imported.format(time, handover) if handover else time) ~ ' as ends_at',
-        (or_imported.format(kind, "'absence'") if handover else kind) ~ ' as next_kind'
+        (dedup_merge._fill(or_imported, time, handover) if handover else time) ~ ' as ends_at',
+        (dedup_merge._fill(or_imported, kind, "'absence'") if handover else kind) ~ ' as next_kind'
     ])) }}
 {% endmacro %}
 
@@ -87,5 +87,6 @@
         window in_order as ({{ dedup_merge._by_key(layout, 'events.ordinal') }})
     {% endset %}
     {% set is_in_force = "kind = 'version' and starts_at <= {0} and (ends_at is null or ends_at > {0})" %}
-    {{ return(dedup_merge._subset('in_force', dedup_merge._cte('ended', select), is_in_force.format(moment))) }}
+    {% set ended = dedup_merge._cte('ended', select) %}
+    {{ return(dedup_merge._subset('in_force', ended, dedup_merge._fill(is_in_force, moment))) }}
 {% endmacro %}
