@@ -13,8 +13,9 @@ from typing import Any
 from benchmarks import meters
 from benchmarks.contenders import HAND_TUNED_MATERIALIZATION, model_sql
 from benchmarks.data import COLUMNS, KEY
-from tools.dbt_project import DbtProject, Invocation
+from tools.dbt_project import DbtProject
 from tools.engines import Engine
+from tools.invocation import Invocation
 
 REPEATS = 3
 # Runs of under a second vary by more than the differences between them.

@@ -1,14 +1,17 @@
 """Runs each test on every engine in DEDUP_ENGINES. tools/run_tests.py starts the servers and sets the variables."""
 
 import os
+import tempfile
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from speed import speed_up_dbt
+from tools import dbt_v2
 from tools.engines import Engine, duckdb_engine, ducklake_engine, postgres_engine, trino_engine
 
-pytest.register_assert_rewrite("clones", "followers", "harness", "histories", "scenarios", "selects")
+pytest.register_assert_rewrite("clones", "followers", "harness", "histories", "scenarios", "selects", "sessionless")
 from harness import Project  # noqa: E402
 from scenarios import SEED  # noqa: E402
 
@@ -40,6 +43,8 @@ def pytest_collection_modifyitems(config, items):
         if is_quick and item.get_closest_marker("thorough"):
             return False
         if item.get_closest_marker("not_on_ducklake" if ON_DUCKLAKE else "ducklake"):
+            return False
+        if item.get_closest_marker("not_on_v2" if dbt_v2.PROGRAM else "v2"):
             return False
         marker = item.get_closest_marker("engines")
         return not marker or item.callspec.params["engine"] in marker.args
@@ -76,6 +81,9 @@ def projects(tmp_path_factory):
 @pytest.fixture
 def project(projects, engine):
     project = projects(engine)
+    if project.is_on_v2:  # It needs the file to itself, and a test that failed may have left a connection open.
+        project.engine.close()
+        project.engine = duckdb_engine(Path(tempfile.mkdtemp(dir=project.folder)) / "warehouse.duckdb")
     project.set_up()
     yield project
     project.tear_down()

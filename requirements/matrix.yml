@@ -15,5 +15,9 @@ ducklake:
   packages: [dbt-core==1.11.16, dbt-duckdb==1.12.0, duckdb==1.5.5, duckdb-extension-ducklake==1.5.5]
   with_examples: true
 v2:
-  libduckdb: 1.5.1
-  packages: [dbt-core==2.0.0a4]
+  # dbt 1 builds the tables of earlier releases. DuckDB 1.5.1 has an optimizer fault that our SQL meets.
+  engines: [duckdb]
+  packages: [dbt-core==1.11.16, dbt-duckdb==1.12.0, dbt-postgres==1.11.0, duckdb==1.4.3]
+  dbt_v2: dbt-core==2.0.0a4
+  libduckdb: 1.4.3
+  with_examples: true

@@ -10,7 +10,7 @@ from tools.macro_tree import Fault, Macro, Macros, keys_of, name_of
 ROUTES = {"direct", "probe", "skim", "sift", "stream", "new_keys"}
 # The fields by which code could tell the route, the engine or the way of committing.
 ROUTE_FIELDS = {"route", "shortcuts", "probes", "copied", "bounds", "is_staged", "is_unsearched", "unchanged"}
-ENGINE_FIELDS = {"commits_as_one", "has_temporary_tables", "is_chunked", "locator"}
+ENGINE_FIELDS = {"commits_as_one", "message_holds", "has_temporary_tables", "is_chunked", "locator"}
 ENGINE_NAMES = {("dialect", "name"), ("adapter", "type"), ("target", "type")}
 ASKING = re.compile("state|^get$|^_option_of$")
 

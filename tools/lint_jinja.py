@@ -69,6 +69,8 @@ def wrong_filters(node: nodes.Filter) -> Iterator[str]:
         yield "sort passes over a second attribute, and in reverse turns ties round"
     if node.name == "sort" and keywords.get("attribute") == "name":
         yield "sort folds only the letters of ASCII; use _in_name_order"
+    if node.name == "sum" and any(keyword.value != nodes.List([]) for keyword in node.kwargs):
+        yield "sum starts only from an empty list"
     if node.name == "groupby" and isinstance(constant(node.args[0]), int):
         yield "groupby takes a position only as text"
     if node.name == "format":
@@ -87,6 +89,9 @@ def wrong_calls(node: nodes.Call) -> Iterator[str]:
         yield "timedelta() drops a fraction; name a unit, and give it a whole number"
     if name in ("findall", "split") and node.args and may_skip_a_group(str(constant(node.args[0]) or "")):
         yield f"{name}() gives another value for a group that did not match"
+    asks_for = constant(node.args[0]) if name == "get" and node.args else None
+    if asks_for in ("sample", "state", "defer_state"):
+        yield f"the arguments do not show --{asks_for}; use _was_given"
     if name == "local_md5" and any(is_called(part, "tojson") for part in within(node)):
         yield "tojson() spells letters outside ASCII differently; use _json"
 

@@ -14,20 +14,21 @@ from tools.macro_tree import Fault, Macro, Macros, read_macros, source_files
 
 # Beside these layers, a macro may call those of its own folder.
 MAY_CALL = {
-    "lib": ["lib"],
-    "core": ["lib", "core"],
+    "lib": ["lib", "protocol"],
+    "core": ["lib", "core", "protocol"],
+    "protocol": ["lib", "core", "protocol"],
     "features": ["lib", "core"],
     "commands": ["lib", "core", "commands"],
-    "adapters": ["lib", "core"],
+    "adapters": ["lib", "core", "protocol"],
 }
 FEATURE_LIST = "_features"
-SENDERS = {"_execute", "_fetch"}
+SENDERS = {"_outgoing"}
 MAX_LINE_LENGTH = 120
 # What Jinja and dbt give a macro.
 GIVEN = """
     adapter api apply_grants builtins compiled_code config context create_indexes dbt dbt_version dedup_merge
-    defer_relation dict exceptions execute flags fromjson fromyaml get_assert_columns_equivalent get_empty_schema_sql
-    get_revoke_sql get_show_grant_sql get_table_columns_and_constraints graph invocation_args_dict invocation_id kwargs
+    defer_relation dict env_var exceptions execute flags fromjson fromyaml get_assert_columns_equivalent
+    get_empty_schema_sql get_revoke_sql get_show_grant_sql get_table_columns_and_constraints graph invocation_args_dict invocation_id kwargs
     load_cached_relation local_md5 log loop model modules namespace persist_docs post_hooks pre_hooks project_name
     properties range ref render return run_hooks run_started_at selected_resources should_full_refresh source sql
     statement store_raw_result target this tojson toyaml try_or_compiler_error var varargs write zip

@@ -6,11 +6,15 @@ import re
 import pytest
 from dbt.adapters.duckdb import DuckDBAdapter
 
-from harness import assert_says, not_on_ducklake, only, thorough
+from harness import assert_says, not_on_ducklake, not_on_v2, only, thorough
 from scenarios import FIXED, RUNS, play, players_of, scenarios
-from tools.dbt_project import Statement
+from tools.invocation import Statement
 
-pytestmark = [only("duckdb"), not_on_ducklake("a MERGE with both an update and a delete")]
+pytestmark = [
+    only("duckdb"),
+    not_on_ducklake("a MERGE with both an update and a delete"),
+    not_on_v2("It stands in for another engine inside dbt 1."),
+]
 DEFAULTS = {"write_changes": "run, edit", "find_relations": "run, suffixes", "described_columns": "run, tables"}
 DIALECT = """
 {% macro duckdb___dialect() %}

@@ -4,8 +4,9 @@ import gc
 
 import pytest
 
-from harness import assert_says, only, smoke, thorough
+from harness import assert_says, not_on_v2, only, smoke, thorough
 
+pytestmark = not_on_v2("It runs Python models only as table or incremental.")
 # DuckDB 1.4 has the second name.
 READER = "(getattr(rows, 'to_arrow_reader', None) or rows.record_batch)"
 FRAMES = {

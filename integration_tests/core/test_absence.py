@@ -52,7 +52,7 @@ def test_a_sample_removes_nothing(project):
     orders = project.model("id, day date", on_absence="delete", select="select * from {{ ref('extract') }}")
     orders.send([(1, "2026-01-01"), (2, "2026-02-01")])
     project.passes("run")
-    assert orders.run("--sample", "{start: '2026-01-20', end: '2026-03-01'}") == {"unchanged": 1}
+    assert orders.run("--sample", "{'start': '2026-01-20', 'end': '2026-03-01'}") == {"unchanged": 1}
     assert orders.ids() == [1, 2]
 
 

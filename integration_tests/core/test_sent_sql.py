@@ -5,7 +5,7 @@ import re
 import pytest
 
 from harness import UNTIDY, only, smoke, target_run, transactional
-from tools.dbt_project import LABEL
+from tools.invocation import LABEL
 
 
 def last_in_target_run(project):

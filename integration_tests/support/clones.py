@@ -11,7 +11,8 @@ class Ci:
     def __init__(self, project):
         self.project, self.state = project, str(project.folder / "production")
         self.defer = ("--defer", "--state", self.state)
-        project.passes("parse", parse=True)
+        with project.on_dbt_1():
+            project.passes("parse", parse=True)
         shutil.copytree(project.folder / "target", self.state, dirs_exist_ok=True)
         self.clone()
 
@@ -24,7 +25,9 @@ class Ci:
         return self.last
 
     def clone(self, *flags, select="orders"):
-        self.dbt("clone", "--state", self.state, *flags, select=select)
+        with self.project.on_dbt_1():  # The pre-release of v2 fails in its own `clone` on DuckDB.
+            (self.project.folder / "production/run_results.json").unlink(missing_ok=True)
+            self.dbt("clone", "--state", self.state, *flags, select=select)
 
     def run(self, *flags, **options):
         return self.dbt("run", *self.defer, *flags, **options).counts("orders")

@@ -9,6 +9,7 @@ import re
 import shutil
 import signal
 import sys
+from contextlib import contextmanager, suppress
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -20,9 +21,16 @@ from tools.dbt_project import THRESHOLDS_FROM_META, DbtProject
 
 only = pytest.mark.engines
 not_on_ducklake = pytest.mark.not_on_ducklake
+not_on_v2 = pytest.mark.not_on_v2
 smoke = pytest.mark.smoke
 thorough = pytest.mark.thorough
 transactional = only("duckdb", "postgres")
+# The common reasons for which a test cannot pass under dbt v2.
+rolls_back_hooks = not_on_v2("A hook is no part of the run's transaction there.")
+keeps_a_session = not_on_v2("What a statement sets or holds does not outlast it there.")
+configures_indexes = not_on_v2("The config `indexes` is refused there, since dbt fails on it.")
+shares_the_database = not_on_v2("No other connection can be made while dbt has the file.")
+reads_macros = not_on_v2("A macro cannot read the text of another there, so it assumes the worst.")
 # Small tables take the routes of large ones when the thresholds say that they are large.
 LARGE_TABLE = {"small_run_below_rows": 0, "large_table": 0, "stream_from_rows": 0}
 LARGE = {**LARGE_TABLE, "sift_from_rows": 0, "new_keys_from_rows": 0, "rank_repeats_from_rows": 0}
@@ -132,6 +140,15 @@ class Project(DbtProject):
         dispatch = [{"macro_namespace": "dedup_merge", "search_order": ["tests", "dedup_merge"]}]
         self.write("dbt_project.yml", {"name": "tests", "profile": "tests", "dispatch": dispatch, **settings})
 
+    @contextmanager
+    def on_dbt_1(self):
+        """For what a test needs to have happened, but dbt v2 cannot do."""
+        was_on_v2, self.is_on_v2 = self.is_on_v2, False
+        try:
+            yield
+        finally:
+            self.is_on_v2 = was_on_v2
+
     def sql(self, statement):
         return self.engine.query(statement.replace("$schema", self.schema))
 
@@ -206,6 +223,10 @@ class Project(DbtProject):
 
     def is_killed(self, *arguments, when, **options):
         """Runs dbt under the watcher that `when` makes from a `kill -9`. False if dbt got to its end first."""
+        if self.is_on_v2:
+            with suppress(SystemExit):
+                return not self.passes(*arguments, watch=when(sys.exit), **options)
+            return True
         watch = when(lambda: os.kill(os.getpid(), signal.SIGKILL))
         process = self.fork(lambda: self.passes(*arguments, watch=watch, **options))
         process.join()
@@ -234,9 +255,9 @@ def at(number, action, counts):
 
 def is_lasting(statement):
     """Whether it changes something that outlives the run."""
-    return statement.purpose in ("write", "insert", "create", "fill", "alter", "update runs", "erase") or re.match(
-        "add to |amend |forget |drop (?!scratch|a leftover)", statement.purpose
-    )
+    lasting = "(write|insert|create|fill|alter|update runs|erase)$|add to |amend |forget |drop (?!scratch|a leftover)"
+    parts = statement.split_at_labels() if statement.startswith("begin;") else [statement]
+    return any(re.match(lasting, part.purpose) for part in parts)
 
 
 def is_of_chunk_2(statement):
@@ -245,7 +266,7 @@ def is_of_chunk_2(statement):
 
 def assert_says(output, texts):
     for text in [texts] if isinstance(texts, str) else texts:
-        assert " ".join(text.split()) in " ".join(output.split())
+        assert " ".join(text.split()) in " ".join(output.split()), f"{text!r} is not in: {output}"
 
 
 def advised_vars(output):

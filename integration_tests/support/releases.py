@@ -22,6 +22,8 @@ def on_release(project, commit, folder):
     subprocess.run(["tar", "-x", "-C", package], input=archive.stdout, check=True)
     shutil.copytree(project.folder / "models", folder / "models")
     released = Project(folder, project.engine, project.schema)
+    released.is_on_v2 = False  # No release ran there.
+    released.write("packages.yml", {"packages": [{"local": str(package)}]})
     released.configure()
     released.write_profile("tests")
     return released

@@ -57,6 +57,7 @@ BROKEN = [
     ("lib", "joins(a)", "{{ a | join(', ', 'name') }}", "join takes no attribute"),
     ("lib", "hashes(a)", "{{ local_md5(tojson(a)) }}", "tojson() spells letters outside ASCII differently"),
     ("lib", "named(a)", "{{ '%(b)s' % a }}", "% takes no name"),
+    ("lib", "samples()", "{{ invocation_args_dict.get('sample') }}", "the arguments do not show --sample"),
     ("lib", "reaches()", "{{ builtins.ref.manifest }}", "there is no ref.manifest"),
 ]
 

@@ -7,7 +7,6 @@
 {#- What is fixed at the start, and what `stage` adds.
     token          tells this run's scratch tables from any other's
     now            SQL for the run's time
-    holds_lock     SQL that fails once another run has taken over, on an engine where that can happen
     kind           first_load, full_refresh or incremental; the first two are `is_fresh`
     is_atomic      whether a refusal can still take the write back
     features       those that the run uses; `state_tables` is the registry
@@ -17,7 +16,7 @@
 {% macro _new_run() %}
     {{ return(dict({
         'name': none, 'settings': none, 'thresholds': none, 'dialect': none, 'target': none, 'side_table_options': '',
-        'token': none, 'started': none, 'now': none, 'holds_lock': none, 'session': none, 'found': none, 'past': none,
+        'token': none, 'started': none, 'now': none, 'session': none, 'found': none, 'past': none,
         'kind': none, 'is_fresh': false, 'is_dry': false, 'is_chunked': false, 'is_atomic': false,
         'judges_absence': false, 'expire_when': none, 'features': [], 'state_tables': {},
         'sql': none, 'staged': none, 'coverage': none,
@@ -147,12 +146,13 @@
     earlier         those of them that a feature takes all the same, each with the date of its `next_extract`
     shows_absence   whether a key that it lacks is absent
     is_unique       whether it is known to have no key twice
-    table_counts    the table's `live` rows and key `repeats`, if they were counted along with it -#}
+    table_counts    the table's `live` rows and key `repeats`, if they were counted along with it
+    ends            the lowest and highest values of the key in its `rows`, if they were found along with it -#}
 {% macro _new_batch() %}
     {{ return(dict({
         'rows': none, 'size': none, 'nullable': none, 'undated': 0, 'stale_rows': 0,
         'extracts': none, 'new_extracts': none, 'skips': false, 'all_extracts': none, 'earlier': none,
-        'shows_absence': false, 'is_unique': false, 'table_counts': none, 'findings': []
+        'shows_absence': false, 'is_unique': false, 'table_counts': none, 'ends': none, 'findings': []
     }, **kwargs)) }}
 {% endmacro %}
 

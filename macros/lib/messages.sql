@@ -5,7 +5,13 @@
 
 
 {% macro _fail(subject, problem, details=[]) %}
-    {% do exceptions.raise_compiler_error(dedup_merge._message(subject, problem, details)) %}
+    {% do dedup_merge._raise(dedup_merge._message(subject, problem, details)) %}
+{% endmacro %}
+
+
+{#- dbt v2 starts an error with a long line of its own. -#}
+{% macro _raise(message) %}
+    {% do exceptions.raise_compiler_error(('\n\n' if dedup_merge._is_dbt_v2()) ~ message) %}
 {% endmacro %}
 
 

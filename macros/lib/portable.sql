@@ -41,9 +41,14 @@
     {% for byte in bytes[1:] %}
         {% set code.point = code.point * 64 + byte[1:] | int(base=16) % 64 %}
     {% endfor %}
-    {% set beyond = code.point - 65536 %}
-    {{ return('\\u%04x' % code.point if beyond < 0
-        else '\\u%04x\\u%04x' % (55296 + beyond // 1024, 56320 + beyond % 1024)) }}
+    {% set beyond, escape = code.point - 65536, [] %}
+    {% for unit in ([code.point] if beyond < 0 else [55296 + beyond // 1024, 56320 + beyond % 1024]) %}
+        {% do escape.append('\\u') %}
+        {% for place in [4096, 256, 16, 1] %}
+            {% do escape.append('0123456789abcdef'[unit // place % 16]) %}
+        {% endfor %}
+    {% endfor %}
+    {{ return(escape | join) }}
 {% endmacro %}
 
 

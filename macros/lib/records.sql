@@ -3,12 +3,13 @@
 
 {#- What our own statements change as they are sent.
     statements      those for target/run, or none where dbt has no such file
-    waiting         the purpose and text of those that go out with the next one
+    waiting         those that go out with the next one, or just before it
+    header          what each message starts with, where the session would forget the model's sql_header
     state           the suffixes of the state tables that exist
     state_of        production's table, if they are those of that and the target is its clone
     homes           where each of them was found, as a value of dedup_state_in; a new one is made at `home`
-    table_version   names the table's content, on an engine that does not commit as one
-    release         the statements that give up the locks, if the commit does not
+    table_version   names the table's content, where each write commits alone
+    claim           the scratch table by which the run holds the model; with `claim_is_due`, it has yet to take it
     is_joined       whether it goes on in the transaction of another model's operation
     lifted          the guards that dedup_force has lifted so far
     neighbours      the names that were listed while the lock was taken, until they are used
@@ -16,14 +17,19 @@
 {% macro _new_session(step, statements=none) %}
     {{ return({
         'step': step, 'statements': statements, 'waiting': [], 'scratch': [], 'state': [], 'homes': {},
-        'home': 'beside', 'log_columns': [], 'table_version': none, 'has_committed': false, 'release': [],
+        'home': 'beside', 'log_columns': [], 'table_version': none, 'has_committed': false, 'header': '',
+        'claim': none, 'claim_is_due': false,
         'is_joined': false, 'lifted': [], 'neighbours': none, 'to_reset': [], 'state_of': none
     }) }}
 {% endmacro %}
 
 
-{#- Plain facts about an engine. The defaults are standard SQL.
-    commits_as_one     rows, state and DDL share one transaction; otherwise the next run recovers from a kill
+{#- Plain facts about an engine. The defaults are standard SQL, and ask nothing of a session.
+    preview            if it is only a preview, lines that say why, and how to run the tests on it
+    commits_as_one     all of a run's statements share one transaction; otherwise it follows the protocol
+    message_holds      what a transaction that is sent as one message can change: `rows`, `everything`, or none
+    keeps_settings     what sql_header sets lasts for the run
+    renames_in_full    the new name of a table comes with its schema
     rolls_back_hooks   a dry run can take back what a hook did
     accepts_commit     the COMMIT that dbt sends ahead of an outside hook is no error
     shortcuts          those that pay on it; core/plan/route.sql says what each is
@@ -36,14 +42,22 @@
     parsed_exactly     the types that keep all that a text says, or reject it -#}
 {% macro _new_dialect() %}
     {{ return(dict({
-        'name': none, 'commits_as_one': true, 'has_temporary_tables': true, 'rolls_back_hooks': true,
-        'accepts_commit': true, 'shortcuts': [], 'views_block_drop': false, 'writable_views': true, 'locator': [],
+        'name': none, 'preview': none, 'commits_as_one': false, 'message_holds': none, 'has_temporary_tables': false,
+        'keeps_settings': false, 'rolls_back_hooks': false, 'accepts_commit': false, 'renames_in_full': false,
+        'shortcuts': [], 'views_block_drop': false, 'writable_views': true, 'locator': [],
         'try_cast': 'try_cast', 'plain_collation': '', 'varchar': 'varchar', 'text': 'varchar', 'boolean': 'boolean',
         'integer': 'integer', 'bigint': 'bigint', 'double': 'double precision', 'decimal': 'decimal',
         'widest_decimal': 'decimal(38,14)', 'max_precision': 38, 'timestamp': 'timestamp',
         'timestamptz': 'timestamp with time zone', 'null_type': none, 'integers': [], 'incomparable': [],
         'parsed_exactly': ['boolean', 'uuid', 'json', 'varbinary']
     }, **kwargs)) }}
+{% endmacro %}
+
+
+{#- The facts of an engine whose session lasts through a run, with a transaction and temporary tables. -#}
+{% macro _lasting_session() %}
+    {% set facts = ['commits_as_one', 'has_temporary_tables', 'keeps_settings', 'rolls_back_hooks', 'accepts_commit'] %}
+    {{ return(dict.fromkeys(facts, true)) }}
 {% endmacro %}
 
 

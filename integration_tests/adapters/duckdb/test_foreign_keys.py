@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import assert_says, not_on_ducklake, only, smoke
+from harness import assert_says, not_on_ducklake, only, rolls_back_hooks, smoke
 
 pytestmark = [only("duckdb"), not_on_ducklake("keys")]
 
@@ -41,8 +41,14 @@ def test_the_keys_survive_a_full_refresh_and_a_change_of_columns(project, orders
     assert orders.load([(1, 2**40)], columns="id, v bigint") == {"updated": 1}
     assert orders.load([(1, "b"), (3, "c")], "--full-refresh", columns="id, t varchar") == {"inserted": 2}
     assert (orders.rows(), others(project)) == ([(1, "b"), (3, "c")], before)
+
+
+@smoke
+@rolls_back_hooks
+def test_the_keys_survive_a_full_refresh_that_fails(project, orders):
+    before = others(project)
     orders.configure(config={"post_hook": "select * from no_such_table"})
-    orders.refuses([(1, "d")], "--full-refresh", saying="no_such_table")
+    orders.refuses([(1, "d")], "--full-refresh", columns="id, t varchar", saying="no_such_table")
     assert others(project) == before
 
 

@@ -2,7 +2,9 @@
 
 import pytest
 
-from harness import only
+from harness import not_on_v2, only
+
+pytestmark = not_on_v2("It does not know these settings, and sends each transaction whatever they say.")
 
 
 @only("duckdb")

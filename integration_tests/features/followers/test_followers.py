@@ -126,7 +126,7 @@ def test_a_partial_run_does_not_move_the_position(project):
 
     orders.load([(1, "a", 1, "2020-01-01"), (2, "b", 3, "2020-01-01"), (3, "a", 5, "2021-01-01")])
     assert revenue.run() == {"updated": 1}
-    assert revenue.model.run("--sample", "{start: '2021-01-01', end: '2022-01-01'}") == {"updated": 1}
+    assert revenue.model.run("--sample", "{'start': '2021-01-01', 'end': '2022-01-01'}") == {"updated": 1}
     assert revenue.run(since="a run with --empty or --sample has written rows") == {"updated": 1, "unchanged": 1}
 
     revenue.model.run("--empty", "--full-refresh")

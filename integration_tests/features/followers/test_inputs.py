@@ -5,7 +5,7 @@ import time
 import pytest
 
 from followers import DEPENDENT, ORDERS, REVENUE, Follower, built, followed, reason_of, templated
-from harness import only, smoke, thorough, transactional
+from harness import keeps_a_session, only, smoke, thorough, transactional
 from plans import nodes
 
 RATED = "select shop, sum(v * rate) as total from $orders cross join $rates group by shop"
@@ -140,6 +140,7 @@ def test_the_clock_and_the_users_functions(project, engine):
 
 
 @transactional
+@keeps_a_session
 def test_another_time_zone(project):
     followed(project, [(1, "a", "2026-03-01 23:00:00+00")], "id, shop varchar, sold timestamptz")
     zone = {"pre_hook": "set time zone '{{ var('zone') }}'", "post_hook": "set time zone 'UTC'"}

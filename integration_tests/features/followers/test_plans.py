@@ -5,7 +5,7 @@ import json
 import pytest
 
 from followers import REVENUE, built, followed
-from harness import only
+from harness import only, rolls_back_hooks
 from plans import nodes, postgres_plans, trino_watcher
 
 ROWS = 50000
@@ -83,6 +83,7 @@ def test_no_table_is_scanned_in_a_loop_without_an_index_and_with_null(project, c
 
 
 @only("duckdb")
+@rolls_back_hooks
 def test_duckdb_joins_the_groups_by_hash(project):
     rows = numbered("{}", "nullif(n, 100)").replace("as n", "as numbers (n)")
     orders = followed(project, rows.format("false"))

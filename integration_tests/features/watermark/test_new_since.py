@@ -60,7 +60,7 @@ def test_a_sample_does_not_move_the_watermark(project):
     select = "select * from {{ ref('extract') }} where {{ dedup_merge.new_since('day') }}"
     orders = project.model("id, day date", select=select)
     orders.send([(1, "2026-01-01"), (2, "2026-02-01")])
-    project.passes("run", "--sample", "{start: '2026-01-20', end: '2026-03-01'}")
+    project.passes("run", "--sample", "{'start': '2026-01-20', 'end': '2026-03-01'}")
     assert [orders.run(), orders.run()] == [{"inserted": 1, "unchanged": 1}, {"unchanged": 1}]
 
 

@@ -2,7 +2,6 @@
     drop a foreign key. So within the run's transaction such tables are copied aside, dropped and made again. -#}
 
 
-{#- A dropped index goes on blocking ALTER until the commit, so the table itself is made again without its indexes. -#}
 {% macro duckdb___alter_table(run, layout) %}
     {% if not dedup_merge._alters_columns(layout) %}
         {{ return(dedup_merge.default___alter_table(run, layout)) }}
@@ -11,18 +10,27 @@
     {% if findings %}
         {{ return(findings) }}
     {% endif %}
-    {% set restoring = dedup_merge._duckdb_set_aside(run, descendants) %}
-    {% set indexes = dedup_merge._duckdb_index_statements(run, run.target) %}
-    {% if indexes %}
-        {% set remaking = dedup_merge._duckdb_set_aside(run, [run.target]) %}
-        {% do dedup_merge._execute(run, 'restore', remaking | reject('in', indexes)) %}
-    {% endif %}
+    {% set restoring, indexes = dedup_merge._duckdb_make_alterable(run, descendants) %}
     {% do dedup_merge.default___alter_table(run, layout) %}
     {% for statement in indexes if not dedup_merge._mentioned(layout.dropped, statement.partition('(')[2]) %}
         {% do dedup_merge._execute(run, 'restore', statement) %}
     {% endfor %}
     {% do dedup_merge._execute(run, 'restore', restoring) %}
     {{ return([]) }}
+{% endmacro %}
+
+
+{#- Returns the statements that make the descendants again, and those that make the table's indexes.
+    A dropped index goes on blocking ALTER until the commit, so the table itself is made again without them. -#}
+{% macro _duckdb_make_alterable(run, descendants) %}
+    {% set indexes = dedup_merge._duckdb_index_statements(run, run.target) %}
+    {% set remaking = dedup_merge._duckdb_copy_aside(run, [run.target]) if indexes else [] %}
+    {% set restoring = dedup_merge._duckdb_set_aside(run, descendants) %}
+    {% if indexes %}
+        {% do dedup_merge._execute(run, 'set aside', 'drop table ' ~ run.target) %}
+        {% do dedup_merge._execute(run, 'restore', remaking | reject('in', indexes)) %}
+    {% endif %}
+    {{ return((restoring, indexes)) }}
 {% endmacro %}
 
 
@@ -76,8 +84,18 @@
 
 
 {#- Drops the tables, and returns the statements that make them again, less the `lost` foreign keys.
-    Only a lake's table is made again for the sake of `retyped` columns. -#}
+    No query may be sent until they are made: under the protocol, it would commit the drop. -#}
 {% macro _duckdb_set_aside(run, tables, lost=[], retyped=[]) %}
+    {% set restoring = dedup_merge._duckdb_copy_aside(run, tables, lost, retyped) %}
+    {% for table in tables | reverse %}
+        {% do dedup_merge._execute(run, 'set aside', 'drop table ' ~ table) %}
+    {% endfor %}
+    {{ return(restoring) }}
+{% endmacro %}
+
+
+{#- Only a lake's table is made again for the sake of `retyped` columns. -#}
+{% macro _duckdb_copy_aside(run, tables, lost=[], retyped=[]) %}
     {% set restoring = [] %}
     {% for table in tables %}
         {% set columns = dedup_merge._insertable(dedup_merge._describe(run, table)) %}
@@ -87,9 +105,6 @@
         {% do restoring.append(dedup_merge._insert_into(table, columns) ~ 'select * from ' ~ rows) %}
         {% do restoring.extend(dedup_merge._duckdb_comment_statements(run, table)) %}
         {% do restoring.extend(dedup_merge._duckdb_index_statements(run, table)) %}
-    {% endfor %}
-    {% for table in tables | reverse %}
-        {% do dedup_merge._execute(run, 'set aside', 'drop table ' ~ table) %}
     {% endfor %}
     {{ return(restoring) }}
 {% endmacro %}

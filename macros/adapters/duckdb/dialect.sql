@@ -1,4 +1,9 @@
+{#- dbt v2 opens a new connection for each message. -#}
 {% macro duckdb___dialect() %}
+    {% set under_dbt_v2 = {'message_holds': 'everything', 'preview': [
+        'It has been tested on a pre-release of dbt v2 only.',
+        'To test it on your dbt, run in a clone of the package: make matrix ARGS="--rows v2" DEDUP_DBT_V2=<path of dbt>'
+    ]} %}
     {{ return(dedup_merge._new_dialect(
         name='duckdb',
         writable_views=false,
@@ -11,7 +16,8 @@
         timestamptz='TIMESTAMP WITH TIME ZONE',
         null_type='"NULL"',
         integers=['SMALLINT', 'INTEGER', 'BIGINT', 'HUGEINT'],
-        parsed_exactly=['boolean', 'uuid', 'json', 'blob', 'inet']
+        parsed_exactly=['boolean', 'uuid', 'json', 'blob', 'inet'],
+        **(under_dbt_v2 if dedup_merge._is_dbt_v2() else dedup_merge._lasting_session())
     )) }}
 {% endmacro %}
 
@@ -32,8 +38,24 @@
 {% endmacro %}
 
 
+{#- Only one process can have the file, so a run that has left tables in it has ended. -#}
+{% macro duckdb___is_active_sql(run, token, quiet_seconds) %}
+    {{ return('false') }}
+{% endmacro %}
+
+
 {#- Only from 1.12 on does dbt-duckdb tell one catalog from another. -#}
 {% macro duckdb___check_profile(run) %}
+    {% if dedup_merge._is_dbt_v2() %}
+        {{ return(dedup_merge._fail_on_first(run.name, [
+            [adapter.is_ducklake(run.target) or adapter.is_motherduck(),
+                'under dbt v2, dedup_merge runs only in a DuckDB file. Nothing was written.',
+                'For DuckLake, use dbt-core 1.10 to 1.12.'],
+            [run.settings.config.get('indexes'),
+                'dbt v2 cannot build indexes on DuckDB. Nothing was written.',
+                'Remove the config indexes, and write create index if not exists in a post-hook.']
+        ])) }}
+    {% endif %}
     {% set knows_catalogs = adapter.uses_remote_temp_schema is defined %}
     {% set catalog = 'the catalog ' ~ run.target.database %}
     {% do dedup_merge._fail_on_first(run.name, [

@@ -7,12 +7,7 @@
     {% for finding in findings %}
         {% do dedup_merge._give_up(run, finding.problem ~ ' Nothing was written.', finding.details) %}
     {% endfor %}
-    {% set restoring = dedup_merge._duckdb_set_aside(run, descendants) %}
-    {% set indexes = dedup_merge._duckdb_index_statements(run, table) %}
-    {% if indexes %}
-        {% set remaking = dedup_merge._duckdb_set_aside(run, [table]) %}
-        {% do dedup_merge._execute(run, 'restore', remaking | reject('in', indexes)) %}
-    {% endif %}
+    {% set restoring, indexes = dedup_merge._duckdb_make_alterable(run, descendants) %}
     {% do dedup_merge.default___rename_in_place(run, table, identifier, names) %}
 
     {% set renamed, quote = dedup_merge._table_beside(table, identifier), dedup_merge._quote %}

@@ -4,7 +4,6 @@
     {% if run.settings.get('state_in') == 'own_schema' and not run.is_dry %}
         {% do dedup_merge._duckdb_commit_schema(run, dedup_merge._side_table(run.target, 'runs', 'own_schema')) %}
     {% endif %}
-    {{ return(none) }}
 {% endmacro %}
 
 

@@ -16,7 +16,8 @@
         parsed_exactly=[
             'boolean', 'uuid', 'json', 'jsonb', 'xml', 'bytea', 'inet', 'cidr', 'macaddr',
             'int4range', 'int8range', 'numrange'
-        ]
+        ],
+        **dedup_merge._lasting_session()
     )) }}
 {% endmacro %}
 

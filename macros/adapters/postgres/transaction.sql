@@ -37,7 +37,6 @@
 
 {% macro postgres___begin(run) %}
     {% do dedup_merge._postgres_restart(run, none if run.session.is_joined else 'commit') %}
-    {{ return(none) }}
 {% endmacro %}
 
 

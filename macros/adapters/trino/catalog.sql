@@ -1,23 +1,35 @@
-{#- The names in a schema that start like the model's own or its state's. A missing schema has none. -#}
-{% macro _trino_neighbours(run, schema=run.target.schema) %}
+{% macro trino___table_names_sql(run, schema) %}
     {% set prefix = modules.re.match('[ -~]{0,30}', run.target.identifier | lower).group(0) %}
-    {% set listing %}
-        select table_name
+        select table_name as name, if(table_type = 'VIEW', 'view', 'table') as kind
         from {{ dedup_merge._quote(run.target.database) }}.information_schema.tables
         where table_schema = {{ dedup_merge._literal(schema | lower) }}
             and table_name like {{ dedup_merge._literal(modules.re.sub('[^a-z0-9]', '_', prefix) ~ '%') }}
-    {% endset %}
-    {{ return(dedup_merge._query(run, 'find tables', listing) | map('first') | list) }}
 {% endmacro %}
 
 
-{% macro trino___find_relations(run, suffixes) %}
-    {% set beside = run.session.neighbours or dedup_merge._trino_neighbours(run) %}
-    {% do run.session.update(neighbours=none) %}
-    {% set has_log = dedup_merge._side_name(run.target, 'runs') | lower in beside %}
-    {% set is_all_beside = has_log and run.settings.get('state_in') != 'own_schema' %}
-    {% set apart = [] if is_all_beside else dedup_merge._trino_neighbours(run, dedup_merge._own_schema(run.target)) %}
-    {{ return(dedup_merge._found_among(run, suffixes, beside, apart)) }}
+{#- DESCRIBE takes one table, and reads the same view. It is left to say why a table has no columns there. -#}
+{% macro trino___described_columns(run, tables) %}
+    {% if not tables[1:] %}
+        {{ return(dedup_merge.default___described_columns(run, tables)) }}
+    {% endif %}
+    {% set select %}
+        {% for table in tables %}
+        {% set catalog, schema, name = modules.re.findall('(?:"[^"]*")+|[^."]+', table | lower) %}
+        {{ 'union all' if not loop.first }}
+        select column_name, data_type, {{ loop.index }} as table_number, ordinal_position
+        from {{ catalog }}.information_schema.columns
+        where table_schema = {{ dedup_merge._literal(dedup_merge._unquoted(schema)) }}
+            and table_name = {{ dedup_merge._literal(dedup_merge._unquoted(name)) }}
+        {% endfor %}
+        order by table_number, ordinal_position
+    {% endset %}
+    {% set all_rows, described = dedup_merge._query(run, 'describe', select), [] %}
+    {% for table in tables %}
+        {% set rows = all_rows | selectattr(2, 'equalto', loop.index) | list %}
+        {% do described.append(zip(rows | map(attribute=0), rows | map(attribute=1)) | list
+            or dedup_merge.default___described_columns(run, [table])[0]) %}
+    {% endfor %}
+    {{ return(described) }}
 {% endmacro %}
 
 
@@ -41,33 +53,4 @@
 {% macro trino___create_commented(run, purpose, head, table, comment, select) %}
     {% set create = head ~ ' ' ~ table ~ ' comment ' ~ dedup_merge._literal(comment) ~ run.side_table_options %}
     {% do dedup_merge._execute(run, purpose, create ~ ' as\n' ~ dedup_merge._readable(select)) %}
-{% endmacro %}
-
-
-{#- Compaction rewrites files but no row, so its snapshots do not count. -#}
-{% macro _trino_writes(run) %}
-    {% set select %}
-        select
-            cast(to_unixtime(committed_at) * 1000 as bigint) as version,
-            cast(coalesce(element_at(summary, 'added-records'), '0') as bigint) as added
-        from {{ run.target.without_identifier() }}.{{ dedup_merge._quote(run.target.identifier ~ '$snapshots') }}
-        where operation <> 'replace'
-    {% endset %}
-    {{ return(dedup_merge._cte('writes', select)) }}
-{% endmacro %}
-
-
-{% macro _trino_version_sql(run) %}
-    {{ return('select coalesce(max(version), 0) from ' ~ dedup_merge._trino_writes(run)) }}
-{% endmacro %}
-
-
-{% macro trino___table_version(run) %}
-    {{ return(dedup_merge._query(run, 'read the table version', dedup_merge._trino_version_sql(run))[0][0] | int) }}
-{% endmacro %}
-
-
-{% macro trino___was_written(run, after, rows) %}
-    {% set is_ours = 'version > ' ~ (after or 0) ~ ' and added = ' ~ rows %}
-    {{ return(dedup_merge._finds_rows(run, 'look for the write', dedup_merge._trino_writes(run), is_ours)) }}
 {% endmacro %}

@@ -2,11 +2,9 @@
 {% macro trino___dialect() %}
     {{ return(dedup_merge._new_dialect(
         name='trino',
-        commits_as_one=false,
-        has_temporary_tables=false,
-        rolls_back_hooks=false,
+        keeps_settings=true,
+        renames_in_full=true,
         writable_views=false,
-        accepts_commit=false,
         shortcuts=['stream', 'bounds'],
         double='double',
         timestamp='timestamp(6)',

@@ -9,7 +9,8 @@
     {% set column = dedup_merge._describe(run, table)[0].quoted %}
     {% set update = 'update ' ~ table ~ '\nset ' ~ column ~ ' = ' ~ column ~ '\n' %}
     {% for condition in dedup_merge._trino_lots_of_files(run, table) %}
-        {% do dedup_merge._execute(run, 'rewrite', update ~ dedup_merge._where(condition, run.holds_lock)) %}
+        {% set where = dedup_merge._where(condition, dedup_merge._holds_claim_sql(run)) %}
+        {% do dedup_merge._execute(run, 'rewrite', update ~ where) %}
     {% endfor %}
 {% endmacro %}
 

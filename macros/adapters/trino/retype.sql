@@ -42,7 +42,8 @@
         {% endif %}
     {% endfor %}
     {% set options = dedup_merge._trino_definition(run, table).partition('\n)\n')[2] %}
-    {% set may_write = dedup_merge._trino_is_undisturbed_sql(run) if table == run.target else run.holds_lock %}
+    {% set may_write = dedup_merge._is_undisturbed_sql(run) if table == run.target
+        else dedup_merge._holds_claim_sql(run) %}
     {% set select = dedup_merge._retyped_rows_sql(table, columns, retyped) ~ '\nwhere ' ~ may_write %}
     {% set create = 'create or replace table ' ~ table ~ '\n' ~ options ~ '\nas\n' %}
     {% do dedup_merge._execute(run, 'rewrite', [create ~ dedup_merge._readable(select)] + comments) %}

@@ -1,27 +1,8 @@
-{#- One MERGE, which is atomic. It fails if the table is no longer the one that the changes were planned on. -#}
-{% macro trino___write_changes(run, edit) %}
-    {% set is_undisturbed = dedup_merge._trino_is_undisturbed_sql(run) %}
-    {% do dedup_merge._execute(run, 'write', dedup_merge._merge_sql(run, edit, is_undisturbed)) %}
-    {{ return([]) }}
-{% endmacro %}
-
-
 {#- Its DELETE has no USING, and takes no subquery that compares nested values. -#}
 {% macro trino___delete_listed_sql(table, select, condition) %}
     {% set merge = 'merge into %s as existing\nusing (%s) as listed\n    on %s\nwhen matched then delete' %}
     {{ return(merge % (table, select, condition)) }}
 {% endmacro %}
-
-
-{% macro _trino_is_undisturbed_sql(run) -%}
-    {%- set problem = ': the table was changed by another writer during the run. Nothing was written. Run again.' -%}
-        if(
-            {{ run.holds_lock }}
-                and ({{ dedup_merge._trino_version_sql(run) }}) = {{ run.session.table_version }},
-            true,
-            cast(fail({{ dedup_merge._literal(run.name ~ problem) }}) as boolean)
-        )
-{%- endmacro %}
 
 
 {#- Before release 461, all of a MERGE's clauses for all columns must fit one JVM method. -#}

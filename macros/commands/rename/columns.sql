@@ -70,7 +70,7 @@
     {% set table, column = dedup_merge._state(run, suffix), dedup_merge._column_in_state(run, suffix, name).quoted %}
     {% for old, new in texts.items() %}
         {% set value = 'replace(%s, %s, %s)' % (column, dedup_merge._literal(old), dedup_merge._literal(new)) %}
-        {% set where = dedup_merge._where(dedup_merge._contains_sql(column, old), run.holds_lock) %}
+        {% set where = dedup_merge._where(dedup_merge._contains_sql(column, old), dedup_merge._holds_claim_sql(run)) %}
         {% set update = 'update ' ~ table ~ '\nset ' ~ column ~ ' = ' ~ value ~ '\n' ~ where %}
         {% do dedup_merge._execute(run, 'update ' ~ suffix, update) %}
     {% endfor %}

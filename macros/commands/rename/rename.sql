@@ -1,6 +1,5 @@
 {% macro rename(model=none, columns=none, from=none) %}
     {% set subject = 'dedup_merge.rename' %}
-    {% do dedup_merge._reject_dbt_v2(subject) %}
     {% set node = dedup_merge._find_model(subject, model) %}
     {% set name = dedup_merge._model_name(node) %}
     {% if (columns is none) == (from is none) or columns == {} %}
@@ -44,7 +43,7 @@
         select
             {{ dedup_merge._typed_literal(tojson(arguments), run.dialect.varchar) }} as arguments,
             {{ dedup_merge._typed_literal(tojson(work), run.dialect.varchar) }} as work
-        {{ dedup_merge._where(run.holds_lock) }}
+        {{ dedup_merge._where(dedup_merge._holds_claim_sql(run)) }}
     {% endset %}
     {% set create = 'create table ' ~ dedup_merge._rename_note(run) ~ ' as\n' %}
     {% do dedup_merge._execute(run, 'add to renaming', create ~ dedup_merge._readable(select)) %}

@@ -21,18 +21,24 @@
 {% endmacro %}
 
 
-{#- The batch's size, and which key columns hold NULL, decide how it is joined. -#}
+{#- The batch's size, and which key columns hold NULL, decide how it is joined. Whatever else can be asked by now goes
+    along, to spare a statement. -#}
 {% macro _measured_batch(run, layout, rows) %}
     {% set columns = (layout.key + [layout.extracted_at]) | select | unique(attribute='slot') | list %}
     {% set counts_ahead = dedup_merge._has_small_table(run) %}
     {% set more = dedup_merge._counts_ahead(run, layout, rows) if counts_ahead else [] %}
-    {% set counted = dedup_merge._count_values(run, 'count the batch', columns, rows, more) %}
+    {% set ends = dedup_merge._key_ends(run, layout) if dedup_merge._may_bound_keys(run) else {} %}
+    {% do more.extend(ends.values() | list) %}
+    {% do more.append(dedup_merge._is_alone_sql(run)) if run.session.claim_is_due %}
+    {% set counted = dedup_merge._count_values(run, 'count the batch', columns, rows, more, texts=ends) %}
+    {% do dedup_merge._claim_late(run, counted.is_alone) if run.session.claim_is_due %}
     {{ return(dedup_merge._new_batch(
         rows=rows,
         size=counted.row_count,
         nullable=dedup_merge._columns_with_nulls(layout.key, counted),
         undated=counted.row_count - counted[layout.extracted_at.slot] if layout.extracted_at else 0,
         shows_absence=run.judges_absence,
+        ends=dict(counted, rows=rows) if ends else none,
         is_unique=counts_ahead and not counted.batch_repeats,
         table_counts={'live': counted.live, 'repeats': counted.repeats} if counts_ahead else none
     )) }}

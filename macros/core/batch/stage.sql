@@ -5,7 +5,12 @@
         {% set staging.run = dict(run, staged=dedup_merge._staged_by_python(run)) %}
     {% else %}
         {% do dedup_merge._enter(run, 'stage', 'reading the batch') %}
-        {% do dedup_merge._execute(run, 'sql_header', config.get('sql_header') or []) %}
+        {% set header = config.get('sql_header') %}
+        {% if header and run.dialect.keeps_settings %}
+            {% do dedup_merge._send(run, 'sql_header', header) %}
+        {% elif header %}
+            {% do run.session.update(header=header ~ '\n;\n') %}
+        {% endif %}
     {% endif %}
     {% for feature in run.features if feature.stage %}
         {% set staging.run = feature.stage(staging.run) %}

@@ -3,6 +3,9 @@
 
 {% macro _python_to_run(run) %}
     {% do dedup_merge._enter(run, 'stage', 'reading the batch') %}
+    {% if not run.dialect.commits_as_one %}
+        {% do dedup_merge.default___python_staging_code(run, none) %}
+    {% endif %}
     {% set code = dedup_merge._seam('_python_staging_code')(run, dedup_merge._scratch_name(run, 'staged')) %}
     {% do dedup_merge._note(run, 'the Python model') %}
     {{ return(code) }}
@@ -19,5 +22,5 @@
 
 {#- Returns Python that runs the model, and leaves its rows in the scratch table of this name. -#}
 {% macro default___python_staging_code(run, table) %}
-    {% do dedup_merge._give_up(run, 'a Python model runs only on DuckDB.', ['Write the model in SQL.']) %}
+    {% do dedup_merge._give_up(run, 'a Python model runs only on DuckDB under dbt 1.', ['Write the model in SQL.']) %}
 {% endmacro %}

@@ -1,6 +1,5 @@
 {#- Returns a run over a built model, and a layout with the parts that its columns played when it was last written. -#}
 {% macro _open_model(operation, typed, writes, has_dry_run=false) %}
-    {% do dedup_merge._reject_dbt_v2('dedup_merge.' ~ operation) %}
     {% set node = dedup_merge._find_model('dedup_merge.' ~ operation, typed) %}
     {% set is_dry = writes and dedup_merge._wants_plan(node.name) %}
     {% if is_dry and not has_dry_run %}
@@ -34,8 +33,7 @@
 {% macro _joined_to(run, other) %}
     {% set session = run.session %}
     {% do other.session.update(
-        is_joined=true, scratch=session.scratch, waiting=session.waiting, release=session.release,
-        to_reset=session.to_reset
+        is_joined=true, scratch=session.scratch, waiting=session.waiting, to_reset=session.to_reset
     ) %}
     {{ return(other) }}
 {% endmacro %}

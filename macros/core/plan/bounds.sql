@@ -1,26 +1,30 @@
-{#- Returns the candidates with the bounds of their keys, and with only the stored rows within those.
-    A column that holds NULL has none, since a stored NULL lies within no bounds. -#}
-{% macro _with_bounds(run, layout, candidates) %}
+{#- Select items for the lowest and the highest value of each key column that has an order, as text, by their names. -#}
+{% macro _key_ends(run, layout) %}
     {% set ordered = ['integer', 'decimal', 'text', 'date', 'timestamp', 'timestamptz'] %}
-    {% set complete = dedup_merge._without(layout.key, candidates.match.nullable) %}
-    {% set columns = complete | selectattr('family', 'in', ordered) | list %}
-    {% set ends = [] %}
-    {% for column in columns %}
+    {% set ends = {} %}
+    {% for column in layout.key | selectattr('family', 'in', ordered) %}
         {% for end in ['min', 'max'] %}
+            {% set name = end ~ '_' ~ column.slot %}
             {% set text = dedup_merge._literal_text_sql(run, column.type, end ~ '(' ~ column.slot ~ ')') %}
-            {% do ends.append(text ~ ' as ' ~ end ~ '_' ~ column.slot) %}
+            {% do ends.update({name: text ~ ' as ' ~ name}) %}
         {% endfor %}
     {% endfor %}
-    {% set select %}
-        select
-            {{ dedup_merge._lines(ends) }}
-        from {{ candidates.rows }}
-    {% endset %}
-    {% set texts = dedup_merge._query(run, 'bound the keys', select)[0] if columns else [] %}
+    {{ return(ends) }}
+{% endmacro %}
+
+
+{#- Returns the candidates with the bounds of their keys, and with only the stored rows within those.
+    A column that holds NULL has none, since a stored NULL lies within no bounds. -#}
+{% macro _with_bounds(run, layout, batch, candidates) %}
+    {% set items = dedup_merge._key_ends(run, layout) %}
+    {% set is_known = batch.ends and batch.ends.rows == candidates.rows %}
+    {% set ends = batch.ends if is_known or not items else dedup_merge._count_values(
+        run, 'bound the keys', layout.key, candidates.rows, items.values() | list, texts=items
+    ) %}
     {% set bounds = [] %}
-    {% for column, (lowest, highest) in zip(columns, texts | batch(2)) %}
-        {% set low = dedup_merge._read_back_literal(run, column.type, lowest) %}
-        {% set high = dedup_merge._read_back_literal(run, column.type, highest) %}
+    {% for column in dedup_merge._without(layout.key, candidates.match.nullable) if 'min_' ~ column.slot in items %}
+        {% set low = dedup_merge._read_back_literal(run, column.type, ends['min_' ~ column.slot]) %}
+        {% set high = dedup_merge._read_back_literal(run, column.type, ends['max_' ~ column.slot]) %}
         {% do bounds.extend([dedup_merge._new_bound(column, low, high)] if low and high else []) %}
     {% endfor %}
     {{ return(dict(candidates, bounds=bounds, stored_rows=dedup_merge._within(bounds, candidates.stored_rows))) }}

@@ -7,6 +7,7 @@
         {{ return(dedup_merge._new_stored(match=match)) }}
     {% endif %}
 
+    {% do dedup_merge._seam('_expect_join')(run, 'null keys') if batch.nullable %}
     {% set rows = dedup_merge._table_rows(run, layout.columns, pending=true) %}
     {% if run.coverage.is_idle %}
         {{ return(dedup_merge._new_stored(rows=rows, live=run.past.last.live_after, match=match)) }}

@@ -82,7 +82,7 @@
 {% macro _find_scopes(run, layout, candidates, decided) %}
     {% if run.coverage.groups %}
         {% set scopes = dedup_merge._covered_scopes(run.coverage, layout.scope or layout.key) %}
-        {% do dedup_merge._seam('_expect_scopes')(run) %}
+        {% do dedup_merge._seam('_expect_join')(run, 'scopes') %}
         {#- Flagged rows are judged in these scopes too, and have no index. -#}
         {% set match = dedup_merge._match_in_coverage(run, scopes.match, has_index=not layout.scope)
             if candidates.match.probes and not layout.flag else scopes.match %}
@@ -98,7 +98,7 @@
     {% endset %}
     {% set rows = dedup_merge._scratch(run, 'scopes', select) %}
     {% set counted = dedup_merge._count_values(run, 'count scopes', layout.scope, rows) %}
-    {% do dedup_merge._seam('_expect_scopes')(run) %}
+    {% do dedup_merge._seam('_expect_join')(run, 'scopes') %}
     {% set nullable = dedup_merge._columns_with_nulls(layout.scope, counted) %}
     {{ return(dedup_merge._new_scopes(rows, dedup_merge._new_match(layout.scope, nullable))) }}
 {% endmacro %}

@@ -23,7 +23,7 @@
         {% set counted = dedup_merge._count_stored(run, layout, stored.rows, met, stored.live) %}
         {% set candidates = dict(candidates, met_repeats=counted.repeats > 0) %}
     {% elif dedup_merge._bounds_keys(run, stored, route) %}
-        {% set candidates = dedup_merge._with_bounds(run, layout, candidates) %}
+        {% set candidates = dedup_merge._with_bounds(run, layout, batch, candidates) %}
     {% endif %}
     {% if candidates.met_repeats %}
         {#- A route that finds a stored key twice gives up, and is chosen again for the repaired table. -#}

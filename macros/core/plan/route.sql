@@ -31,6 +31,7 @@
         'new_keys_from_share': 0.04,
         'sample_rows': 500,
         'rank_repeats_from_rows': 20000,
+        'cost_of_stored_scratch': 50,
         'tally_from_rows': 500000,
         'rebuild_above_share': 0.2,
         'slow_seconds': 10
@@ -83,10 +84,11 @@
         or repeats_in == 'met' and dedup_merge._may_skim(run, layout, batch, expected)) %}
     {#- Counting would cost a small batch a scan of the table, so the last figure stands unless a limit rests on it. -#}
     {% set needs_count = run.settings.limits.values() | selectattr('max_fraction', 'defined') | list %}
+    {% set is_untouched = run.session.table_version and index.is_unique %}
     {{ return(dedup_merge._new_search(
         repeats_in='route' if is_left_to_route else repeats_in,
         expected=expected,
-        trusts_count=probes and not needs_count and repeats_in != 'all',
+        trusts_count=is_untouched or probes and not needs_count and repeats_in != 'all',
         can_probe=can_probe,
         probes=probes
     )) }}
@@ -104,6 +106,20 @@
 {#- Whether no stored row matters to the change set unless the batch has its key. -#}
 {% macro _meets_only_its_keys(run) %}
     {{ return(not run.settings.removes_absent and not run.expire_when) }}
+{% endmacro %}
+
+
+{#- Whether the run joins its batch to the table, and nothing else. -#}
+{% macro _joins_only_by_key(run) %}
+    {{ return(run.kind == 'incremental' and dedup_merge._meets_only_its_keys(run)
+        and not run.features and run.session.state == ['runs']) }}
+{% endmacro %}
+
+
+{#- Asked before the batch is counted, so that the same statement can find its bounds. -#}
+{% macro _may_bound_keys(run) %}
+    {{ return('bounds' in run.dialect.shortcuts and not run.is_fresh and dedup_merge._meets_only_its_keys(run)
+        and (run.past.last.live_after or 0) >= run.thresholds.large_table) }}
 {% endmacro %}
 
 
@@ -177,7 +193,9 @@
 {#- Sorting wide rows is the costliest thing a run does, so among many rows only the keys that repeat are ranked.
     This is the last choice before the change set, so the whole way to it is logged here. -#}
 {% macro _choose_ranking(run, batch, candidates) %}
-    {% set is_many = candidates.size is not none and candidates.size >= run.thresholds.rank_repeats_from_rows %}
+    {% set fewest = run.thresholds.rank_repeats_from_rows %}
+    {% set factor = 1 if run.dialect.has_temporary_tables else run.thresholds.cost_of_stored_scratch %}
+    {% set is_many = candidates.size is not none and candidates.size >= factor * fewest %}
     {% set ranking = 'no rows' if batch.is_unique else 'repeated keys' if is_many else 'all rows' %}
     {% do log(run.name ~ ': route ' ~ candidates.route ~ ', ranking ' ~ ranking) %}
     {{ return(ranking) }}

@@ -25,9 +25,8 @@
 {% macro _begin_run(settings, thresholds) %}
     {% set run = dict(dedup_merge._run_over(this, settings, 'begin'), session=dedup_merge._new_session('begin', [])) %}
     {% do dedup_merge._seam('_check_profile')(run) %}
-    {% set run = (dedup_merge._begin_on_view if dedup_merge._may_be_clone(run) else dedup_merge._hook_and_lock)(run) %}
-    {% set run = dedup_merge._run_inside_pre_hooks(run) if pre_hooks else run %}
-    {% set run = dict(run, past=dedup_merge._read_log(run)) if run.session.state_of else dedup_merge._open_state(run) %}
+    {% set glanced = not run.dialect.commits_as_one and dedup_merge._glance(run) %}
+    {% set run = glanced or dedup_merge._locked_with_state(run) %}
 
     {% set has_table = run.found.kind == 'table' %}
     {% set is_fresh = not has_table or settings.full_refresh %}
@@ -51,6 +50,13 @@
 {% endmacro %}
 
 
+{% macro _locked_with_state(run) %}
+    {% set run = (dedup_merge._begin_on_view if dedup_merge._may_be_clone(run) else dedup_merge._hook_and_lock)(run) %}
+    {% set run = dedup_merge._run_inside_pre_hooks(run) if pre_hooks else run %}
+    {{ return(dict(run, past=dedup_merge._read_log(run)) if run.session.state_of else dedup_merge._open_state(run)) }}
+{% endmacro %}
+
+
 {% macro _hook_and_lock(run) %}
     {% do dedup_merge._run_hooks(run, 'pre-hook', pre_hooks, inside=false) %}
     {{ return(dedup_merge._lock(run)) }}
@@ -68,10 +74,15 @@
 {% endmacro %}
 
 
-{#- The clock is read once the lock is held, so that a later run never has an earlier time. -#}
 {% macro _lock(run) %}
-    {% set holds_lock = dedup_merge._seam('_begin')(run) %}
-    {{ return(dict(run, holds_lock=holds_lock, now=dedup_merge._time_literal(dedup_merge._utc_now(), run.dialect))) }}
+    {% do (dedup_merge._seam('_begin') if run.dialect.commits_as_one else dedup_merge._claim)(run) %}
+    {{ return(dedup_merge._timed(run)) }}
+{% endmacro %}
+
+
+{#- The clock is read once the last run is known to have ended, so that a later run never has an earlier time. -#}
+{% macro _timed(run) %}
+    {{ return(dict(run, now=dedup_merge._time_literal(dedup_merge._utc_now(), run.dialect))) }}
 {% endmacro %}
 
 

@@ -5,7 +5,9 @@
 {#- Returns the run, which holds its lock. -#}
 {% macro _start_from_production(run) %}
     {% do dedup_merge._enter(run, 'copy') %}
-    {% do dedup_merge._execute(run, 'pre-hook', dedup_merge._session_settings(pre_hooks)) %}
+    {% for statement in dedup_merge._session_settings(pre_hooks) %}
+        {% do dedup_merge._send(run, 'pre-hook', statement) %}
+    {% endfor %}
     {% set run = dedup_merge._find_state(run) %}
     {% if run.found.kind and not (run.is_dry or run.dialect.commits_as_one) %}
         {% do dedup_merge._execute(run, 'drop a leftover', 'drop table if exists ' ~ dedup_merge._copy_beside(run)) %}
@@ -80,7 +82,7 @@
     {% set advice = 'Build the views that read its state again.' %}
     {% do dedup_merge._say(run.name, start, [dropping, advice] if has_own_state else [advice]) %}
     {% if run.is_dry and not run.dialect.commits_as_one %}
-        {% do run.session.update(table_version=dedup_merge._seam('_table_version')(production)) %}
+        {% do dedup_merge._note_table_version(dict(production, session=run.session)) %}
         {{ return(dedup_merge._with_state_of(run, production)) }}
     {% endif %}
 
@@ -196,8 +198,7 @@
 {#- Takes a whole table, and gives it the place of the view that the target is, if that is still there. -#}
 {% macro default___put_copy_in_place(run, table) %}
     {% do dedup_merge._drop_view(run) if run.found.kind %}
-    {% set name = run.target.include(database=false, schema=false) if run.dialect.commits_as_one else run.target %}
-    {% do dedup_merge._alter(run, table, 'rename to ' ~ name) %}
+    {% do dedup_merge._rename_table(run, table, run.target) %}
     {% do adapter.cache_added(run.target) if not run.is_dry %}
 {% endmacro %}
 

@@ -3,12 +3,23 @@
 
 {% macro _commit(run) %}
     {% do dedup_merge._drop_scratch(run) %}
-    {% do dedup_merge._seam('_end')(run) %}
+    {% do (dedup_merge._seam('_end') if run.dialect.commits_as_one else dedup_merge._release_claim)(run) %}
+{% endmacro %}
+
+
+{#- Commits, and goes on without letting another run in. -#}
+{% macro _commit_so_far(run) %}
+    {% do (dedup_merge._seam('_commit_chunk') if run.dialect.commits_as_one else dedup_merge._send_held)(run) %}
+{% endmacro %}
+
+
+{% macro _roll_back(run) %}
+    {% do (dedup_merge._seam('_roll_back') if run.dialect.commits_as_one else dedup_merge._drop_held)(run) %}
 {% endmacro %}
 
 
 {% macro _abandon(run) %}
-    {% do dedup_merge._seam('_roll_back')(run) %}
+    {% do dedup_merge._roll_back(run) %}
     {% do dedup_merge._commit(run) %}
 {% endmacro %}
 
@@ -37,7 +48,8 @@
 {#- Jinja cannot catch an error, so the log row is committed first and the error raised after it. -#}
 {% macro _log_and_fail(run, findings, plan) %}
     {% do dedup_merge._enter(run, 'refuse') %}
-    {% do dedup_merge._seam('_roll_back')(run) %}
+    {% do dedup_merge._roll_back(run) %}
+    {% do dedup_merge._claim(run) if run.session.claim_is_due %}
     {#- The rollback let go of the lock, so the log is read again. A new log would be in the way of a lost one. -#}
     {% set again = none if run.is_dry else dedup_merge._read_state(run) %}
     {% if again and 'runs' not in dedup_merge._lost_state(again, model) %}
@@ -55,7 +67,7 @@
         {% set details = dedup_merge._refusal_details(run, finding, findings) %}
         {% do messages.append(dedup_merge._message(run.name, problem, details)) %}
     {% endfor %}
-    {% do exceptions.raise_compiler_error(messages | join('\n')) %}
+    {% do dedup_merge._raise(messages | join('\n')) %}
 {% endmacro %}
 
 
@@ -64,10 +76,13 @@
 {% endmacro %}
 
 
+{#- dbt v2 keeps only the number of rows, so there the line is logged. -#}
 {% macro _set_result_line(run, counts) %}
+    {% set line = ('PLAN ' if run.is_dry else '') ~ dedup_merge._counts_line(counts) %}
+    {% do dedup_merge._say(run.name, line) if dedup_merge._is_dbt_v2() %}
     {% do store_raw_result(
         'main',
-        message=('PLAN ' if run.is_dry else '') ~ dedup_merge._counts_line(counts),
+        message=line,
         code='PLAN' if run.is_dry else 'MERGE',
         rows_affected=counts.inserted + counts.updated + counts.restored + counts.deleted
     ) %}

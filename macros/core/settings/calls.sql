@@ -34,7 +34,7 @@
 {% macro _calls_hash_columns() %}
     {% for node in dedup_merge._lineage(model) %}
         {% set ids = node.depends_on.get('macros', []) %}
-        {% set called = dedup_merge._macros_reached(ids) | map(attribute='depends_on.macros') | sum(start=ids) %}
+        {% set called = ids + dedup_merge._macros_reached(ids) | map(attribute='depends_on.macros') | sum(start=[]) %}
         {% if 'macro.dedup_merge.hash_columns' in called %}
             {{ return(true) }}
         {% endif %}

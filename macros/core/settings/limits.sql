@@ -8,7 +8,7 @@
 
 {#- With the counts that a result line has only under a feature. -#}
 {% macro _all_count_names() %}
-    {{ return(dedup_merge._features() | map(attribute='counts') | sum(start=dedup_merge._count_names())) }}
+    {{ return(dedup_merge._count_names() + dedup_merge._features() | map(attribute='counts') | sum(start=[])) }}
 {% endmacro %}
 
 

@@ -1,6 +1,5 @@
 {#- The model's options, the vars and the flags, as one validated dict. -#}
 {% macro _read_settings() %}
-    {% do dedup_merge._reject_dbt_v2(model.name) %}
     {% set options = dedup_merge._read_options(model) %}
     {% for key, value in model.config.items()
         if value is not none and ('dedup_' in key | lower or key in ['incremental_predicates', 'predicates']) %}
@@ -24,7 +23,7 @@
         has_contract=true if (config.get('contract') or {}).enforced else false,
         full_refresh=full_refresh,
         skips_full_refresh=is_asked and not full_refresh and load_cached_relation(this) is not none,
-        is_partial=true if flags.EMPTY or invocation_args_dict.get('sample') else false
+        is_partial=true if flags.EMPTY else dedup_merge._was_given(['sample', 'sampled', 'with-sample'])
     ) %}
     {% if config.get('incremental_strategy') or settings.skips_full_refresh %}
         {% do dedup_merge._report_passed_over(settings) %}

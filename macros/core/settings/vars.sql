@@ -25,7 +25,7 @@
 
 {% macro _read_guards(value) %}
     {% set own_guards = ['brake', 'repair', 'limits', 'settings', 'dependents', 'lost_state', 'future', 'pages'] %}
-    {% set guards, known = [], dedup_merge._features() | map(attribute='guards') | sum(start=own_guards) %}
+    {% set guards, known = [], own_guards + dedup_merge._features() | map(attribute='guards') | sum(start=[]) %}
     {% for typed in dedup_merge._names_in_var('dedup_force', value) %}
         {% set name = modules.re.sub('\\b[- ]\\b', '_', typed) %}
         {% do guards.append(dedup_merge._read_choice(model.name, 'each guard of dedup_force', name, known)) %}

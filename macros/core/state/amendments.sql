@@ -142,7 +142,8 @@
 {% macro _update_roster(run, suffix, values, condition) %}
     {% set assignments = values.items() | map('join', ' = ') | join(',\n    ') %}
     {% set update = 'update ' ~ dedup_merge._state(run, suffix) ~ '\nset ' ~ assignments ~ '\n' %}
-    {% do dedup_merge._execute(run, 'amend ' ~ suffix, update ~ dedup_merge._where(condition, run.holds_lock)) %}
+    {% set where = dedup_merge._where(condition, dedup_merge._holds_claim_sql(run)) %}
+    {% do dedup_merge._execute(run, 'amend ' ~ suffix, update ~ where) %}
 {% endmacro %}
 
 

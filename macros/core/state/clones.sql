@@ -18,7 +18,7 @@
         {{ return(none) }}
     {% endif %}
     {% set session = dedup_merge._new_session(run.session.step, run.session.statements) %}
-    {% set production = dedup_merge._find_state(dict(run, target=table, session=session, holds_lock=none)) %}
+    {% set production = dedup_merge._find_state(dict(run, target=table, session=session)) %}
     {% if production.found.kind not in ['table', none] %}
         {{ return(dedup_merge._production_of(production)) }}
     {% endif %}
@@ -44,9 +44,8 @@
 
 {#- The same for the model that is being compiled or run, if its run starts from a copy. -#}
 {% macro _production_to_copy(run) %}
-    {% set arguments = invocation_args_dict %}
-    {% set has_saved_state = defer_relation or arguments.get('state') or arguments.get('defer_state') %}
-    {% set production = has_saved_state and arguments.get('which') != 'clone'
+    {% set has_saved_state = defer_relation or dedup_merge._was_given(['state', 'defer-state']) %}
+    {% set production = has_saved_state and invocation_args_dict.get('which') != 'clone'
         and dedup_merge._production_of(run, defer_relation) %}
     {{ return(production if production and production.found.kind == 'table' else none) }}
 {% endmacro %}

@@ -67,7 +67,7 @@
 
 {#- Creates a schema unless it exists. Other threads may be doing the same, and the role may lack the right to. -#}
 {% macro default___create_schema(run, schema) %}
-    {% do dedup_merge._execute(run, 'create the schema', 'create schema if not exists ' ~ schema) %}
+    {% do dedup_merge._send(run, 'create the schema', 'create schema if not exists ' ~ schema) %}
 {% endmacro %}
 
 

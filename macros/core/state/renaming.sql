@@ -139,8 +139,7 @@
         {% do dedup_merge._alter(run, table, change) %}
     {% endfor %}
     {% if identifier != table.identifier %}
-        {% set renamed = dedup_merge._table_beside(table, identifier).include(database=false, schema=false) %}
-        {% do dedup_merge._alter(run, table, 'rename to ' ~ renamed) %}
+        {% do dedup_merge._rename_table(run, table, dedup_merge._table_beside(table, identifier)) %}
     {% endif %}
 {% endmacro %}
 

@@ -5,8 +5,13 @@
 
 
 {% macro _read_log(run) %}
+    {{ return(dedup_merge._past_of(run, dedup_merge._telling_log_rows(run) if 'runs' in run.session.state else [])) }}
+{% endmacro %}
+
+
+{% macro _past_of(run, rows) %}
     {% set seen = {'shape': dedup_merge._new_shape(), 'last': dedup_merge._new_last()} %}
-    {% for row in (dedup_merge._telling_log_rows(run) if 'runs' in run.session.state else []) %}
+    {% for row in rows %}
         {% if row.format_version > dedup_merge._format_version() %}
             {% set known = 'this release of dedup_merge reads up to ' ~ dedup_merge._format_version() ~ '.' %}
             {% set problem = 'its state has format version ' ~ row.format_version ~ ', and ' ~ known %}
@@ -54,14 +59,14 @@
 {% endmacro %}
 
 
-{% macro _append_log(run, status, entry) %}
+{#- `computed` has SQL for the values that only the database knows. -#}
+{% macro _append_log(run, status, entry, computed={}) %}
     {% set values = dict({
         'format_version': dedup_merge._format_version(), 'run_number': run.past.number, 'invocation_id': invocation_id,
         'status': status, 'seconds': dedup_merge._seconds_running(run) | round(3),
         'kind': 'first_load' if run.kind == 'incremental' and dedup_merge._is_initial_load(run) else run.kind,
         'is_partial': run.settings.is_partial, 'changed': false, 'changes_kept': false, 'is_reverted': false,
-        'removed_by_repair': 0, 'table_version': run.session.table_version if status == 'applied' else none,
-        'state_tables': run.session.state | join(' ')
+        'removed_by_repair': 0, 'state_tables': run.session.state | join(' ')
     }, **entry) %}
     {% set exists = 'runs' in run.session.state %}
     {% set known = dedup_merge._log_columns(run.dialect) %}
@@ -73,12 +78,12 @@
         {% set value = values.get(name) %}
         {% set literal = quoted(value) if value is string else 'null' if value is none else value | lower %}
         {% set typed = literal if exists else dedup_merge._cast(literal, type) %}
-        {% do items.append((run.now if name == 'run_at' else typed) ~ ' as ' ~ name) %}
+        {% do items.append((run.now if name == 'run_at' else computed.get(name, typed)) ~ ' as ' ~ name) %}
     {% endfor %}
     {% set select %}
         select
             {{ dedup_merge._lines(items) }}
-        {{ dedup_merge._where(run.holds_lock) }}
+        {{ dedup_merge._where(dedup_merge._holds_claim_sql(run)) }}
     {% endset %}
     {% if exists %}
         {% set insert = 'insert into ' ~ dedup_merge._state(run, 'runs') ~ ' (' ~ (columns | join(', ')) ~ ')\n' %}
@@ -109,12 +114,11 @@
 {% endmacro %}
 
 
-{#- Of the run's open row. By the table's version the next run knows whether anyone else has written to it. -#}
-{% macro _set_status(run, status) %}
-    {% set version = status == 'applied' and dedup_merge._seam('_table_version')(run) %}
+{#- Of the run's open row. -#}
+{% macro _set_status(run, status, computed={}) %}
     {% set state = dedup_merge._literal(run.session.state | join(' ')) %}
     {% set assignments = "status = '" ~ status ~ "', seconds = " ~ dedup_merge._seconds_running(run)
-        ~ (', table_version = ' ~ version if version else '')
+        ~ (', table_version = ' ~ computed.table_version if computed else '')
         ~ (', state_tables = ' ~ state if 'state_tables' in run.session.log_columns else '') %}
     {% do dedup_merge._update_log(run, assignments, 'run_number = ' ~ run.past.number) %}
 {% endmacro %}
@@ -129,7 +133,8 @@
 
 {% macro _update_log(run, assignments, condition) %}
     {% set update = 'update ' ~ dedup_merge._state(run, 'runs') ~ '\nset ' ~ assignments ~ '\n' %}
-    {% do dedup_merge._execute(run, 'update runs', update ~ dedup_merge._where(condition, run.holds_lock)) %}
+    {% set where = dedup_merge._where(condition, dedup_merge._holds_claim_sql(run)) %}
+    {% do dedup_merge._execute(run, 'update runs', update ~ where) %}
 {% endmacro %}
 
 

@@ -115,7 +115,7 @@
 
 
 {% macro _delete_rows(run, purpose, table, condition) %}
-    {% set where = dedup_merge._where(condition, run.holds_lock) %}
+    {% set where = dedup_merge._where(condition, dedup_merge._holds_claim_sql(run)) %}
     {% do dedup_merge._execute(run, purpose, 'delete from ' ~ table ~ ' ' ~ where) %}
 {% endmacro %}
 
@@ -124,8 +124,8 @@
 {% macro _forget(run, suffixes, comparison) %}
     {% for suffix, state_table in run.state_tables.items()
         if suffix in suffixes and suffix in run.session.state %}
-        {% set rows = dedup_merge._state(run, suffix) ~ ' where ' ~ state_table.prefix ~ 'run_number ' ~ comparison %}
-        {% do dedup_merge._execute(run, 'forget ' ~ suffix, 'delete from ' ~ rows) %}
+        {% set condition = state_table.prefix ~ 'run_number ' ~ comparison %}
+        {% do dedup_merge._delete_rows(run, 'forget ' ~ suffix, dedup_merge._state(run, suffix), condition) %}
     {% endfor %}
 {% endmacro %}
 
@@ -174,7 +174,7 @@
 
 
 {% macro _rename_state(run, suffix, renamed) %}
-    {% do dedup_merge._alter(run, dedup_merge._state(run, suffix), 'rename to ' ~ dedup_merge._state(run, renamed)) %}
+    {% do dedup_merge._rename_table(run, dedup_merge._state(run, suffix), dedup_merge._state(run, renamed)) %}
     {% do run.session.state.remove(suffix) %}
     {% do run.session.state.append(renamed) %}
 {% endmacro %}

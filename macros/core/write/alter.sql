@@ -3,6 +3,12 @@
 {% endmacro %}
 
 
+{% macro _rename_table(run, table, renamed) %}
+    {% set name = renamed if run.dialect.renames_in_full else renamed.include(database=false, schema=false) %}
+    {% do dedup_merge._alter(run, table, 'rename to ' ~ name) %}
+{% endmacro %}
+
+
 {% macro _add_columns(run, table, columns) %}
     {% for change in dedup_merge._each(columns, 'add column {quoted} {type}{collate}') %}
         {% do dedup_merge._alter(run, table, change) %}

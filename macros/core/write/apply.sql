@@ -1,17 +1,19 @@
 {#- The one order of writing, for every engine and for chunks too:
     open the log row, write the state that comes before, write each part, look at the table, close the log row.
     The open row lets the next run tell whether state belongs to a write that happened. A transaction around it all
-    makes that needless, and the row is then written only once, at the end. -#}
+    makes that needless, as does a run without state, and the row is then written only once, at the end. -#}
 {% macro _apply(run, plan) %}
     {% do dedup_merge._enter(run, 'apply', 'writing') %}
     {% set layout, changes = plan.layout, plan.changes %}
+    {% do dedup_merge._claim_late(run) if run.session.claim_is_due %}
     {% do dedup_merge._prepare_table(run, plan) %}
     {% set is_change = plan.is_change or run.is_fresh or dedup_merge._rows_to(changes.actions) or changes.remembers
         or plan.batch.new_extracts or plan.stored.repair or layout.dropped or layout.changed_settings
         or changes.senders or plan.rosters | selectattr('is_changed') | list %}
     {% set plan = dict(plan, is_change=true if is_change else false) %}
     {% set entry = dedup_merge._applied_entry(run, plan) %}
-    {% set is_open = not run.is_atomic and (is_change or layout.outdated or plan.rosters or plan.writes_state) %}
+    {% set is_open = not run.is_atomic and (is_change or layout.outdated or plan.rosters or plan.writes_state)
+        and (run.is_chunked or not dedup_merge._writes_only_rows(run, plan)) %}
 
     {% if is_open %}
         {% do dedup_merge._open_log_row(run, plan, entry) %}

@@ -22,7 +22,8 @@
         {% set part = dict(whole, rows=rows, is_due=is_due, is_last=loop.last) %}
         {% do dedup_merge._write_part(run, plan, dict(part, actions=dedup_merge._count_actions(run, rows))) %}
         {% if keys %}
-            {% do dedup_merge._seam('_commit_chunk')(run) %}
+            {% do dedup_merge._commit_so_far(run) %}
+            {% do dedup_merge._note_table_version(run) %}
             {% do run.session.update(has_committed=true) %}
             {% set figures = (loop.index, loop.length, [loop.index * size, keys] | min, keys) %}
             {% do dedup_merge._say(run.name, 'chunk %d of %d committed (%d of %d keys)' % figures) %}

@@ -5,10 +5,11 @@
     {% if run.dialect.commits_as_one %}
         {% do dedup_merge._tidy_session(run, plan, entry) %}
     {% endif %}
+    {% set computed = {} if run.dialect.commits_as_one else dedup_merge._version_to_log(run, plan) %}
     {% if is_open %}
-        {% do dedup_merge._set_status(run, 'applied') %}
+        {% do dedup_merge._set_status(run, 'applied', computed) %}
     {% else %}
-        {% do dedup_merge._append_log(run, 'applied', entry) %}
+        {% do dedup_merge._append_log(run, 'applied', entry, computed) %}
     {% endif %}
     {% if run.session.state != ['runs'] or plan.layout.outdated %}
         {% do dedup_merge._tidy_state(run, plan, entry) %}
@@ -50,7 +51,7 @@
     {% if spare %}
         {% do dedup_merge._prune_senders(run, plan, spare) %}
     {% endif %}
-    {% do dedup_merge._drop_scratch(run) %}
+    {% do dedup_merge._drop_scratch(run, keeps_claim=true) %}
 {% endmacro %}
 
 

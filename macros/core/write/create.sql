@@ -71,9 +71,12 @@
 
 {#- Puts a table of the change set's rows in the target's place, as planned. Returns the findings that stopped it. -#}
 {% macro default___replace_table(run, layout, changes, replacement) %}
-    {% if run.found.kind %}
-        {% do dedup_merge._drop_existing(run) %}
+    {% set select = dedup_merge._fresh_rows_sql(layout, changes) %}
+    {% if run.dialect.commits_as_one or run.dialect.message_holds == 'everything' %}
+        {% do dedup_merge._drop_existing(run) if run.found.kind %}
+        {% do dedup_merge._create_table(run, layout, run.target, select) %}
+    {% else %}
+        {% do dedup_merge._replace_in_one_step(run, layout, select) %}
     {% endif %}
-    {% do dedup_merge._create_table(run, layout, run.target, dedup_merge._fresh_rows_sql(layout, changes)) %}
     {{ return([]) }}
 {% endmacro %}

@@ -4,9 +4,11 @@
 {% endmacro %}
 
 
-{#- Makes an edit, removals first. Returns findings if it could not be made in full; the caller then rolls back. -#}
+{#- Makes an edit, removals first. Returns findings if it could not be made in full; the caller then rolls back.
+    Under the protocol it must send no query, which would commit the write without the log row. -#}
 {% macro default___write_changes(run, edit) %}
-    {% do dedup_merge._execute(run, 'write', dedup_merge._merge_sql(run, edit)) %}
+    {% set guard = dedup_merge._is_undisturbed_sql(run) if run.session.table_version is not none else none %}
+    {% do dedup_merge._execute(run, 'write', dedup_merge._merge_sql(run, edit, guard)) %}
     {{ return([]) }}
 {% endmacro %}
 

@@ -17,7 +17,7 @@
     {% for erasure in erasures | reverse %}
         {% if not run.is_dry and loop.previtem and loop.previtem.run.target.database != erasure.run.target.database %}
             {#- An engine may write to only one database in a transaction. -#}
-            {% do dedup_merge._seam('_commit_chunk')(run) %}
+            {% do dedup_merge._commit_so_far(run) %}
         {% endif %}
         {% set carry_out = dedup_merge._allow_again if allows else dedup_merge._erase %}
         {% do reports.insert(0, (dedup_merge._model_name(erasure.node),) + carry_out(erasure)) %}

@@ -78,7 +78,8 @@
 {#- The followed columns of all stand-ins. They share their widest type, since no mark crosses a join with a cast. -#}
 {% macro _stand_in_group(run, upstreams) %}
     {% set group = [] %}
-    {% for paired in zip(*upstreams | map(attribute='group') | select) %}
+    {% set groups = upstreams | map(attribute='group') | select | list %}
+    {% for paired in (zip(*groups) if groups else []) %}
         {% set widest = namespace(type=paired[0].base) %}
         {% for column in paired[1:] %}
             {% set widest.type = dedup_merge._wider_type(widest.type, column.base, run.dialect) %}

@@ -63,7 +63,7 @@
     {% set ignored = dedup_merge._without(layout.sent + unsent | selectattr('generated') | list, compared) %}
     {% set uncompared = dedup_merge._names(
         ignored + unsent | selectattr('name', 'in', before.uncompared) | list
-    ) | unique(true) | list %}
+    ) | unique(case_sensitive=true) | list %}
     {% set ends_era = has_events and run.past.shape.timeline and uncompared | sort != before.uncompared | sort %}
     {% set loses_dates = has_events and run.past.shape.extracts not in [none, [], layout.shape.extracts] %}
     {% set timeline = dict(

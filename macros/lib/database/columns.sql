@@ -95,14 +95,15 @@
 {% endmacro %}
 
 
-{#- The `row_count`, and the number of values in each column by its slot. `more` are further select items. -#}
-{% macro _count_values(run, purpose, columns, rows, more=[]) %}
+{#- The `row_count`, and the number of values in each column by its slot. `more` are further select items,
+    of which those named in `texts` are no numbers. -#}
+{% macro _count_values(run, purpose, columns, rows, more=[], texts=[]) %}
     {% set select %}
         select
             {{ dedup_merge._lines(['count(*) as row_count', dedup_merge._value_counts_sql(columns)] + more) }}
         from {{ rows }}
     {% endset %}
-    {{ return(dedup_merge._figures(run, purpose, select)) }}
+    {{ return(dedup_merge._figures(run, purpose, select, texts)) }}
 {% endmacro %}
 
 

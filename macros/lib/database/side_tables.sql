@@ -59,7 +59,7 @@
 
 
 {% macro _add_to_scratch(run, purpose, table, select) %}
-    {% do dedup_merge._execute(run, purpose, 'insert into ' ~ table ~ '\n' ~ dedup_merge._readable(select)) %}
+    {% do dedup_merge._send(run, purpose, 'insert into ' ~ table ~ '\n' ~ dedup_merge._readable(select)) %}
 {% endmacro %}
 
 
@@ -71,13 +71,19 @@
 {% endmacro %}
 
 
-{% macro _drop_scratch(run) %}
-    {% for table in run.session.scratch | reverse %}
-        {% set can_wait = run.dialect.has_temporary_tables or not loop.last %}
-        {% set send = dedup_merge._send_with_next if can_wait else dedup_merge._execute %}
-        {% do send(run, 'drop scratch', 'drop table if exists ' ~ table) %}
+{#- The first is a run's claim, if it has one, and goes last. -#}
+{% macro _drop_scratch(run, keeps_claim=false) %}
+    {% set scratch = run.session.scratch %}
+    {% for table in scratch[::-1] if not (keeps_claim and table == run.session.claim) %}
+        {% do dedup_merge._send_with_next(run, 'drop scratch', 'drop table if exists ' ~ table) %}
+        {% do scratch.remove(table) %}
     {% endfor %}
-    {% do run.session.scratch.clear() %}
+{% endmacro %}
+
+
+{#- A condition that cannot be evaluated once another run has taken the claim, or none where there is no claim. -#}
+{% macro _holds_claim_sql(run) %}
+    {{ return(run.session.claim and 'not exists (select 1 from ' ~ run.session.claim ~ ' where false)') }}
 {% endmacro %}
 
 

@@ -10,21 +10,30 @@
 {% endmacro %}
 
 
-{#- Returns the message to send: any waiting statements and this one, each with its label.
-    The file is rewritten each time, so of a long run only both ends are kept. -#}
-{% macro _outgoing(run, purpose, statement) %}
-    {% set labelled = [] %}
-    {% for its_purpose, text in run.session.waiting + [(purpose, statement)] %}
-        {% set label = run.name ~ ', ' ~ run.session.step ~ ': ' ~ its_purpose %}
-        {% do labelled.append('/* dedup_merge: ' ~ label.replace('/', '_') ~ ' */\n' ~ text.strip()) %}
-    {% endfor %}
-    {% do run.session.waiting.clear() %}
-    {% set message = labelled | join(';\n\n') %}
+{% macro _labelled(run, purpose, statement) %}
+    {% set label = run.name ~ ', ' ~ run.session.step ~ ': ' ~ purpose %}
+    {{ return('/* dedup_merge: ' ~ label.replace('/', '_') ~ ' */\n' ~ statement.strip()) }}
+{% endmacro %}
 
-    {% set noted = run.session.statements %}
+
+{#- Returns the message to send for a statement. Those that are waiting go out with it or, under the protocol, now. -#}
+{% macro _outgoing(run, purpose, statement) %}
+    {% set labelled = [dedup_merge._labelled(run, purpose, statement)] %}
+    {% if run.dialect.commits_as_one %}
+        {% set labelled = run.session.waiting + labelled %}
+        {% do run.session.waiting.clear() %}
+    {% elif run.session.waiting %}
+        {% do dedup_merge._send_held(run, purpose) %}
+    {% endif %}
+    {{ return(dedup_merge._recorded(run, labelled | join(';\n\n'))) }}
+{% endmacro %}
+
+
+{#- Returns the message as it is sent. The file is rewritten each time, so of a long run only both ends are kept. -#}
+{% macro _recorded(run, message) %}
+    {% set noted, last_line = run.session.statements, message.rpartition('\n')[2] %}
     {% if noted is not none %}
-        {% set ends_in_comment = '--' in message.rpartition('\n')[2] %}
-        {% do noted.append(message ~ ('\n;\n' if ends_in_comment else ';\n' if statement else '')) %}
+        {% do noted.append(message ~ ('\n;\n' if '--' in last_line else ';\n' if last_line else '')) %}
         {% if noted | length > 200 %}
             {% do noted.pop(100) %}
             {% do noted.pop(100) %}
@@ -32,28 +41,41 @@
         {% endif %}
         {% do write(noted | join('\n')) %}
     {% endif %}
-    {{ return(message) }}
+    {{ return(run.session.header ~ message) }}
 {% endmacro %}
 
 
-{#- Sends a statement, or each of a list, as it is. -#}
+{#- Sends a statement at once. That is for one which writes only to scratch tables, or to the session. -#}
+{% macro _send(run, purpose, statement) %}
+    {% do adapter.execute(dedup_merge._outgoing(run, purpose, statement), auto_begin=run.dialect.commits_as_one) %}
+{% endmacro %}
+
+
+{#- Makes a write, or each of a list. -#}
 {% macro _execute(run, purpose, statements) %}
+    {% set send = dedup_merge._send if run.dialect.commits_as_one else dedup_merge._hold_or_send %}
     {% for statement in ([statements] if statements is string else statements) %}
-        {% do adapter.execute(dedup_merge._outgoing(run, purpose, statement), auto_begin=true) %}
+        {% do send(run, purpose, statement) %}
     {% endfor %}
 {% endmacro %}
 
 
-{#- Spares a round trip. It is for a statement that no data can make fail. -#}
+{#- Spares a round trip where it can. It is for a statement that no data can make fail. -#}
 {% macro _send_with_next(run, purpose, statement) %}
-    {% do run.session.waiting.append((purpose, statement)) %}
+    {% if run.dialect.commits_as_one %}
+        {% do run.session.waiting.append(dedup_merge._labelled(run, purpose, statement)) %}
+    {% else %}
+        {% do dedup_merge._hold_or_send(run, purpose, statement) %}
+    {% endif %}
 {% endmacro %}
 
 
 {#- Announces in target/run what dbt is about to send. Ours that are waiting go out first. -#}
 {% macro _note(run, purpose, statement='') %}
-    {% if run.session.waiting %}
-        {% do dedup_merge._execute(run, *run.session.waiting.pop()) %}
+    {% set waiting = run.session.waiting %}
+    {% if waiting and run.dialect.commits_as_one %}
+        {% do adapter.execute(dedup_merge._recorded(run, waiting | join(';\n\n')), auto_begin=true) %}
+        {% do waiting.clear() %}
     {% endif %}
     {% do dedup_merge._outgoing(run, purpose, statement) %}
 {% endmacro %}
@@ -63,8 +85,8 @@
     While a node compiles, a transaction opened here would take in a model's outside hooks. -#}
 {% macro _fetch(run, purpose, statement) %}
     {% set message = dedup_merge._outgoing(run, purpose, statement) %}
-    {% set is_compiling = run.session.step in ['compile', 'test'] %}
-    {% set table = adapter.execute(message, auto_begin=not is_compiling, fetch=true)[1] %}
+    {% set begins = run.dialect.commits_as_one and run.session.step not in ['compile', 'test'] %}
+    {% set table = adapter.execute(message, auto_begin=begins, fetch=true)[1] %}
     {% set names = table.column_names | map('lower') | list %}
     {{ return(table if names == table.column_names | list else table.rename(names)) }}
 {% endmacro %}
@@ -75,10 +97,14 @@
 {% endmacro %}
 
 
-{#- The figures of a query that returns one row of whole numbers, by name. -#}
-{% macro _figures(run, purpose, select) %}
+{#- The figures of a query that returns one row, by name. All but the `texts` are whole numbers. -#}
+{% macro _figures(run, purpose, select, texts=[]) %}
     {% set row = dedup_merge._query(run, purpose, select)[0] %}
-    {{ return(dict(zip(row.keys(), row | map('int')))) }}
+    {% set figures = dict(zip(row.keys(), row | map('int'))) %}
+    {% for name in texts %}
+        {% do figures.update({name: row[name]}) %}
+    {% endfor %}
+    {{ return(figures) }}
 {% endmacro %}
 
 

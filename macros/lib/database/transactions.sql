@@ -6,9 +6,10 @@
 {% endmacro %}
 
 
-{#- Waits for other runs of the model. Returns the run's `holds_lock`, or none if the lock cannot be lost. -#}
+{#- Waits for other runs of the model, and keeps them out. This and the next three are for an engine that commits as
+    one. Any other has the protocol. -#}
 {% macro default___begin(run) %}
-    {{ return(none) }}
+    {% do dedup_merge._lacks_seam(run, '_begin', 'keep two runs apart') %}
 {% endmacro %}
 
 
@@ -41,8 +42,8 @@
 {% endmacro %}
 
 
-{#- Runs before a join with a few scopes, by which the engine could skip partitions. -#}
-{% macro default___expect_scopes(run) %}
+{#- Runs before a join on `null keys`, or with a few `scopes` by which the engine could skip partitions. -#}
+{% macro default___expect_join(run, kind) %}
 {% endmacro %}
 
 
@@ -51,18 +52,9 @@
 {% endmacro %}
 
 
-{#- Returns a number that grows with each write to the table. An engine that does not commit as one must have it. -#}
-{% macro default___table_version(run) %}
-    {{ return(none) }}
-{% endmacro %}
-
-
-{#- Takes a table version and the number of rows that a run meant to write after it. Returns whether it did. -#}
-{% macro default___was_written(run, after, rows) %}
-    {{ return(dedup_merge._seam('_table_version')(run) != after) }}
-{% endmacro %}
-
-
+{#- Only a write that commits alone needs to know it. -#}
 {% macro _note_table_version(run) %}
-    {% do run.session.update(table_version=dedup_merge._seam('_table_version')(run)) %}
+    {% if not (run.dialect.commits_as_one or run.dialect.message_holds) %}
+        {% do run.session.update(table_version=dedup_merge._table_version(run)) %}
+    {% endif %}
 {% endmacro %}

@@ -12,6 +12,21 @@
 {% endmacro %}
 
 
+{#- Whether the command has one of these options, such as `defer-state`. dbt v2 leaves some out of its arguments. -#}
+{% macro _was_given(options) %}
+    {% for option in options %}
+        {% set name = option.replace('-', '_') %}
+        {% if invocation_args_dict.get(name) or dedup_merge._is_dbt_v2() and (
+            modules.re.search(' --' ~ option ~ '[ =]', invocation_args_dict.invocation_command)
+            or env_var('DBT_' ~ name | upper, '') or env_var('DBT_ENGINE_' ~ name | upper, '')
+        ) %}
+            {{ return(true) }}
+        {% endif %}
+    {% endfor %}
+    {{ return(false) }}
+{% endmacro %}
+
+
 {#- A relation that is quoted `like` another, or else as the project says. dbt v2 has only the project's way. -#}
 {% macro _relation(database, schema, identifier, type=none, like=none) %}
     {% if dedup_merge._is_dbt_v2() %}

@@ -1,14 +1,10 @@
 {#- One text per column, from a pattern over the column's fields: '{slot} as {quoted}'. -#}
 {% macro _each(columns, pattern) %}
-    {% set parts = modules.re.split('[{](\\w+)[}]', pattern.replace('%', '%%')) %}
-    {% set template, columns, fields, texts = parts[::2] | join('%s'), columns | list, [], [] %}
-    {% for name in parts[1::2] %}
-        {% do fields.append(columns | map(attribute=name)) %}
+    {% set columns, pieces = columns | list, [] %}
+    {% for part in modules.re.split('[{](\\w+)[}]', pattern) %}
+        {% do pieces.append([part] * columns | length if loop.index is odd else columns | map(attribute=part)) %}
     {% endfor %}
-    {% for values in zip(columns, *fields) %}
-        {% do texts.append(template % values[1:]) %}
-    {% endfor %}
-    {{ return(texts) }}
+    {{ return(zip(*pieces) | map('join') | list) }}
 {% endmacro %}
 
 

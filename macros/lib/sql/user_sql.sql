@@ -78,7 +78,7 @@
 
 {% macro _execute_user_sql(run, purpose, statement, options) %}
     {% set blaming = options and dedup_merge._seam('_blaming_sql')(run, statement, options | join(' or ')) %}
-    {% do dedup_merge._execute(run, purpose, blaming or statement) %}
+    {% do dedup_merge._send(run, purpose, blaming or statement) %}
 {% endmacro %}
 
 

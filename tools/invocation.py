@@ -1,0 +1,54 @@
+"""What a run of dbt has said and sent."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+COUNTS = ("inserted", "updated", "restored", "deleted", "unchanged", "stale", "duplicates")
+RESULT_LINE = re.compile(" ".join(rf"{name}=\d+" for name in COUNTS) + r"( quarantined=\d+)?( missing=\d+)?$")
+LABEL = re.compile(r"/\* dedup_merge: (?P<model>[^\n]*?), (?P<step>[\w ]+): (?P<purpose>[^\n]*?) \*/\n")
+ROUTE_LINE = re.compile(r"(\S+): route (.*)")
+
+
+def parse_counts(message: str) -> dict[str, int]:
+    """The counts of a result line that are not zero."""
+    match = RESULT_LINE.search(message)
+    if not match:
+        raise ValueError(f"no counts in: {message}")
+    return {name: int(count) for name, count in re.findall(r"(\w+)=(\d+)", match[0]) if int(count)}
+
+
+class Statement(str):
+    """A statement as it was sent. The package's own have a label; for others its parts are empty.
+
+    Where several went out in one message, the parts are those of the last.
+    """
+
+    def __init__(self, text: str) -> None:
+        *_, label = None, *LABEL.finditer(text)
+        self.model, self.step, self.purpose = label.groups() if label else ("", "", "")
+        self.sql = text[label.end() :] if label else text
+
+    def split_at_labels(self) -> list["Statement"]:
+        starts = [label.start() for label in LABEL.finditer(self)]
+        return [Statement(self[start:end].rstrip("; \n")) for start, end in pairwise([*starts, len(self)])]
+
+
+@dataclass
+class Invocation:
+    success: bool
+    nodes: dict[str, Any]
+    output: str
+    notes: list[str]
+    warnings: list[str]
+    statements: list[Statement]
+    routes: dict[str, str]
+
+    def labelled(self, purpose: str | None = None) -> list[Statement]:
+        """The package's statements, or those with one purpose, also where they shared a message."""
+        statements = [statement for message in self.statements for statement in message.split_at_labels()]
+        return [statement for statement in statements if purpose in (None, statement.purpose)]
+
+    def counts(self, model: str) -> dict[str, int]:
+        return parse_counts(self.nodes[model].message)
