@@ -24,6 +24,7 @@ WORKER = os.environ.get("PYTEST_XDIST_WORKER", "gw0")
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run the tests that are marked `thorough` too")
     parser.addoption("--share", type=float, default=1, help="run this share of the tests, drawn with the seed")
+    parser.addoption("--statements", type=int, help="disturb the protocol at only so many statements of each run")
 
 
 def pytest_generate_tests(metafunc):

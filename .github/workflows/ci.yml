@@ -33,7 +33,8 @@ jobs:
           - { name: previous, target: matrix, args: --rows previous, by_day: -m smoke }
           - { name: newest, target: matrix, args: --rows newest, by_day: -m smoke, conda: true }
           - { name: ducklake, target: matrix, args: --rows ducklake, by_day: -m smoke }
-          - { name: v2, target: matrix, args: --rows v2, conda: true }
+          - { name: v2, target: matrix, args: --rows v2, by_day: -m smoke, conda: true }
+          - { name: v2-release, target: matrix, args: --rows v2, by_day: -m smoke, newest_dbt: true }
     steps:
       - uses: actions/checkout@v4
         with:
@@ -54,6 +55,12 @@ jobs:
             ${{ env.DEDUP_PROGRAMS }}
             ~/.cache/uv
           key: ${{ matrix.name }}-${{ hashFiles('requirements/*', 'tools/trino_server.py') }}
+      - name: Install the newest release of dbt v2
+        if: matrix.newest_dbt
+        run: |
+          python -m venv "$RUNNER_TEMP/dbt"
+          "$RUNNER_TEMP/dbt/bin/pip" install 'dbt>=2'
+          echo "DEDUP_DBT_V2=$RUNNER_TEMP/dbt/bin/dbt" >> "$GITHUB_ENV"
       - name: Draw a fresh seed
         if: env.IS_NIGHTLY == 'true'
         run: echo "DEDUP_SEED=${{ github.run_id }}" | tee -a "$GITHUB_ENV"

@@ -98,7 +98,7 @@ def test_no_kill_loses_a_table_that_is_set_aside(project, flags):
 def test_postgres_is_refused_before_anything_is_sent(project, monkeypatch):
     """The dialect is asked under its name, since a connection would need a driver that only dbt's site has."""
     monkeypatch.setenv("DBT_ALLOW_EXPERIMENTAL_ADAPTERS", "true")
-    orders = project.model()
+    project.model()
     project.write(
         "profiles.yml", {"tests": {"target": "dev", "outputs": {"dev": {**postgres_engine(1).target, "schema": "s"}}}}
     )

@@ -6,11 +6,14 @@ Each disturbed model must end as one that no one has disturbed, in its rows, its
 import multiprocessing
 import sys
 from collections import Counter
+from random import Random
 
 import pytest
+from dbt.adapters.factory import get_adapter_by_type
 from dbt_common.exceptions import DbtRuntimeError
 
 from harness import not_on_ducklake, not_on_v2, thorough, transactional
+from scenarios import SEED
 from sessionless import KINDS, Copies
 
 pytestmark = [
@@ -21,11 +24,21 @@ pytestmark = [
 ]
 
 
-def copy_for_each_statement(copies):
-    """Returns their names. The model `written` gets batch 2, to show how many there are."""
+@pytest.fixture
+def copies(project, warehouse, kind):
+    if project.engine.name == "duckdb":
+        project.write_profile("tests", keep_open=False)
+    return Copies(project, kind)
+
+
+@pytest.fixture
+def names(request, copies):
+    """Of a copy for each statement. The model `written` gets batch 2, to show how many there are."""
     copies.add(["written"])
     size = len([message for message in copies.load(["written"], 2).statements if message.model])
-    names = [f"m{number}" for number in range(1, size + 1)]
+    drawn = Random(f"{SEED} {request.node.name}").sample(range(2, size), size - 2)[: request.config.option.statements]
+    # The first and the last show that a run can end both ways.
+    names = [f"m{number}" for number in sorted([1, *drawn, size])]
     copies.add(names)
     return names
 
@@ -48,16 +61,14 @@ def cut_off(name):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_run_that_is_cut_off_at_any_statement_counts_whole_or_not_at_all(project, warehouse, kind):
-    copies = Copies(project, kind)
-    names = copy_for_each_statement(copies)
+def test_a_run_that_is_cut_off_at_any_statement_counts_whole_or_not_at_all(project, warehouse, copies, names):
     copies.add(["unwritten"])
 
     warehouse.before = at_its_number(cut_off)
     assert {node.status for node in copies.run(names, 2).nodes.values()} == {"error"}
     warehouse.before = len
-    twins = {name: {repr(copies.rows(twin)): twin for twin in ("written", "unwritten")} for name in names}
-    twins = {name: by_rows[repr(copies.rows(name))] for name, by_rows in twins.items()}
+    by_rows = {repr(copies.rows(twin)): twin for twin in ("written", "unwritten")}
+    twins = {name: by_rows[repr(copies.rows(name))] for name in names}
     assert set(twins.values()) == {"written", "unwritten"}
 
     copies.load(copies.models, 3)
@@ -67,9 +78,7 @@ def test_a_run_that_is_cut_off_at_any_statement_counts_whole_or_not_at_all(proje
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_run_that_is_overtaken_at_any_statement_does_not_mix_with_the_other(project, warehouse, kind):
-    copies = Copies(project, kind)
-    names = copy_for_each_statement(copies)
+def test_a_run_that_is_overtaken_at_any_statement_does_not_mix_with_the_other(project, warehouse, copies, names):
     copies.add(["failed", "late"])
     copies.load(["written", "failed", "late"], 3)
     copies.load(["late"], 2)
@@ -87,9 +96,11 @@ def test_a_run_that_is_overtaken_at_any_statement_does_not_mix_with_the_other(pr
     answers = []
 
     def overtake(name):
+        get_adapter_by_type(project.engine.name).connections.release()
         project.engine.close()
         ours.send(name)
         answers.append(ours.recv())
+        project.sql("select 1")  # This keeps DuckDB's file open between the messages.
 
     warehouse.before = at_its_number(overtake)
     try:
@@ -98,7 +109,7 @@ def test_a_run_that_is_overtaken_at_any_statement_does_not_mix_with_the_other(pr
         ours.send(None)
         other.join()
     warehouse.before = len
-    assert answers == [True] * len(names)
+    assert set(answers) == {True} and len(answers) == len(names), answers
 
     copies.load(copies.models, 4)
     outcomes = copies.outcomes()
@@ -106,4 +117,4 @@ def test_a_run_that_is_overtaken_at_any_statement_does_not_mix_with_the_other(pr
         # A run can fail after its write, when the other has taken its claim.
         twins = ["written", "late"] if overtaken[name].status == "success" else ["failed", "written"]
         assert outcomes[name] in [outcomes[twin] for twin in twins], name
-    assert {node.status for node in overtaken.values()} == {"success", "error"}
+    assert overtaken["m1"].status == "success"

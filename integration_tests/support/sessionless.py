@@ -17,17 +17,17 @@ from tools.invocation import Statement
 
 # What a transaction in one message holds in each form.
 FORMS = {"message": "'rows'", "merge": "none"}
-DEFAULTS = {
-    "find_relations": "run, suffixes",
-    "write_changes": "run, edit",
-    "replace_table": "run, layout, changes, replacement",
-    "alter_table": "run, layout",
-    "key_index": "run, key",
-    "ensure_key_index": "run, key",
-    "begin_planning": "run",
-    "end_planning": "run",
-    "make_room_for_lookups": "run, is_needed",
-}
+DEFAULTS = [
+    "find_relations(run, suffixes)",
+    "write_changes(run, edit)",
+    "replace_table(run, layout, changes, replacement)",
+    "alter_table(run, layout)",
+    "key_index(run, key)",
+    "ensure_key_index(run, key)",
+    "begin_planning(run)",
+    "end_planning(run)",
+    "make_room_for_lookups(run, is_needed)",
+]
 # The table's content stands in for its version. Another run always seems to have ended, which is the worst case.
 SEAMS = {
     "dialect()": """{{ return(dict(
@@ -48,16 +48,8 @@ CHANGES_ROWS = re.compile(r"(insert|update|delete|merge|with|select)\b")
 
 def write_dialect(project, form, without=None):
     engine = project.engine.name
-    bodies = {
-        **{
-            f"{seam}({names})": f"{{{{ return(dedup_merge.default___{seam}({names})) }}}}"
-            for seam, names in DEFAULTS.items()
-        },
-        **SEAMS,
-    }
-    if without:
-        [signature] = [signature for signature in bodies if signature.startswith(without)]
-        bodies[signature] = f"{{{{ return(dedup_merge.default___{signature}) }}}}"
+    defaults = [*DEFAULTS, *(signature for signature in SEAMS if signature.partition("(")[0] == without)]
+    bodies = SEAMS | {signature: f"{{{{ return(dedup_merge.default___{signature}) }}}}" for signature in defaults}
     text = "\n".join(f"{{% macro $engine___{signature} %}}{body}{{% endmacro %}}" for signature, body in bodies.items())
     hashing = {"duckdb": "hash", "postgres": "hashtext"}[engine]
     for name, value in {"$engine": engine, "$holds": FORMS[form], "$hash": hashing}.items():

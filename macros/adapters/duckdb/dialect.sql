@@ -2,7 +2,8 @@
 {% macro duckdb___dialect() %}
     {% set under_dbt_v2 = {'message_holds': 'everything', 'preview': [
         'It has been tested on a pre-release of dbt v2 only.',
-        'To test it on your dbt, run in a clone of the package: make matrix ARGS="--rows v2" DEDUP_DBT_V2=<path of dbt>'
+        'To test it on your dbt, run this in a clone of the package:',
+        '  DEDUP_DBT_V2=$(which dbt) make matrix ARGS="--rows v2 --all"'
     ]} %}
     {{ return(dedup_merge._new_dialect(
         name='duckdb',
