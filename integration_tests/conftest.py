@@ -48,7 +48,7 @@ def pytest_collection_modifyitems(config, items):
         if item.get_closest_marker("not_on_v2" if dbt_v2.PROGRAM else "v2"):
             return False
         marker = item.get_closest_marker("engines")
-        return not marker or item.callspec.params["engine"] in marker.args
+        return not marker or item.callspec.params["engine"] in marker.args or (dbt_v2.PROGRAM and "v2" in marker.args)
 
     items[:] = filter(applies, items)
 

@@ -48,20 +48,21 @@ def read_nodes(folder: Path, result_lines: dict[str, str]) -> dict[str, Any]:
     nodes = {}
     for result in json.loads(file.read_text())["results"] if file.exists() else []:
         parts = result["unique_id"].split(".")
-        kind, name = parts[0], parts[:3][-1]
+        kind, name = parts[0], parts[-1] if parts[0] == "unit_test" else parts[:3][-1]
         nodes[name] = SimpleNamespace(
             status="success" if (kind, result["status"]) == ("model", "warn") else result["status"],
             message=result_lines.get(name) or result.get("message") or "",
-            failures=result.get("failures"),
+            failures=result.get("failures") or 0,
             adapter_response=result["adapter_response"],
-            node=SimpleNamespace(name=name, compiled_code=result.get("compiled_code")),
+            node=SimpleNamespace(name=name, resource_type=kind),
         )
     return nodes
 
 
 def invoke(folder: Path, arguments: Sequence[str], watch: Callable[[Statement], object] = len) -> Invocation:
     """`watch` needs the package that pauses. If it raises, dbt is killed."""
-    (folder / "target" / "run_results.json").unlink(missing_ok=True)
+    if arguments[0] != "retry":
+        (folder / "target" / "run_results.json").unlink(missing_ok=True)
     logging = ["--log-format", "json", "--log-level", "debug", "--log-level-file", "off"]
     command, environment = [PROGRAM, *arguments, *logging], {**os.environ, **ENVIRONMENT}
     events = []

@@ -35,14 +35,14 @@ def test_the_user_sees_the_counts_and_a_refusal_on_a_line_of_its_own(project):
 
 
 @smoke
-def test_a_plain_run_takes_seven_messages(project):
+def test_a_plain_run_takes_nine_messages(project):
     orders = project.model(recency="v")
     orders.load([(1, 1, "a")])
     assert orders.load([(1, 2, "b")]) == {"updated": 1}
     messages = [[part.purpose for part in sent.split_at_labels()] for sent in orders.last.statements if sent.model]
     assert messages == [
         *[["read the log"], ["staged"], ["describe"], ["count the batch"], ["changes"], ["count changes"]],
-        ["update", "add to runs", "drop scratch", "drop scratch"],
+        *[["update", "add to runs"], ["drop scratch"], ["drop scratch"]],
     ]
 
 
@@ -65,7 +65,7 @@ def test_a_model_goes_back_and_forth_between_the_two_dbts(project):
         assert orders.run() == {"unchanged": 1, "stale": 1}
         assert orders.intervals("s", "id = 1") == before
         orders.operate("undo")
-    assert orders.rows() == [(1, 1, "a")]
+    assert orders.rows("id, v, s") == [(1, 1, "a")]
 
 
 def test_indexes_are_refused_by_name(project):

@@ -11,6 +11,7 @@ from harness import (
     EVERY_FEATURE,
     assert_says,
     at,
+    configures_indexes,
     in_order,
     is_lasting,
     not_on_ducklake,
@@ -133,6 +134,7 @@ def test_cloning_again_replaces_the_state_and_no_operation_writes_through_the_vi
 
 @transactional
 @thorough
+@configures_indexes
 def test_a_refused_run_leaves_the_clone_and_a_full_refresh_keeps_an_erased_key_out(project):
     orders = project.model(recency="v", config={"indexes": [{"columns": ["s"]}]})
     orders.load([(1, 1, "a"), (2, 1, "a")])

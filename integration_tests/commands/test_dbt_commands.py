@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from harness import thorough, transactional
+from harness import not_on_v2, thorough, transactional
 
 WATERMARKED = "select * from {{ ref('extract') }} where {{ dedup_merge.new_since('v', 0) }}"
 
@@ -22,7 +22,7 @@ def production(project):
 @thorough
 def test_a_clone_in_ci_becomes_a_table_and_spares_production(project):
     orders, state = production(project)
-    project.passes("clone", "--target", "ci", "--state", state, "-s", "orders", parse=True)
+    project.clone("--state", state, "-s", "orders")
     project.sql(
         "create or replace view $schema.batch_0 as select n as id, n as v from (values (1), (2), (3), (4)) as t (n)"
     )
@@ -65,7 +65,7 @@ def test_compile_show_and_docs_write_nothing(project):
     orders.send([(1, 1), (2, 2)])
     project.passes("build", "--warn-error")
     before = (orders.everything(), orders.log())
-    assert [tuple(row) for row in project.passes("show", "-s", "orders").nodes["orders"].agate_table] == [(2, 2)]
+    assert project.shown_rows("orders") == [(2, 2)]
     project.passes("docs", "generate", parse=True)
     assert list(
         json.loads((project.folder / "target/catalog.json").read_text())["nodes"]["model.tests.orders"]["columns"]
@@ -75,6 +75,7 @@ def test_compile_show_and_docs_write_nothing(project):
 
 
 @transactional
+@not_on_v2("It fails to override one macro of a package, and keep the others.")
 def test_unit_tests_see_the_select(project):
     project.write("models/extract.sql", "select 1 as id, 1 as v")
     select = """{{ dedup_merge.latest_per_key(ref('extract'), 'id', 'v') }}"""

@@ -90,6 +90,8 @@ def test_each_obstacle_is_named_with_its_remedy(project, engine):
         "two_at_once": ({"incremental_predicates": ["id > 0"]}, None, "no key, predicates"),
     }
     microbatch = {"incremental_strategy": "microbatch", "event_time": "t", "batch_size": "day", "begin": "2026-01-01"}
+    if project.is_on_v2:  # It rejects the config itself.
+        del models["merged"]
     models["batched"] = ({"unique_key": "id", **microbatch}, None, "microbatch")
     project.write("macros/delete_gone.sql", "{% macro delete_gone() %}{% endmacro %}")
     for name, (config, table, _) in models.items():
@@ -208,6 +210,8 @@ def test_a_source_that_is_a_file_and_a_model_in_python(project, tmp_path):
     (tmp_path / "raw.csv").write_text("id,updated_at\n1,2026-03-01\n1,2026-03-02\n")
     declare_source(project, config={"meta": {"external_location": str(tmp_path / "raw.csv")}})
     assert_says(inspect(project, source="erp.raw", key="id"), "2 rows with 1 key")
+    if project.is_on_v2:  # It refuses such a Python model.
+        return
     body = "    return dbt.source('erp', 'raw')\n"
     project.write("models/orders.py", "def model(dbt, session):\n    dbt.config(materialized='table')\n" + body)
     project.passes("run")

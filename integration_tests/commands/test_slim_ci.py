@@ -4,7 +4,7 @@ import re
 import shlex
 import shutil
 
-from harness import only, thorough
+from harness import not_on_v2, only, thorough
 from tools import REPOSITORY
 
 pytestmark = [only("duckdb"), thorough]
@@ -24,6 +24,7 @@ def built_by_the_command_under(heading, project):
     return set(project.passes(*shlex.split(commands[0]), "--warn-error").nodes)
 
 
+@not_on_v2("It tests how dbt 1 compares two states of a project.")
 def test_switching_a_model_with_constraints_is_a_breaking_change_unless_only_configs_are_compared(project):
     def materialize(kind, **constraint):
         config = {"materialized": kind, "unique_key": "id", "on_schema_change": "fail", "contract": {"enforced": True}}
@@ -44,6 +45,7 @@ def test_switching_a_model_with_constraints_is_a_breaking_change_unless_only_con
     assert built_by_the_command_under("A model with constraints", project) == {"plain", "versioned", "child"}
 
 
+@not_on_v2("It tests how dbt 1 compares two states of a project.")
 def test_a_change_to_a_folders_meta_is_missed_under_other_meta_unless_the_folder_is_named(project):
     def set_default(on_tie):
         erp = {"+meta": {"dedup_on_tie": on_tie}, "sub": {"+meta": {"owner": "sales"}}}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import assert_says, not_on_ducklake, only, smoke, transactional
+from harness import assert_says, keeps_a_session, not_on_ducklake, only, smoke, transactional
 
 CONTRACT = {"contract": {"enforced": True}, "on_schema_change": "append_new_columns"}
 
@@ -126,6 +126,7 @@ def test_hooks_run_in_order(project):
 
 
 @only("duckdb")
+@keeps_a_session
 def test_a_custom_database(project, tmp_path):
     project.sql(f"attach '{tmp_path}/other.duckdb' as other")
     orders = project.model(config={"database": "other", "indexes": [{"columns": ["s"]}]})

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import assert_says, only, transactional
+from harness import assert_says, only, rolls_back_hooks, transactional
 
 MACROS = """
 {% macro clear() %}
@@ -30,6 +30,7 @@ def test_a_dry_run_leaves_nothing_of_a_macro_that_sends_statements(project, hook
 
 
 @transactional
+@rolls_back_hooks
 def test_a_dry_run_renders_a_hook_once_and_says_which_it_skips(project):
     project.sql("create table $schema.trail (id integer)")
     adding = "{% if execute %}{% do run_query('insert into $schema.trail values (1)') %}{% endif %}"

@@ -21,9 +21,11 @@ def another_package(project):
     """Installs the package `shop`. dbt 1.12.0 insists that packages.yml lists as many as are installed."""
     listed = (project.folder / "packages.yml").read_text()
     project.write("packages.yml", listed + "- local: shop\n")
-    project.write("dbt_packages/shop/dbt_project.yml", {"name": "shop"})
+    project.write("shop/dbt_project.yml", {"name": "shop"})
+    (project.folder / "dbt_packages/shop").symlink_to(project.folder / "shop")
     yield
-    shutil.rmtree(project.folder / "dbt_packages/shop")
+    (project.folder / "dbt_packages/shop").unlink()
+    shutil.rmtree(project.folder / "shop")
     project.write("packages.yml", listed)
 
 
@@ -93,7 +95,8 @@ def test_dbts_own_is_refused_also_through_other_macros_until_the_advised_macro_i
     project.write("models/indirect.sql", model("dedup_merge", "select {{ next_id() }} as id"))
     project.write("macros/our_id.sql", "{% macro our_id() %}{{ dedup_merge.is_incremental() | int }}{% endmacro %}")
     project.write("models/sound.sql", model("dedup_merge", "select {{ our_id() }} as id"))
-    project.fails("run", saying=["direct: dbt's is_incremental() is always false", "called by the macro step", SHIM])
+    caller = ["indirect: dbt's is_incremental()" if project.is_on_v2 else "called by the macro step"]
+    project.fails("run", saying=["direct: dbt's is_incremental() is always false", SHIM, *caller])
     assert project.relations() == ["sound", "sound__dedup_runs"]
     project.write("macros/is_incremental.sql", SHIM)
     for _ in range(2):

@@ -1,4 +1,4 @@
-from harness import assert_says, not_on_ducklake, only, transactional
+from harness import assert_says, configures_indexes, not_on_ducklake, only, transactional
 
 INDEXES = {"indexes": [{"columns": ["id"], "unique": True}, {"columns": ["s"], "unique": True}]}
 
@@ -13,6 +13,7 @@ def indexes(project):
 
 @transactional
 @not_on_ducklake("indexes")
+@configures_indexes
 def test_indexes_are_rebuilt_around_a_large_write_only(project, engine):
     orders = project.model(rebuild_indexes=True, config=INDEXES)
     orders.load([(n, 1, str(n)) for n in range(10)])

@@ -1,6 +1,6 @@
 import pytest
 
-from harness import not_on_ducklake, only, rows_sql, transactional
+from harness import configures_indexes, not_on_ducklake, only, rows_sql, transactional
 
 FEED = {"columns": "id, v, op varchar", "recency": "v", "delete_when": "op = 'd'", "batch_only_columns": "op"}
 
@@ -66,6 +66,7 @@ def test_a_predicate_that_fails_on_the_data_is_named(project):
 
 @transactional
 @not_on_ducklake("indexes")
+@configures_indexes
 def test_a_removed_row_frees_its_unique_value_in_the_same_run(project):
     config = {"indexes": [{"columns": ["s"], "unique": True}]}
     users = project.model(on_absence="delete", config=config)

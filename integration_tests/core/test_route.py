@@ -5,7 +5,8 @@ from harness import only
 pytestmark = only("duckdb")
 GIVEN = """
     {% set run = dm._new_run(
-        thresholds=dm.default___thresholds(), session=dm._new_session('test'), dialect=dm._new_dialect(),
+        thresholds=dm.default___thresholds(), session=dm._new_session('test'),
+        dialect=dm._new_dialect(**dm._lasting_session()),
         settings=dm._read_options({'name': 'orders', 'config': {}}),
         past=dm._new_past(last=dm._new_last(live_after=1000000))
     ) %}

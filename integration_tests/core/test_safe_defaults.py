@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import only, smoke, thorough, transactional
+from harness import keeps_a_session, only, smoke, thorough, transactional
 
 
 @smoke
@@ -71,6 +71,7 @@ def zone(project):
 
 @pytest.mark.parametrize("hashed_in", ["model", pytest.param("macro of a view", marks=[thorough, transactional])])
 @thorough
+@keeps_a_session
 def test_another_time_zone_is_refused_where_a_zoned_time_may_be_hashed(project, zone, hashed_in):
     seen = "cast('2026-03-01 12:00:00+00:00' as timestamp with time zone)"
     select = f"select {{{{ dedup_merge.hash_columns('seen') }}}} as id, seen from (select {seen} as seen) as sent"

@@ -36,7 +36,7 @@ def test_fail_refuses_new_columns_and_types_but_takes_the_added_ones(project):
     ],
 )
 def test_columns_follow_the_batch(project, mode, rows):
-    indexes = [] if project.engine.is_lake else [{"columns": ["s"]}, {"columns": ["v"]}]
+    indexes = [] if project.engine.is_lake or project.is_on_v2 else [{"columns": ["s"]}, {"columns": ["v"]}]
     orders = model_with(project, mode, config={"indexes": indexes})
     orders.load([(1, 1, "a"), (2, 1, "a")])
     assert orders.load([(1, 1, 7), (3, 1, 7)], columns="id, v bigint, extra") == {"inserted": 1, "updated": 1}

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import UNTIDY, only, smoke, target_run, transactional
+from harness import UNTIDY, not_on_v2, only, rolls_back_hooks, smoke, target_run, transactional
 from tools.invocation import LABEL
 
 
@@ -24,10 +24,24 @@ def test_the_change_set_reads_downwards_in_the_order_of_the_rules(project):
 
 
 @smoke
+@not_on_v2("The writes and the log row are one message there. test_dbt_v2.py counts the messages.")
 def test_target_run_ends_with_the_write_that_failed(project, engine):
     project.sql("create table $schema.orders (id integer, v integer not null)")
     project.model("id, v").refuses([(1, None)], saying="NULL" if engine != "postgres" else "not-null")
     assert last_in_target_run(project)[:2] == ("apply", "insert" if engine == "duckdb" else "write")
+
+
+@only("trino")
+@smoke
+@pytest.mark.parametrize("path", ["small", "probed"])
+def test_a_plain_run_on_trino_sends_ten_statements(project, path):
+    orders = project.model(recency="v", path=path)
+    orders.load([(1, 1, "a"), (2, 1, "a")])
+    assert orders.load([(1, 2, "b"), (1, 3, "c"), (3, 1, "a")]) == {"updated": 1, "inserted": 1, "duplicates": 1}
+    assert [statement.purpose for statement in orders.last.statements if statement.model] == [
+        *["read the log", "staged", "describe", "count the batch", "changes", "count changes"],
+        *["write", "add to runs", "drop scratch", "drop scratch"],
+    ]
 
 
 @transactional
@@ -35,7 +49,11 @@ def test_target_run_ends_with_the_write_that_failed(project, engine):
     ("options", "label"),
     [
         ({"select": "select * from no_such_table"}, ("stage", "staged")),
-        ({"config": {"post_hook": ["select 1", "select * from no_such_table", "select 2"]}}, ("finish", "post-hook")),
+        pytest.param(
+            {"config": {"post_hook": ["select 1", "select * from no_such_table", "select 2"]}},
+            ("finish", "post-hook"),
+            marks=rolls_back_hooks,
+        ),
     ],
     ids=["model", "hook"],
 )
@@ -55,6 +73,7 @@ def test_target_run_ends_with_the_log_row_that_failed(project):
 
 
 @transactional
+@not_on_v2("The writes and the log row are one message there. test_dbt_v2.py counts the messages.")
 def test_a_small_run_takes_few_round_trips(project, engine):
     orders = project.model(recency="v")
     orders.load([(1, 1, "a")])
@@ -73,10 +92,10 @@ def test_a_small_run_takes_few_round_trips(project, engine):
 @only("duckdb")
 def test_target_run_keeps_both_ends_of_a_long_run(project):
     orders = project.model("id", chunk_size=1)
-    orders.load([(n,) for n in range(70)])
+    orders.load([(n,) for n in range(120)])
     steps = [label["step"] for label in LABEL.finditer(target_run(project))]
     assert steps[0] == "begin" and steps[-1] == "finish"
-    assert {"chunk 1", "chunk 70"} <= set(steps) and "chunk 34" not in steps
+    assert {"chunk 1", "chunk 120"} <= set(steps) and "chunk 55" not in steps
     assert "statements are left out" in target_run(project)
 
 

@@ -46,7 +46,8 @@ BAD = {
 
 
 def test_each_bad_setting_is_named_and_builds_nothing(project):
-    assert_each_is_refused(project, BAD)
+    refused_by_dbt = ["outside_meta", "bad_schema_change"] if project.is_on_v2 else []
+    assert_each_is_refused(project, {name: case for name, case in BAD.items() if name not in refused_by_dbt})
 
 
 @transactional
@@ -84,7 +85,12 @@ def test_a_mistyped_dry_run_is_not_a_real_one(project):
     orders = project.model()
     orders.refuses([(1, 1, "a")], saying="'dedup_dry_run' is not a var of dedup_merge", dedup_dry_run=True)
     for typed in ("{dedup_plan:true}", "{dedup_plan=true}", "{dedup_merge: {dedup_plan: true}}"):
-        orders.refuses([(1, 1, "a")], "--vars", typed, saying="with a space after the colon")
+        orders.refuses(
+            [(1, 1, "a")],
+            "--vars",
+            typed,
+            saying="a space after" if project.is_on_v2 else "with a space after the colon",
+        )
     orders.refuses([(1, 1, "a")], saying="dedup_plan must be true or false", dedup_plan="please")
 
 

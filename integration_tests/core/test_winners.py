@@ -10,9 +10,9 @@ def test_without_recency_the_later_batch_wins(project):
     assert orders.load([(1, 100), (2, 50), (3, 75)]) == {"inserted": 3}
     orders.load([(2, 50), (3, 80), (4, 60)])
     assert orders.rows() == [(1, 100), (2, 50), (3, 80), (4, 60)]
-    response = orders.last.nodes["orders"].adapter_response
-    assert response["_message"] == "inserted=1 updated=1 restored=0 deleted=0 unchanged=1 stale=0 duplicates=0"
-    assert response["rows_affected"] == 2
+    result = orders.last.nodes["orders"]
+    assert result.message == "inserted=1 updated=1 restored=0 deleted=0 unchanged=1 stale=0 duplicates=0"
+    assert result.adapter_response["rows_affected"] == 2
 
 
 @only("postgres")

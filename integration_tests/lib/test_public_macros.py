@@ -2,7 +2,7 @@
 
 import hashlib
 
-from harness import in_order, rows_sql, smoke, transactional
+from harness import in_order, keeps_a_session, rows_sql, smoke, transactional
 
 
 @smoke
@@ -63,6 +63,7 @@ def test_hash_columns_is_the_documented_hash_on_every_engine(project):
 
 
 @transactional
+@keeps_a_session
 def test_a_zoned_time_hashes_alike_in_every_session_as_utc(project):
     hashes = """
         {{ dedup_merge.hash_columns('seen') }} as zoned, {{ dedup_merge.hash_columns("timezone('UTC', seen)") }} as utc

@@ -12,7 +12,7 @@ import jinja2
 import pytest
 import yaml
 
-from harness import only, rows_sql, thorough
+from harness import not_on_v2, only, rows_sql, thorough
 from selects import numbers
 from tools import REPOSITORY
 from tools.dbt_project import DbtProject
@@ -70,6 +70,8 @@ def write_page(project, page):
 @thorough
 def test_the_examples_of_a_page_run(project, page):
     models = write_page(project, page)
+    for python_model in project.folder.glob("models/*.py") if project.is_on_v2 else []:
+        python_model.unlink()
     for status in ("shipped", "packed"):
         rows = [("north", 1, status, 10, "2026-03-01"), ("north", 2, "new", 10, "2026-03-01")]
         project.sql(f"create or replace view $schema.orders_extract as {rows_sql(COLUMNS, rows)}")
@@ -243,8 +245,9 @@ def test_the_alerts_are_quiet_until_something_is_wrong(project):
     others["refused"].send([(2, 1, "a")])
     project.sql("update $schema.silent__dedup_runs set run_at = run_at - interval '27' hour")
     project.fails("run", "--exclude", "silent", saying="dedup_row_checks.never")
-    alerts = project.fails(*shlex.split(command)[1:], parse=True, saying="Got 4 results").nodes["alerts"]
-    assert sorted(row[0] for row in project.sql(alerts.node.compiled_code)) == sorted(others)
+    alerts = project.fails(*shlex.split(command)[1:], parse=True, saying=[]).nodes["alerts"]
+    compiled = (project.folder / "target/compiled/tests/tests/alerts.sql").read_text()
+    assert (alerts.failures, sorted(row[0] for row in project.sql(compiled))) == (4, sorted(others))
 
 
 @thorough
@@ -299,6 +302,7 @@ def assert_shows(output, shown):
 
 @only("duckdb")
 @thorough
+@not_on_v2("The demo and the tutorial show the output of dbt 1.")
 def test_the_tutorial(engine, tmp_path, monkeypatch):
     leftovers = shutil.ignore_patterns("*.duckdb", "dbt_packages", "target", "package-lock.yml")
     folder = shutil.copytree(REPOSITORY / "examples/daily_orders", tmp_path / "examples/daily_orders", ignore=leftovers)

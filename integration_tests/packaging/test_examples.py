@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from harness import Project, assert_says, in_order, not_on_ducklake, only, thorough, transactional
+from harness import Project, assert_says, in_order, not_on_ducklake, not_on_v2, only, thorough, transactional
 from tools import REPOSITORY
 
 # A query, and its rows after each day.
@@ -59,6 +59,8 @@ def test_the_recipes_over_three_days(project, engine, tmp_path):
     folder = shutil.copytree(
         REPOSITORY / "examples/recipes", tmp_path / "recipes", ignore=shutil.ignore_patterns("dbt_packages")
     )
+    if project.is_on_v2:  # Its pre-release spells a foreign key in a way that DuckDB rejects.
+        (folder / "models/order_lines/schema.yml").unlink()
     recipes = Project(folder, project.engine, project.schema)
     recipes.write_profile("recipes")
     for day, since in enumerate(["2026-01-01", "2026-03-01", "2026-01-01"]):
@@ -84,6 +86,7 @@ def test_the_recipes_over_three_days(project, engine, tmp_path):
 
 @only("duckdb")
 @thorough
+@not_on_v2("The demo and the tutorial show the output of dbt 1.")
 def test_the_demo(engine):
     demo = subprocess.run(
         [sys.executable, "-m", "tools.demo"], cwd=REPOSITORY, capture_output=True, text=True, check=True

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from harness import assert_says, only, rows_sql, smoke
+from harness import assert_says, only, rows_sql, shares_the_database, smoke
 from tools.pgbouncer_server import find_pgbouncer, pgbouncer_server
 
 OF_THIS_RUN = "select * from (values (1, {{ var('v', 0) + 1 }}), (9, {{ var('v', 0) }})) as sent (id, v)"
@@ -57,6 +57,7 @@ def test_an_edit_between_plan_and_write_is_not_overwritten(project):
     assert orders.run(v=2) == {"updated": 1, "stale": 1}
 
 
+@shares_the_database
 def test_a_reader_sees_the_table_before_or_after(project):
     orders = project.model("id, v", on_absence="delete", max_absent_fraction=1)
     orders.load([(n, 1) for n in range(100)])

@@ -4,7 +4,17 @@ import itertools
 
 import pytest
 
-from harness import at, is_lasting, is_of_chunk_2, not_on_ducklake, only, thorough, transactional
+from harness import (
+    at,
+    is_lasting,
+    is_of_chunk_2,
+    not_on_ducklake,
+    not_on_v2,
+    only,
+    rolls_back_hooks,
+    thorough,
+    transactional,
+)
 
 FULL_REFRESH = ("--full-refresh", "--vars", "{dedup_force: orders}")
 HISTORY = {
@@ -40,6 +50,7 @@ def two_batches(project):
 @transactional
 @pytest.mark.parametrize("flags", [(), FULL_REFRESH], ids=["incremental", "full_refresh"])
 @thorough
+@not_on_v2("A killed run leaves scratch tables there, and the next run recovers, as the tests below show.")
 def test_a_kill_at_any_statement_leaves_the_table_as_it_was(project, flags):
     orders = two_batches(project)
     before = (orders.everything(), orders.log(), project.relations())
@@ -75,7 +86,7 @@ def test_a_dropped_connection_at_any_statement_leaves_the_table_as_it_was(projec
     )
 
 
-@only("trino")
+@only("trino", "v2")
 @pytest.mark.parametrize("flags", [(), FULL_REFRESH], ids=["incremental", "full_refresh"])
 def test_the_next_run_recovers_from_a_kill_between_any_two_writes(project, flags):
     """A delete is remembered exactly if it was applied: a late row then shows which."""
@@ -99,6 +110,19 @@ def test_the_next_run_recovers_from_a_kill_between_any_two_writes(project, flags
 
 
 @only("trino")
+def test_a_run_without_state_that_is_killed_after_its_write_is_logged_by_the_next(project):
+    orders = project.model(recency="v")
+    orders.load([(1, 1, "a")])
+    for purpose, logged in {"write": [], "add to runs": [("applied", 1, 1, 2)]}.items():
+        orders.send([(1, 2, "b"), (2, 1, "a")])
+        before = orders.log("status, inserted, updated, live_after")
+        assert project.is_killed("run", when=lambda kill, at_it=purpose: at(1, kill, lambda sql: sql.purpose == at_it))
+        orders.load([])
+        assert orders.log("status, inserted, updated, live_after")[:-1] == before + logged
+    assert project.relations() == ["batch_0", "orders", "orders__dedup_runs"]
+
+
+@only("trino", "v2")
 def test_the_next_run_recovers_from_a_killed_undo(project):
     orders = project.model(recency="v", delete_when="s = 'gone'", change_log_runs=1)
     undo = ("run-operation", "dedup_merge.undo", "--args", "{model: orders}")
@@ -114,7 +138,7 @@ def test_the_next_run_recovers_from_a_killed_undo(project):
     assert outcomes == {False, True}
 
 
-@pytest.mark.parametrize("chunk_size", [pytest.param(None, marks=only("trino")), 1])
+@pytest.mark.parametrize("chunk_size", [pytest.param(None, marks=only("trino", "v2")), 1])
 @thorough
 def test_no_kill_loses_a_row_on_its_way_out_of_the_quarantine(project, chunk_size):
     project.sql("create table $schema.ready as select 0 as id")
@@ -134,7 +158,7 @@ def test_no_kill_loses_a_row_on_its_way_out_of_the_quarantine(project, chunk_siz
     assert orders.held() == []
 
 
-@only("trino")
+@only("trino", "v2")
 def test_a_miss_counts_exactly_if_its_run_wrote(project):
     orders = project.model(on_absence="delete", absence_grace_hours=0.00001)
     outcomes = set()
@@ -208,6 +232,7 @@ def test_a_chunked_first_load_that_is_killed_has_its_indexes(project):
 
 @transactional
 @pytest.mark.parametrize("flags", [(), FULL_REFRESH], ids=["incremental", "full_refresh"])
+@rolls_back_hooks
 def test_a_failing_post_hook_rolls_everything_back(project, flags):
     project.sql("create table $schema.trail (step integer)")
     orders = two_batches(project)

@@ -25,9 +25,7 @@ class Ci:
         return self.last
 
     def clone(self, *flags, select="orders"):
-        with self.project.on_dbt_1():  # The pre-release of v2 fails in its own `clone` on DuckDB.
-            (self.project.folder / "production/run_results.json").unlink(missing_ok=True)
-            self.dbt("clone", "--state", self.state, *flags, select=select)
+        self.last = self.project.clone("--state", self.state, "-s", *select.split(), *flags)
 
     def run(self, *flags, **options):
         return self.dbt("run", *self.defer, *flags, **options).counts("orders")

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import pytest
 
+from tools import dbt_v2
 from tools.dbt_project import THRESHOLDS_FROM_META, DbtProject
 
 only = pytest.mark.engines
@@ -149,6 +150,10 @@ class Project(DbtProject):
         finally:
             self.is_on_v2 = was_on_v2
 
+    @property
+    def commits_as_one(self):
+        return self.engine.name != "trino" and not self.is_on_v2
+
     def sql(self, statement):
         return self.engine.query(statement.replace("$schema", self.schema))
 
@@ -190,6 +195,21 @@ class Project(DbtProject):
         assert not invocation.success, invocation.output
         assert_says(invocation.output, saying)
         return invocation
+
+    def clone(self, *flags):
+        """Into the target `ci`. The pre-release of dbt v2 fails in its own `clone` on DuckDB."""
+        state = Path(flags[flags.index("--state") + 1])
+        (state / "run_results.json").unlink(missing_ok=True)
+        with self.on_dbt_1():
+            return self.passes("clone", "--target", "ci", *flags, parse=True)
+
+    def shown_rows(self, model):
+        output = self.passes("show", "-s", model, "--output", "json").output
+        return [tuple(row.values()) for row in json.loads(re.search(r"(?s)\[\s*{.*}\s*\]", output)[0])]
+
+    def failing_rows(self, *flags):
+        """Of all tests together."""
+        return sum(node.failures for node in self.fails("test", *flags, saying=[]).nodes.values())
 
     def evaluate(self, expressions, given=""):
         """The value of each Jinja expression, by its text. `given` sets variables, and `dm` is the package."""
@@ -257,7 +277,8 @@ def is_lasting(statement):
     """Whether it changes something that outlives the run."""
     lasting = "(write|insert|create|fill|alter|update runs|erase)$|add to |amend |forget |drop (?!scratch|a leftover)"
     parts = statement.split_at_labels() if statement.startswith("begin;") else [statement]
-    return any(re.match(lasting, part.purpose) for part in parts)
+    # Under dbt v2 most such changes share one message, so its scratch tables count too.
+    return bool(dbt_v2.PROGRAM) or any(re.match(lasting, part.purpose) for part in parts)
 
 
 def is_of_chunk_2(statement):

@@ -13,7 +13,7 @@ ROUTE_OR_ENGINE = "a feature may not know a route or an engine, as by"
 BROKEN = [
     ("lib", "up()", "{{ dedup_merge._commit() }}", "lib may not call _commit, which is in core"),
     ("lib", "seam()", "{{ dedup_merge._seam('_thresholds') }}", "lib may not call default___thresholds"),
-    ("core", "past()", "{{ dedup_merge._trino_writes() }}", "core may not call _trino_writes, which is in trino"),
+    ("core", "past()", "{{ dedup_merge._trino_set() }}", "core may not call _trino_set, which is in trino"),
     ("core/rules", "sends()", "{{ dedup_merge._count() }}", "rules only build SQL, but _count sends a statement"),
     ("core", "typo()", "{{ dedup_merge._qoute('a') }}", "there is no macro _qoute"),
     ("core", "unset(rows)", "{{ rosw }}", "nothing sets rosw"),

@@ -61,7 +61,8 @@
 
 
 {% macro _percent(fraction) %}
-    {{ return(modules.re.sub('[.]0$', '', '%.1f' % (fraction * 100.0)) ~ '%') }}
+    {% set tenths = (fraction * 1000 + 0.5) | int %}
+    {{ return(tenths // 10 ~ ('.%d' % (tenths % 10) if tenths % 10 else '') ~ '%') }}
 {% endmacro %}
 
 

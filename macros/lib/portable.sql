@@ -52,6 +52,24 @@
 {% endmacro %}
 
 
+{#- A value as Python prints it, and as it is typed in a config. -#}
+{% macro _as_typed(value) %}
+    {% if value is string %}
+        {% set mark = '"' if "'" in value and '"' not in value else "'" %}
+        {% set escaped = value.replace('\\', '\\\\').replace(mark, '\\' ~ mark) %}
+        {{ return(mark ~ escaped.replace('\n', '\\n').replace('\t', '\\t') ~ mark) }}
+    {% elif value is not iterable %}
+        {{ return(value | string) }}
+    {% endif %}
+    {% set items = [] %}
+    {% for item in value %}
+        {% set entry = ': ' ~ dedup_merge._as_typed(value[item]) if value is mapping else '' %}
+        {% do items.append(dedup_merge._as_typed(item) ~ entry) %}
+    {% endfor %}
+    {{ return(('{%s}' if value is mapping else '[%s]') % (items | join(', '))) }}
+{% endmacro %}
+
+
 {#- As 2026-03-03 12:00:00.000000. -#}
 {% macro _time_text(moment) %}
     {{ return(moment.strftime('%Y-%m-%d %H:%M:%S.%f')[:26]) }}

@@ -28,7 +28,7 @@
 {% endmacro %}
 
 
-{#- The claim has been dropped with the other scratch tables, unless that is still held back. -#}
+{#- The claim has been dropped with the other scratch tables. -#}
 {% macro _release_claim(run) %}
     {% do dedup_merge._send_held(run) %}
     {% do run.session.update(claim=none, claim_is_due=false) %}

@@ -14,6 +14,14 @@
 {% endmacro %}
 
 
+{#- Those that must read the written rows, since the database makes up some of their values. They follow the write in
+    its message. Should they split that, the run counts as one that stopped between its chunks until they are done. -#}
+{% macro _features_after_last_word(run, layout) %}
+    {% set reads_back = run.dialect.message_holds and not run.is_fresh and dedup_merge._made_up_columns(layout) %}
+    {{ return(run.features | selectattr('with_write') | list if reads_back else []) }}
+{% endmacro %}
+
+
 {#- By this the next run knows whether anyone else has written to the table. -#}
 {% macro _version_to_log(run, plan) %}
     {% if run.dialect.message_holds %}

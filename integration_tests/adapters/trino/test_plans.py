@@ -80,9 +80,6 @@ def test_recent_keys_read_only_their_partitions(project):
 
     invocation = project.passes("run", watch=trino_watcher(project, look))
     assert invocation.counts("orders") == {"updated": 10}
-    # This covers all partitions, but reads no column of them.
-    assert filters.pop("count the table") == set()
-    assert "0 as repeats" in invocation.labelled("count the table")[0]
     assert filters == {purpose: {"2026-01-07"} for purpose in ("changes", "add to changes", "write")}
 
 

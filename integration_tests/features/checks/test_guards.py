@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import advised_vars, transactional
+from harness import advised_vars, rolls_back_hooks, transactional
 
 HUNDRED = [(number, 1, "a") for number in range(100)]
 
@@ -42,6 +42,7 @@ def test_guards_that_object_together_are_advised_together(project):
 
 @transactional
 @pytest.mark.parametrize("hook", ["commit", "commit; begin", "{{ through_dbt() }}"])
+@rolls_back_hooks
 def test_after_a_pre_hook_that_commits_a_refusal_still_writes_nothing(project, hook):
     project.write(
         "macros/hooks.sql",

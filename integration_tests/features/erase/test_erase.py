@@ -207,6 +207,7 @@ def test_a_key_that_might_be_another_is_refused(project):
     orders.operate("erase", key={"id": 7, "code": 7}, saying=["the key's code must be text in quotes", "007 becomes 7"])
     orders.operate("erase", key={"id": 7.4, "code": "7"}, saying="which '7.4' is not. Nothing was written")
     orders.operate("erase", keys=[{"id": 7, "code": "7"}, {"id": 8}], saying="key lacks 'code'")
+    orders.run()  # Without a session, an operation that fails leaves its claim for the next run to drop.
     assert (orders.ids(), project.relations()) == ([7], ["batch_0", "orders", "orders__dedup_runs"])
 
 
@@ -248,4 +249,4 @@ def test_matches_source_passes_over_erased_held_and_waiting_keys(project):
     )
     project.passes("build")
     project.sql("update $schema.orders set v = 2 where id = 4")
-    project.fails("test", saying="Got 1 result")
+    assert project.failing_rows() == 1

@@ -41,7 +41,7 @@ def test_a_follower_in_ci_follows_production_and_then_its_own_upstream(project):
 @thorough
 def test_a_clone_is_followed_and_read_through_the_logs_of_production(project):
     orders, revenue, state = followed_in_production(project)
-    project.passes("clone", "--target", "ci", "--state", state, "-s", "orders", "revenue", parse=True)
+    project.clone("--state", state, "-s", "orders", "revenue")
     assert in_ci(project, state, "run", "revenue", "loads", "has_log").counts("revenue") == {"unchanged": 4}
     assert project.sql("select it from $schema_ci.has_log") == [(True,)]
     assert project.sql("select count(*) from $schema_ci.loads") == [(6,)]
@@ -72,7 +72,7 @@ def test_compile_show_and_unit_tests_touch_everything(project):
     assert {test["name"] for test in tests} < set(project.passes("build", "--warn-error").nodes)
     assert project.sql("select * from $schema.loads, $schema.edits") == [(1, 4)]
     project.passes("compile", "--no-introspect", "-s", "revenue", "loads", "edits")
-    shown = project.passes("show", "-s", "revenue").nodes["revenue"].agate_table
+    shown = project.shown_rows("revenue")
     assert len(shown) == len(revenue.rebuilt()) == 4
     project.passes("docs", "generate", parse=True)
     assert len(revenue.model.log()) == 1

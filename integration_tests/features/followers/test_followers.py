@@ -94,7 +94,7 @@ def test_the_brake_measures_against_all_live_rows(project):
     orders.load(rows[20:])
     assert revenue.run() == {"deleted": 20}
     orders.load(rows[37:])
-    revenue.model.refuses([], saying="17 of 80 live keys (21.2%) are missing from the batch")
+    revenue.model.refuses([], saying="17 of 80 live keys (21.3%) are missing from the batch")
     assert "dedup_expire_when" not in revenue.model.last.output
     assert revenue.run(dedup_force="revenue") == {"deleted": 17}
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from followers import DEPENDENT, ORDERS, REVENUE, Follower, built, followed, reason_of, templated
-from harness import keeps_a_session, only, smoke, thorough, transactional
+from harness import keeps_a_session, only, reads_macros, smoke, thorough, transactional
 from plans import nodes
 
 RATED = "select shop, sum(v * rate) as total from $orders cross join $rates group by shop"
@@ -293,6 +293,7 @@ def test_a_hook_of_its_own_meets_each_row_once(project):
 
 
 @only("duckdb")
+@reads_macros
 def test_hooks_are_judged_by_each_statement_that_they_may_send(project):
     project.write(
         "macros/hooks.sql",

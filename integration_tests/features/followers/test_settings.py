@@ -62,5 +62,7 @@ def test_mistakes_are_named_and_nothing_is_built(project):
         Follower(project, query, f"wrong_{number}", **options)
     nodes = project.fails("run", "-s", "wrong_*", saying=[]).nodes
     for number, (_, _, problem) in enumerate(MISTAKES):
+        if project.is_on_v2 and "dedup_follow.orders must be" in problem:  # It drops a null from the mapping.
+            problem = "touched() needs dedup_follow"
         assert_says(nodes[f"wrong_{number}"].message, [f"wrong_{number}", problem])
     assert project.relations() == before

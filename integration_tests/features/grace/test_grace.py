@@ -82,7 +82,8 @@ def test_refused_dry_and_partial_runs_neither_start_nor_stop_the_clock(project):
     orders.load([(1, 1, "a"), (2, 1, "a")])
     orders.refuses([(1, -1, "a")], saying="dedup_row_checks.good")
     assert orders.load([(1, 1, "a")], dedup_plan=True) == {"unchanged": 1, "missing": 1}
-    assert_says(orders.last.output, ["absent, and waiting out a grace of 1e-05 hours: 1", "(id=2, first missed=20"])
+    hours = "0.00001" if project.is_on_v2 else "1e-05"
+    assert_says(orders.last.output, [f"absent, and waiting out a grace of {hours} hours: 1", "(id=2, first missed=20"])
     assert orders.run("--empty") == {"unchanged": 1}
     assert orders.run() == {"unchanged": 1, "missing": 1}
     assert orders.load([(1, 1, "a"), (2, 1, "a")], "--empty") == {"unchanged": 2, "missing": 1}

@@ -185,7 +185,7 @@ def test_the_soundness_test_finds_edits_and_a_forced_run_follows_them(project):
     orders.load(sent((1, 1, "a"), (2, 1, "a"), (3, 1, "a")))
     project.sql("update $schema.orders set s = 'edited' where id = 1")
     project.sql("update $schema.orders set id = 4 where id = 2")
-    project.fails("test", "--store-failures", saying="Got 3 results")
+    assert project.failing_rows("--store-failures") == 3
     assert sorted(project.sql("select id, dedup_problem from $schema_dbt_test__audit.sound")) == [
         (1, "it is open, but differs from the live row"),
         (2, "it is open, but the key is not live"),
@@ -261,7 +261,7 @@ def test_a_chunked_run_that_is_killed_keeps_history_and_table_together(project):
         return statement.step == "chunk 2" and statement.purpose == "add to history"
 
     assert project.is_killed("run", when=lambda kill: at(1, kill, is_second_chunks_history))
-    assert project.dbt("test").success == (project.engine.name != "trino")
+    assert project.dbt("test").success == project.commits_as_one
     orders.run()
     assert timeline(orders) == [
         (1, "a", 1, 3, "marker"),
@@ -302,7 +302,8 @@ def test_wrong_settings_and_calls_are_named(project):
 def test_readers_compile_before_the_model_is_built(project):
     feed(project)
     project.write("models/then.sql", "select * from {{ dedup_merge.as_of(ref('orders'), '2020-01-01') }}")
-    assert "orders__dedup_history" in project.passes("compile").nodes["then"].node.compiled_code
+    project.passes("compile")
+    assert "orders__dedup_history" in (project.folder / "target/compiled/tests/models/then.sql").read_text()
 
 
 @thorough

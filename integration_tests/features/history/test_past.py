@@ -6,7 +6,7 @@ import pytest
 from histories import FEED, SOUND, as_of, day, feed, now, sent, timeline
 
 from clones import Ci
-from harness import assert_says, only, smoke, thorough, transactional
+from harness import only, smoke, thorough, transactional
 
 FUTURE = datetime(2062, 1, 2)
 SYNCS = {"on_schema_change": "sync_all_columns"}
@@ -143,7 +143,7 @@ def test_the_soundness_test_asks_as_of_now(project):
     orders.describe(data_tests=SOUND)
     orders.load(sent((1, 1, "a"), (1, 2, "b"), (2, 2, "b"), (3, 1, "a"), (3, 2, "gone")))
     project.sql(f"update $schema.orders__dedup_history set _dedup_happened_at = '{FUTURE}' where day = '{day(2)}'")
-    project.fails("test", "--store-failures", saying="Got 3 results")
+    assert project.failing_rows("--store-failures") == 3
     assert sorted(project.sql("select id, dedup_problem from $schema_dbt_test__audit.sound")) == [
         (1, "as_of now differs from the live row"),
         (2, "as_of now lacks the live row"),
@@ -349,7 +349,7 @@ def test_readers_run_in_unit_tests(project):
         rows = [{"id": id_} for id_ in ids]
         tests.append({"name": name, "model": f"{name}_read", "given": given, "expect": {"rows": rows}})
     project.write("models/unit.yml", {"unit_tests": tests})
-    assert_says(project.passes("test").output, "PASS=3")
+    assert set(project.passes("test").nodes) == set(selects)
 
 
 @transactional
@@ -368,10 +368,10 @@ def test_readers_have_their_real_columns_in_unit_tests_also_when_deferred(projec
     rows = {"rows": [{"id": 1}]}
     test = {"name": "unit", "model": "reader", "given": [{"input": "ref('orders')", **rows}], "expect": rows}
     project.write("models/unit.yml", {"unit_tests": [test]})
-    assert_says(project.passes("build", "-s", "reader").output, "PASS=2")
+    assert set(project.passes("build", "-s", "reader").nodes) == {"unit", "reader"}
     ci = Ci(project)
     project.sql("drop schema $schema_ci cascade")
-    assert_says(ci.dbt("build", *ci.defer, select="reader").output, "PASS=2")
+    assert set(ci.dbt("build", *ci.defer, select="reader").nodes) == {"unit", "reader"}
 
 
 def test_a_version_from_the_future_that_gave_way_draws_no_later_row_into_the_past(project):

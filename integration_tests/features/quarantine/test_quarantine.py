@@ -89,7 +89,7 @@ def test_the_brake_judges_only_the_rows_that_are_newly_held(project):
     orders.refuses(batch(51, 0), saying="dedup_limits: quarantined is 51, above its max of 50")
     assert orders.load(batch(50, 0)) == {"quarantined": 50}
     orders.describe(data_tests=[{"dedup_merge.delta_within": {"arguments": {"quarantined": {"max": 49}}}}])
-    project.fails("test", saying="Got 1 result")
+    assert project.failing_rows() == 1
 
 
 def test_the_dry_run_and_a_failed_row_check_say_what_is_or_could_be_held(project):

@@ -46,8 +46,9 @@
     {% set relation = source(node.source_name, node.name) %}
     {% set run = dedup_merge._inspection(node.source_name ~ '.' ~ node.name, relation) %}
     {#- dbt-duckdb can give a source a file for its location. -#}
-    {% set table = '(select * from ' ~ relation ~ ')' if relation.external else relation %}
-    {% if not run.found.kind and not relation.external %}
+    {% set is_external = relation.external or (node.config.get('meta') or {}).external_location %}
+    {% set table = '(select * from ' ~ relation ~ ')' if is_external else relation %}
+    {% if not run.found.kind and not is_external %}
         {% do dedup_merge._fail(run.name, 'there is no ' ~ relation ~ ' to inspect.', ['Check --target.']) %}
     {% endif %}
     {% set columns = dedup_merge._describe(run, table) %}
@@ -125,8 +126,8 @@
 
 
 {% macro _config_lines(key, meta, language='sql') %}
-    {% set settings = ["materialized='dedup_merge'", 'unique_key=' ~ dedup_merge._names(key)] %}
-    {% set settings = settings + (['meta=' ~ meta] if meta else []) %}
+    {% set settings = ["materialized='dedup_merge'", 'unique_key=' ~ dedup_merge._as_typed(dedup_merge._names(key))] %}
+    {% set settings = settings + (['meta=' ~ dedup_merge._as_typed(meta)] if meta else []) %}
     {#- dbt's quick parser misreads an escape, and leaves a call with a filter to Jinja. -#}
     {% set filter = ' | trim' if '\\' in settings | join else '' %}
     {% set opening, closing = ('dbt.config(', ')') if language == 'python' else ('{{ config(', ')' ~ filter ~ ' }}') %}

@@ -12,22 +12,25 @@
 {#- Whether it stands for the rows that a unit test gives, which have no state. -#}
 {% macro _is_fixture(name, relation) %}
     {% do dedup_merge._assert_relation(name, relation) %}
-    {{ return(execute and relation.is_cte and model.resource_type == 'unit_test') }}
+    {#- dbt v2 puts the rows in the place of the real name only after the model is compiled. -#}
+    {{ return(execute and (relation.is_cte or dedup_merge._is_dbt_v2()) and model.resource_type == 'unit_test') }}
 {% endmacro %}
 
 
 {#- A run with the state of the model that a fixture stands for, here or where it is deferred to, or none. -#}
 {% macro _built_behind(fixture) %}
-    {% for node in dedup_merge._manifest().nodes.values()
-        if fixture.identifier.endswith('__cte__' ~ node.alias) %}
+    {% set places = [] if fixture.is_cte else [fixture] %}
+    {% for node in dedup_merge._manifest().nodes.values() if fixture.identifier.endswith('__cte__' ~ node.alias) %}
         {% for place in [node, node.defer_relation] | select %}
-            {% set settings = dedup_merge._new_settings(name=node.name) %}
-            {% set run = dedup_merge._run_over(dedup_merge._relation_of(place), settings, 'compile') %}
-            {% set run = dedup_merge._find_state_to_read(run) %}
-            {% if 'runs' in run.session.state %}
-                {{ return(run) }}
-            {% endif %}
+            {% do places.append(dedup_merge._relation_of(place)) %}
         {% endfor %}
+    {% endfor %}
+    {% for place in places %}
+        {% set settings = dedup_merge._new_settings(name=place.identifier) %}
+        {% set run = dedup_merge._find_state_to_read(dedup_merge._run_over(place, settings, 'compile')) %}
+        {% if 'runs' in run.session.state %}
+            {{ return(run) }}
+        {% endif %}
     {% endfor %}
     {{ return(none) }}
 {% endmacro %}

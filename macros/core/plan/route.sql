@@ -31,7 +31,7 @@
         'new_keys_from_share': 0.04,
         'sample_rows': 500,
         'rank_repeats_from_rows': 20000,
-        'cost_of_stored_scratch': 50,
+        'cost_of_dear_staging': 50,
         'tally_from_rows': 500000,
         'rebuild_above_share': 0.2,
         'slow_seconds': 10
@@ -194,7 +194,7 @@
     This is the last choice before the change set, so the whole way to it is logged here. -#}
 {% macro _choose_ranking(run, batch, candidates) %}
     {% set fewest = run.thresholds.rank_repeats_from_rows %}
-    {% set factor = 1 if run.dialect.has_temporary_tables else run.thresholds.cost_of_stored_scratch %}
+    {% set factor = run.thresholds.cost_of_dear_staging if 'stream' in run.dialect.shortcuts else 1 %}
     {% set is_many = candidates.size is not none and candidates.size >= factor * fewest %}
     {% set ranking = 'no rows' if batch.is_unique else 'repeated keys' if is_many else 'all rows' %}
     {% do log(run.name ~ ': route ' ~ candidates.route ~ ', ranking ' ~ ranking) %}

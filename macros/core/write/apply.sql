@@ -63,10 +63,13 @@
         {% do dedup_merge._remember_senders(run, plan.layout, dedup_merge._in_part(run, part, plan.changes.senders)) %}
     {% endif %}
     {% set is_last_word = not run.dialect.commits_as_one and not run.is_chunked %}
-    {% if is_last_word %}
-        {% do dedup_merge._write_state_of_part(run, plan, part) %}
-    {% endif %}
     {% set layout = plan.layout %}
+    {% set read_back_by = dedup_merge._features_after_last_word(run, layout) if is_last_word else [] %}
+    {% if is_last_word %}
+        {% set others = run.features | reject('in', read_back_by) | list %}
+        {% do dedup_merge._write_state_of_part(dict(run, features=others), plan, part) %}
+        {% do dedup_merge._set_status(run, 'incomplete') if read_back_by %}
+    {% endif %}
     {% set rebuilds = not run.is_fresh and dedup_merge._rebuilds_indexes(run, plan.stored, plan.changes) %}
     {% if run.is_fresh and not run.is_chunked %}
         {% set findings = dedup_merge._seam('_replace_table')(run, layout, plan.changes, plan.replacement) %}
@@ -75,6 +78,9 @@
         {% set findings = dedup_merge._write_around_indexes(run, edit) if rebuilds else dedup_merge._write(run, edit) %}
     {% endif %}
     {% do dedup_merge._refuse_on(run, findings, plan) %}
+    {% for feature in read_back_by %}
+        {% do feature.with_write(run, plan, dict(part, written=dedup_merge._table_rows(run, layout.columns))) %}
+    {% endfor %}
     {% if not is_last_word and (run.features or plan.changes.remembers) %}
         {#- To read each chunk back could take a scan, so there only values that the database makes up are worth it. -#}
         {% set reads_back = run.is_atomic or dedup_merge._made_up_columns(layout) %}

@@ -91,7 +91,7 @@
     {% for name, value in (run.settings.config.get('meta') or {}) | dictsort if 'dedup' in name | lower %}
         {% do parts.append([name, value]) %}
     {% endfor %}
-    {{ return(local_md5(parts | string)) }}
+    {{ return(local_md5(dedup_merge._as_typed(parts) if dedup_merge._is_dbt_v2() else parts | string)) }}
 {% endmacro %}
 
 

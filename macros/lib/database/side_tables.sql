@@ -74,8 +74,9 @@
 {#- The first is a run's claim, if it has one, and goes last. -#}
 {% macro _drop_scratch(run, keeps_claim=false) %}
     {% set scratch = run.session.scratch %}
+    {% set send = dedup_merge._send_with_next if run.dialect.commits_as_one else dedup_merge._send %}
     {% for table in scratch[::-1] if not (keeps_claim and table == run.session.claim) %}
-        {% do dedup_merge._send_with_next(run, 'drop scratch', 'drop table if exists ' ~ table) %}
+        {% do send(run, 'drop scratch', 'drop table if exists ' ~ table) %}
         {% do scratch.remove(table) %}
     {% endfor %}
 {% endmacro %}
