@@ -29,8 +29,8 @@ GIVEN = """
     adapter api apply_grants builtins compiled_code config context create_indexes dbt dbt_version dedup_merge
     defer_relation dict env_var exceptions execute flags fromjson fromyaml get_assert_columns_equivalent
     get_empty_schema_sql get_revoke_sql get_show_grant_sql get_table_columns_and_constraints graph invocation_args_dict
-    invocation_id kwargs load_cached_relation local_md5 log loop model modules namespace persist_docs post_hooks
-    pre_hooks project_name properties range ref render return run_hooks run_started_at selected_resources
+    invocation_id is_incremental kwargs load_cached_relation local_md5 log loop model modules namespace persist_docs
+    post_hooks pre_hooks project_name properties range ref render return run_hooks run_started_at selected_resources
     should_full_refresh source sql statement store_raw_result target this tojson toyaml try_or_compiler_error var
     varargs write zip
 """

@@ -68,6 +68,28 @@ def test_a_model_goes_back_and_forth_between_the_two_dbts(project):
     assert orders.rows("id, v, s") == [(1, 1, "a")]
 
 
+def test_readers_see_the_given_rows_in_a_unit_test(project):
+    orders = project.model(history=True, quarantine_when={"bad": "s = 'bad'"})
+    orders.load([(7, 1, "a"), (8, 1, "bad")])
+    select = """
+        select id from {{ dedup_merge.history(ref('orders')) }} as versions
+        union all select id from {{ dedup_merge.quarantine(ref('orders')) }} as held
+    """
+    project.write("models/reader.sql", select)
+    rows = {"rows": [{"id": 1}]}
+    test = {"name": "unit", "model": "reader", "given": [{"input": "ref('orders')", **rows}], "expect": rows}
+    project.write("models/unit.yml", {"unit_tests": [test]})
+    assert set(project.passes("test").nodes) == {"unit"}
+
+
+def test_another_time_zone_is_refused_wherever_a_zoned_time_may_be_hashed(project):
+    select = "select {{ dedup_merge.hash_columns('seen') }} as id, seen from (select to_timestamp(0) as seen)"
+    orders = project.model(select=select, config={"sql_header": "set time zone 'UTC';"})
+    orders.run()
+    orders.configure(config={"sql_header": "set time zone 'Asia/Tokyo';"})
+    orders.refuses([], saying="time zone changed from UTC to Asia/Tokyo")
+
+
 def test_indexes_are_refused_by_name(project):
     orders = project.model(config={"indexes": [{"columns": ["id"]}]})
     orders.refuses([(1, 1, "a")], saying="dbt v2 cannot build indexes on DuckDB")

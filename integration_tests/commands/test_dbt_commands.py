@@ -66,7 +66,7 @@ def test_compile_show_and_docs_write_nothing(project):
     project.passes("build", "--warn-error")
     before = (orders.everything(), orders.log())
     assert project.shown_rows("orders") == [(2, 2)]
-    project.passes("docs", "generate", parse=True)
+    project.passes(*(("compile", "--write-catalog") if project.is_on_v2 else ("docs", "generate")), parse=True)
     assert list(
         json.loads((project.folder / "target/catalog.json").read_text())["nodes"]["model.tests.orders"]["columns"]
     ) == ["id", "v"]

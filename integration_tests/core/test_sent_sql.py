@@ -35,7 +35,7 @@ def test_target_run_ends_with_the_write_that_failed(project, engine):
 @smoke
 @pytest.mark.parametrize("path", ["small", "probed"])
 def test_a_plain_run_on_trino_sends_ten_statements(project, path):
-    orders = project.model(recency="v", path=path)
+    orders = project.model(recency="v", path=path, select="select *, timestamp '2026-01-01 12:00' as seen from $batch")
     orders.load([(1, 1, "a"), (2, 1, "a")])
     assert orders.load([(1, 2, "b"), (1, 3, "c"), (3, 1, "a")]) == {"updated": 1, "inserted": 1, "duplicates": 1}
     assert [statement.purpose for statement in orders.last.statements if statement.model] == [

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from harness import Project, not_on_ducklake, only, thorough
+from harness import Project, not_on_ducklake, not_on_v2, only, thorough
 from tools import REPOSITORY
 from tools.engines import duckdb_engine
 from tools.environments import environment_with
@@ -113,6 +113,7 @@ def dlt(landing, tmp_path):
         yield call
 
 
+@not_on_v2("dlt makes the file with a DuckDB that is newer than its driver.")
 def test_recipe_11_follows_what_dlt_lands(landing, dlt):
     landing.write("models/replaced.sql", recipe_over("replaced", {}))
     landing.write("models/changes.sql", recipe_over("changes", FOR_A_CURSOR))

@@ -424,7 +424,8 @@ def test_the_table_of_options_has_the_conflicts_that_dbt_reports(project):
         options["config"] = SAMPLES[setting].get("config", {}) | added.get("config", {})
         options["select"] = options["select"].replace("$batch", "{{ ref('upstream') }}")
         project.model(name=f"conflict_{number}", **options)
-    results = project.dbt("run", "--exclude", "upstream").nodes
+    invocation = project.dbt("run", "--exclude", "upstream")
+    assert (results := invocation.nodes), invocation.output
     for number, conflict in enumerate(conflicts):
         assert re.search(error_of(*conflict), results[f"conflict_{number}"].message), conflict
 

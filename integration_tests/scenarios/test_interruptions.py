@@ -6,6 +6,7 @@ import pytest
 
 from harness import (
     at,
+    configures_indexes,
     is_lasting,
     is_of_chunk_2,
     not_on_ducklake,
@@ -222,6 +223,7 @@ def test_a_chunked_run_that_is_killed_while_it_rewrites_the_history_loses_none(p
 
 @transactional
 @not_on_ducklake("indexes")
+@configures_indexes
 def test_a_chunked_first_load_that_is_killed_has_its_indexes(project):
     orders = project.model(chunk_size=2, config={"indexes": [{"columns": ["s"], "unique": True}]})
     orders.send([(n, 1, str(n)) for n in range(4)])

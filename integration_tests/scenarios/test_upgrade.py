@@ -42,7 +42,7 @@ def test_format_1_is_upgraded_through_kills_and_undone_across(project, tmp_path)
         if number > 4 or not project.is_killed("run", when=lambda kill, number=number: at(number, kill, writes_state)):
             break
         assert orders.rows("id, s", "_deleted_at is null") == [(1, "b")]
-    assert number > 4
+    assert number > (2 if project.is_on_v2 else 4)  # There the writes are fewer messages.
     assert orders.run() == {"updated": 1, "stale": 2}
     assert [row[: len(old_log[0])] for row in orders.state("runs")[:2]] == old_log
     assert orders.log("format_version, removed_by_repair") == [(1, None), (1, None), (3, 0)]

@@ -444,6 +444,7 @@ def assert_each_is_refused(project, cases):
     for name, (options, _) in cases.items():
         project.model(name=name, select=batch, **options)
     invocation = project.dbt("run")
+    assert invocation.nodes, invocation.output
     for name, (_, cause) in cases.items():
         assert_says(invocation.nodes[name].message, [f"{name}: ", cause])
     # Without transactions, a failed run's scratch tables wait for the next run.

@@ -13,12 +13,13 @@
     is_joined       whether it goes on in the transaction of another model's operation
     lifted          the guards that dedup_force has lifted so far
     neighbours      the names that were listed while the lock was taken, until they are used
+    sent_types      the types of the model's SELECT as one text, if they were read along with those of its table
     to_reset        the session settings that the run has made -#}
 {% macro _new_session(step, statements=none) %}
     {{ return({
         'step': step, 'statements': statements, 'waiting': [], 'scratch': [], 'state': [], 'homes': {},
         'home': 'beside', 'log_columns': [], 'table_version': none, 'has_committed': false, 'header': '',
-        'claim': none, 'claim_is_due': false,
+        'claim': none, 'claim_is_due': false, 'sent_types': none,
         'is_joined': false, 'lifted': [], 'neighbours': none, 'to_reset': [], 'state_of': none
     }) }}
 {% endmacro %}

@@ -46,13 +46,14 @@
 {% macro _log_is_as_seen_sql(run) %}
     {% set row, log = run.past.last.row, dedup_merge._state(run, 'runs') %}
     {% set select %}
-        select count(*)
-        from {{ log }}
-        where run_number = {{ run.past.last.number }}
-            and run_number = (select max(run_number) from {{ log }})
+        select case when count(*) = 1 then count(case when
+            run_number = {{ run.past.last.number }}
             and {{ dedup_merge._stands_sql() }}
             and shape = {{ dedup_merge._literal(row.shape) }}
             and coalesce(amended_by, '') = {{ dedup_merge._literal(row.amended_by or '') }}
+        then 1 end) else 0 end
+        from {{ log }}
+        where run_number >= {{ run.past.last.number }}
     {% endset %}
     {{ return('(' ~ select | trim ~ ')') }}
 {% endmacro %}

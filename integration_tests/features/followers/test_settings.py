@@ -65,4 +65,4 @@ def test_mistakes_are_named_and_nothing_is_built(project):
         if project.is_on_v2 and "dedup_follow.orders must be" in problem:  # It drops a null from the mapping.
             problem = "touched() needs dedup_follow"
         assert_says(nodes[f"wrong_{number}"].message, [f"wrong_{number}", problem])
-    assert project.relations() == before
+    assert [name for name in project.relations() if project.commits_as_one or "__dedup_tmp_" not in name] == before

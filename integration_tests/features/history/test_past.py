@@ -6,7 +6,7 @@ import pytest
 from histories import FEED, SOUND, as_of, day, feed, now, sent, timeline
 
 from clones import Ci
-from harness import only, smoke, thorough, transactional
+from harness import not_on_v2, only, smoke, thorough, transactional
 
 FUTURE = datetime(2062, 1, 2)
 SYNCS = {"on_schema_change": "sync_all_columns"}
@@ -333,6 +333,7 @@ def test_a_row_that_was_ignored_does_not_change_the_past_once_it_is_compared(pro
 
 
 @transactional
+@not_on_v2("It cannot spell a fixture that has a zoned column. test_dbt_v2.py has one without.")
 def test_readers_run_in_unit_tests(project):
     orders = feed(project, f"{FEED}, op", batch_only_columns="op", quarantine_when={"bad": "s = 'bad'"})
     orders.load(sent((7, 1, "bad", 1)))
@@ -354,6 +355,7 @@ def test_readers_run_in_unit_tests(project):
 
 @transactional
 @thorough
+@not_on_v2("It cannot spell a fixture that has a zoned column. test_dbt_v2.py has one without.")
 def test_readers_have_their_real_columns_in_unit_tests_also_when_deferred(project):
     options = {"remove_as": "tombstone", "batch_only_columns": "op", "quarantine_when": {"bad": "s = 'bad'"}}
     orders = feed(project, f"{FEED}, op, fax", config=SYNCS, **options)

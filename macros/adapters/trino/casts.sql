@@ -57,7 +57,10 @@
 
 {#- Iceberg rounds a time to the digits that its format has, without a word. -#}
 {% macro trino___storage_losses(run, staged, layout) %}
-    {% set timed = [] %}
+    {% set timed, is_fine = [], '\\btime(stamp)?\\((1\\d|[7-9])\\)' %}
+    {% if run.session.sent_types and not modules.re.search(is_fine, run.session.sent_types) %}
+        {{ return([]) }}
+    {% endif %}
     {% for column in (layout.sent + layout.unstored) | map(attribute='source')
         if modules.re.search('\\btime(stamp)?\\(', column.type) %}
         {% do timed.append(column) %}
@@ -69,8 +72,7 @@
     {% endset %}
     {% set own_types = dedup_merge._query(run, 'read the time types', select)[0] if timed else [] %}
     {% set findings = [] %}
-    {% for column, type in zip(timed, own_types)
-        if type != column.type and modules.re.search('\\btime(stamp)?\\((1\\d|[7-9])\\)', type) %}
+    {% for column, type in zip(timed, own_types) if type != column.type and modules.re.search(is_fine, type) %}
         {% set source, value = dict(column, type=type, base=type), 'staged.' ~ column.quoted %}
         {% set altered = dedup_merge._altered_values(run, dedup_merge._model_sql(run.sql), value, source, column) %}
         {% do findings.extend(dedup_merge._cast_findings(run, dict(column, source=source), altered, [

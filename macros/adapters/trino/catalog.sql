@@ -7,7 +7,8 @@
 {% endmacro %}
 
 
-{#- DESCRIBE takes one table, and reads the same view. It is left to say why a table has no columns there. -#}
+{#- DESCRIBE takes one table, and reads the same view. It is left to say why a table has no columns there.
+    The types that the batch had before it was staged are asked for too, to spare `_storage_losses` a statement. -#}
 {% macro trino___described_columns(run, tables) %}
     {% if not tables[1:] %}
         {{ return(dedup_merge.default___described_columns(run, tables)) }}
@@ -21,9 +22,14 @@
         where table_schema = {{ dedup_merge._literal(dedup_merge._unquoted(schema)) }}
             and table_name = {{ dedup_merge._literal(dedup_merge._unquoted(name)) }}
         {% endfor %}
+        {% if run.staged and run.staged.rows in tables %}
+        union all
+        select null, typeof((select * from {{ dedup_merge._model_sql(run.sql) }} as dedup_model where false)), 0, 0
+        {% endif %}
         order by table_number, ordinal_position
     {% endset %}
     {% set all_rows, described = dedup_merge._query(run, 'describe', select), [] %}
+    {% do run.session.update(sent_types=all_rows[0][1]) if all_rows and all_rows[0][2] == 0 %}
     {% for table in tables %}
         {% set rows = all_rows | selectattr(2, 'equalto', loop.index) | list %}
         {% do described.append(zip(rows | map(attribute=0), rows | map(attribute=1)) | list

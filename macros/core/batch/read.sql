@@ -26,9 +26,16 @@
 {% macro _measured_batch(run, layout, rows) %}
     {% set columns = (layout.key + [layout.extracted_at]) | select | unique(attribute='slot') | list %}
     {% set counts_ahead = dedup_merge._has_small_table(run) %}
-    {% set more = dedup_merge._counts_ahead(run, layout, rows) if counts_ahead else [] %}
     {% set ends = dedup_merge._key_ends(run, layout) if dedup_merge._may_bound_keys(run) else {} %}
-    {% do more.extend(ends.values() | list) %}
+    {% set more = ends.values() | list %}
+    {% if counts_ahead or ends %}
+        {% set repeated = dedup_merge._repeated_keys(layout.key, rows) %}
+        {% do more.append('(select count(*) from ' ~ repeated ~ ') as batch_repeats') %}
+    {% endif %}
+    {% if counts_ahead %}
+        {% set table = dedup_merge._table_rows(run, (layout.key + [layout.deleted_at]) | select | list, pending=true) %}
+        {% do more.extend(dedup_merge._stored_counts(layout, table, searched=table)) %}
+    {% endif %}
     {% do more.append(dedup_merge._is_alone_sql(run)) if run.session.claim_is_due %}
     {% set counted = dedup_merge._count_values(run, 'count the batch', columns, rows, more, texts=ends) %}
     {% do dedup_merge._claim_late(run, counted.is_alone) if run.session.claim_is_due %}
@@ -39,17 +46,9 @@
         undated=counted.row_count - counted[layout.extracted_at.slot] if layout.extracted_at else 0,
         shows_absence=run.judges_absence,
         ends=dict(counted, rows=rows) if ends else none,
-        is_unique=counts_ahead and not counted.batch_repeats,
+        is_unique=counted.get('batch_repeats') == 0,
         table_counts={'live': counted.live, 'repeats': counted.repeats} if counts_ahead else none
     )) }}
-{% endmacro %}
-
-
-{#- Select items for what `check table` and `rank` would each have to ask. -#}
-{% macro _counts_ahead(run, layout, rows) %}
-    {% set table = dedup_merge._table_rows(run, (layout.key + [layout.deleted_at]) | select | list, pending=true) %}
-    {% set batch_repeats = '(select count(*) from ' ~ dedup_merge._repeated_keys(layout.key, rows) ~ ')' %}
-    {{ return([batch_repeats ~ ' as batch_repeats'] + dedup_merge._stored_counts(layout, table, searched=table)) }}
 {% endmacro %}
 
 

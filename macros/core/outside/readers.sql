@@ -13,7 +13,8 @@
 {% macro _is_fixture(name, relation) %}
     {% do dedup_merge._assert_relation(name, relation) %}
     {#- dbt v2 puts the rows in the place of the real name only after the model is compiled. -#}
-    {{ return(execute and (relation.is_cte or dedup_merge._is_dbt_v2()) and model.resource_type == 'unit_test') }}
+    {% set may_be_given = relation.is_cte or dedup_merge._is_dbt_v2() and model is defined %}
+    {{ return(execute and may_be_given and model.resource_type == 'unit_test') }}
 {% endmacro %}
 
 

@@ -21,7 +21,7 @@
 {#- With a `where` config, dbt hands a test a subquery as text instead of the relation. -#}
 {% macro _unfiltered(rows) %}
     {% set part = '((?:"[^"]*"|`[^`]*`)+|[^\\s."]+)' %}
-    {% set filtered = '\\s*(?:\\(select \\* from )+' ~ ([part] * 3) | join('\\.') ~ ' where ' %}
+    {% set filtered = '\\s*(?:\\(select \\* from )+' ~ ([part] * 3) | join('\\.') ~ ' (?:where|limit) ' %}
     {% set parts = rows is string and modules.re.match(filtered, rows) %}
     {% if not parts %}
         {{ return(rows) }}

@@ -27,7 +27,13 @@
         {% set high = dedup_merge._read_back_literal(run, column.type, ends['max_' ~ column.slot]) %}
         {% do bounds.extend([dedup_merge._new_bound(column, low, high)] if low and high else []) %}
     {% endfor %}
-    {{ return(dict(candidates, bounds=bounds, stored_rows=dedup_merge._within(bounds, candidates.stored_rows))) }}
+    {% set rows = dedup_merge._within(bounds, candidates.stored_rows) %}
+    {% if dedup_merge._meets_few_rows(run, batch) %}
+        {% set keys = candidates.rows if batch.is_unique
+            else dedup_merge._keys_of('sent_keys', layout.key, candidates.rows) %}
+        {% set rows = dedup_merge._rows_with_keys('met', candidates.match, rows, keys) %}
+    {% endif %}
+    {{ return(dict(candidates, bounds=bounds, stored_rows=rows)) }}
 {% endmacro %}
 
 

@@ -130,6 +130,12 @@
 {% endmacro %}
 
 
+{#- An inner join with such a batch drops the other stored rows as they are read. An outer one sends them all on. -#}
+{% macro _meets_few_rows(run, batch) %}
+    {{ return(batch.size <= (run.past.last.live_after or 0) * run.thresholds.probe_up_to_share) }}
+{% endmacro %}
+
+
 {% macro _choose_route(run, layout, batch, stored) %}
     {% do dedup_merge._enter(run, 'route') %}
     {% set thresholds = run.thresholds %}
