@@ -107,7 +107,8 @@ def test_each_obstacle_is_named_with_its_remedy(project, engine):
     assert len({len(line.rpartition("  ")[0]) for line in table.splitlines()[1:]}) == 1
 
     project.write("macros/shim.sql", re.search(r"{% macro.*", next_steps)[0])
-    assert "is_incremental" not in project.passes("run-operation", "dedup_merge.inspect").notes[-1]
+    advises_the_shim = "is_incremental" in project.passes("run-operation", "dedup_merge.inspect").notes[-1]
+    assert advises_the_shim == project.is_on_v2
 
 
 @transactional

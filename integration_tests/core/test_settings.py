@@ -46,7 +46,7 @@ BAD = {
 
 
 def test_each_bad_setting_is_named_and_builds_nothing(project):
-    refused_by_dbt = ["outside_meta", "bad_schema_change"] if project.is_on_v2 else []
+    refused_by_dbt = ["outside_meta", "bad_schema_change", "both_merges"] if project.is_on_v2 else []
     assert_each_is_refused(project, {name: case for name, case in BAD.items() if name not in refused_by_dbt})
 
 

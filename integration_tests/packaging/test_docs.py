@@ -418,7 +418,9 @@ def test_the_table_of_options_has_the_conflicts_that_dbt_reports(project):
     upstream = project.model("id, v, c", name="upstream", change_log_runs=1)
     upstream.load([(1, 1, 1)])
     conflicts = [combination for combination in combinations() if combination[1] != "is idle without"]
-    for number, (setting, relation, other) in enumerate(conflicts):
+    refused_by_dbt = {"merge_update_columns", "merge_exclude_columns"} if project.is_on_v2 else None
+    tried = [(setting, relation, other) for setting, relation, other in conflicts if {setting, other} != refused_by_dbt]
+    for number, (setting, relation, other) in enumerate(tried):
         added = {other.removeprefix("dedup_"): None} if relation == "needs" else SAMPLES[other]
         options = {"select": "select * from $batch", **SAMPLES[setting], **added}
         options["config"] = SAMPLES[setting].get("config", {}) | added.get("config", {})
@@ -426,7 +428,7 @@ def test_the_table_of_options_has_the_conflicts_that_dbt_reports(project):
         project.model(name=f"conflict_{number}", **options)
     invocation = project.dbt("run", "--exclude", "upstream")
     assert (results := invocation.nodes), invocation.output
-    for number, conflict in enumerate(conflicts):
+    for number, conflict in enumerate(tried):
         assert re.search(error_of(*conflict), results[f"conflict_{number}"].message), conflict
 
     listed = {frozenset([setting.partition(":")[0], other]) for setting, _, other in conflicts}

@@ -218,7 +218,8 @@ def test_a_chunked_run_that_is_killed_while_it_rewrites_the_history_loses_none(p
     assert project.is_killed("run", *forced, when=lambda kill: at(number, kill, is_ahead_of_the_chunks))
     assert orders.run(*forced) == {"updated": 1}
     assert [interval[0] for interval in orders.intervals("s")] == ["a", "b", "c"]
-    assert orders.log() == [("applied",), ("applied",)]
+    # Under dbt v2 the message that rewrites the history also says that the run is to be finished.
+    assert orders.log() == [("applied",), *[("incomplete",)] * project.is_on_v2, ("applied",)]
 
 
 @transactional

@@ -1,6 +1,5 @@
 """A database that an earlier release really wrote."""
 
-import itertools
 
 import pytest
 from releases import FORMAT_1, FORMAT_2, on_release
@@ -38,11 +37,9 @@ def test_format_1_is_upgraded_through_kills_and_undone_across(project, tmp_path)
     assert_says(orders.operate("explain", key=2), ["Run 2", "tombstoned by a delete marker", "Remembered delete"])
 
     orders.send([(1, 3, "c", 3), (2, 4, "late", 3), (3, 1, "old file", 1)])
-    for number in itertools.count(1):
-        if number > 4 or not project.is_killed("run", when=lambda kill, number=number: at(number, kill, writes_state)):
-            break
+    for number in range(1, 3 if project.is_on_v2 else 5):  # Under dbt v2 the writes are fewer messages.
+        assert project.is_killed("run", when=lambda kill, number=number: at(number, kill, writes_state))
         assert orders.rows("id, s", "_deleted_at is null") == [(1, "b")]
-    assert number > (2 if project.is_on_v2 else 4)  # There the writes are fewer messages.
     assert orders.run() == {"updated": 1, "stale": 2}
     assert [row[: len(old_log[0])] for row in orders.state("runs")[:2]] == old_log
     assert orders.log("format_version, removed_by_repair") == [(1, None), (1, None), (3, 0)]

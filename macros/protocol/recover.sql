@@ -81,14 +81,19 @@
 {% endmacro %}
 
 
-{#- Settles what the last run has left open, and returns the run with the log as it then is. -#}
+{#- Settles what the last run has left open, and returns the run with the state as it then is. -#}
 {% macro _recover(run) %}
     {% if run.past.open_row %}
         {% do dedup_merge._settle_open_row(run, run.past.open_row) %}
-        {% set run = dict(run, past=dedup_merge._read_log(run)) %}
+        {% set run = dedup_merge._read_state(run) %}
     {% endif %}
     {% if not run.is_dry %}
+        {#- A run that has lost its claim can still set a table aside, since that reads none of its own. -#}
+        {% for suffix in run.past.state if 'old_' ~ suffix in run.session.state and suffix not in run.session.state %}
+            {% do dedup_merge._rename_state(run, 'old_' ~ suffix, suffix) %}
+        {% endfor %}
         {% do dedup_merge._drop_retired_state(run) %}
+        {% set run = dict(run, found=dict(run.found, suffixes=run.session.state | list)) %}
     {% endif %}
     {% if run.found.kind == 'table' %}
         {% do dedup_merge._note_table_version(run) %}

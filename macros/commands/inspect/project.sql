@@ -24,8 +24,8 @@
         dedup_merge._counted_figure(counted | length, 'table')
     ) %}
     {% set lines = dedup_merge._aligned(table, right=[2, 3, 4, 5]) + dedup_merge._remedy_lines(met) %}
-    {% set has_shim = is_incremental.package_name == project_name if dedup_merge._is_dbt_v2()
-        else 'is_incremental' in context.get(project_name, {}) %}
+    {#- dbt v2 does not show an operation which macros the project has. -#}
+    {% set has_shim = not dedup_merge._is_dbt_v2() and 'is_incremental' in context.get(project_name, {}) %}
     {% set shim = ['So that models can keep calling is_incremental(), add this macro to the project:',
         '  ' ~ dedup_merge._shim()] %}
     {% set next_steps = ([] if has_shim else shim)

@@ -82,7 +82,7 @@
     Where views would block that, it is altered, and `renamed` has the new names of its own columns. -#}
 {% macro _rewrite_state(run, suffix, columns, rows, more, renamed) %}
     {% set table, prefix = dedup_merge._state(run, suffix), run.state_tables[suffix].prefix %}
-    {% if not run.dialect.views_block_drop %}
+    {% if not (run.dialect.views_block_drop and run.dialect.commits_as_one) %}
         {% set _, select = dedup_merge._rows_for_state(run, suffix, columns, rows, more) %}
         {% set comment, create = dedup_merge._state_comment(run, suffix), dedup_merge._seam('_create_commented') %}
         {{ return(create(run, 'add to ' ~ suffix, 'create or replace table', table, comment, select)) }}
@@ -147,15 +147,15 @@
 {% endmacro %}
 
 
-{#- A table that must stay is emptied, as is one that only its owner could drop. Where a drop could not be rolled
-    back, the table is only set aside until the run is logged as applied. -#}
+{#- Where a drop could not be rolled back, the table is only set aside until the run is logged as applied.
+    Elsewhere a table that must stay is emptied, as is one that only its owner could drop. -#}
 {% macro _retire_state(run, layout, suffix) %}
-    {% if suffix in run.found.not_owned or dedup_merge._must_stay(run, layout, suffix) %}
-        {% do dedup_merge._forget(run, [suffix], 'is not null') %}
-    {% elif run.dialect.commits_as_one %}
-        {% do dedup_merge._drop_state(run, suffix) %}
-    {% else %}
+    {% if not run.dialect.commits_as_one %}
         {% do dedup_merge._rename_state(run, suffix, 'old_' ~ suffix) %}
+    {% elif suffix in run.found.not_owned or dedup_merge._must_stay(run, layout, suffix) %}
+        {% do dedup_merge._forget(run, [suffix], 'is not null') %}
+    {% else %}
+        {% do dedup_merge._drop_state(run, suffix) %}
     {% endif %}
 {% endmacro %}
 
