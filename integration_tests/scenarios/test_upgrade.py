@@ -1,6 +1,5 @@
 """A database that an earlier release really wrote."""
 
-
 import pytest
 from releases import FORMAT_1, FORMAT_2, on_release
 
