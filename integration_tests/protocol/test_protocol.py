@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import LARGE_TABLE, at, is_lasting, not_on_ducklake, not_on_v2, smoke, transactional
+from harness import LARGE_TABLE, at, is_lasting, not_on_ducklake, not_on_v2, transactional
 from sessionless import write_dialect
 
 pytestmark = [
@@ -43,7 +43,6 @@ def test_the_state_the_rows_and_the_log_row_are_one_message(project, warehouse):
     assert written >= {"add to deletes", "add to changes", "add to history", "write", "update runs"}
 
 
-@smoke
 def test_a_real_kill_just_after_the_write_loses_neither_the_delete_nor_the_log_row(project, warehouse):
     orders = project.model(recency="v", delete_when="s = 'gone'")
     orders.load([(1, 1, "a"), (2, 1, "a")])
