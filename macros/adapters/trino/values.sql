@@ -35,7 +35,7 @@
     {% endfor %}
     {% if inner.kind == 'struct' %}
         {% set fields = 'array[' ~ (parts | join(', ')) ~ ']' %}
-        {{ return('if(' ~ value ~ " is not null, '(' || array_map(attribute=', ') | join(" ~ fields ~ ") || ')')") }}
+        {{ return('if(' ~ value ~ " is not null, '(' || array_join(" ~ fields ~ ", ', ') || ')')") }}
     {% elif inner.kind == 'map' %}
         {% set entries = 'transform(map_entries(%s), %s -> %s)' % (value, element, parts | join(" || '=' || ")) %}
         {{ return("'{' || array_join(array_sort(" ~ entries ~ "), ', ') || '}'") }}
