@@ -1,6 +1,6 @@
 {#- Without locks, a run announces itself with its first scratch table, its claim, and then looks for others.
     It waits for an older run that is alive, and gives way to a newer one. From a run that has fallen silent it takes
-    the scratch tables; each write reads one of those, so that run can write no more. -#}
+    the scratch tables. Each write of rows reads one of those, so that run can write no more rows. -#}
 {% macro _claim(run) %}
     {% do dedup_merge._require_seams(run) %}
     {% if run.is_dry %}

@@ -14,11 +14,19 @@
 {% endmacro %}
 
 
-{#- Those that must read the written rows, since the database makes up some of their values. They follow the write in
-    its message. Should they split that, the run counts as one that stopped between its chunks until they are done. -#}
-{% macro _features_after_last_word(run, layout) %}
-    {% set reads_back = run.dialect.message_holds and not run.is_fresh and dedup_merge._made_up_columns(layout) %}
-    {{ return(run.features | selectattr('with_write') | list if reads_back else []) }}
+{#- A write that commits alone decides the whole run, and nothing may be left to do after it. So the state is written
+    as planned, just before. Only features that need values which the database makes up follow the write, in its
+    message. Should they split that, the run counts as one that stopped between its chunks until they are done. -#}
+{% macro _write_as_last_word(run, plan, part) %}
+    {% set reads_back = run.dialect.message_holds and not run.is_fresh and dedup_merge._made_up_columns(plan.layout) %}
+    {% set following = run.features | selectattr('with_write') | list if reads_back else [] %}
+    {% set leading = run.features | reject('in', following) | list %}
+    {% do dedup_merge._write_state_of_part(dict(run, features=leading), plan, part) %}
+    {% do dedup_merge._set_status(run, 'incomplete') if following %}
+    {% do dedup_merge._write_rows(run, plan, part) %}
+    {% for feature in following %}
+        {% do feature.with_write(run, plan, dict(part, written=dedup_merge._table_rows(run, plan.layout.columns))) %}
+    {% endfor %}
 {% endmacro %}
 
 

@@ -48,14 +48,7 @@
 {#- Only from 1.12 on does dbt-duckdb tell one catalog from another. -#}
 {% macro duckdb___check_profile(run) %}
     {% if dedup_merge._is_dbt_v2() %}
-        {{ return(dedup_merge._fail_on_first(run.name, [
-            [adapter.is_ducklake(run.target) or adapter.is_motherduck(),
-                'under dbt v2, dedup_merge runs only in a DuckDB file. Nothing was written.',
-                'For DuckLake, use dbt-core 1.10 to 1.12.'],
-            [run.settings.config.get('indexes'),
-                'dbt v2 cannot build indexes on DuckDB. Nothing was written.',
-                'Remove the config indexes, and write create index if not exists in a post-hook.']
-        ])) }}
+        {{ return(dedup_merge._duckdb_check_under_v2(run)) }}
     {% endif %}
     {% set knows_catalogs = adapter.uses_remote_temp_schema is defined %}
     {% set catalog = 'the catalog ' ~ run.target.database %}
@@ -69,6 +62,18 @@
         [knows_catalogs and not adapter.catalog_supports_transactions(run.target),
             catalog ~ ' does not support transactions, so a failed run could not be rolled back.',
             'Build this model in a DuckDB file or in a DuckLake.']
+    ]) %}
+{% endmacro %}
+
+
+{% macro _duckdb_check_under_v2(run) %}
+    {% do dedup_merge._fail_on_first(run.name, [
+        [adapter.is_ducklake(run.target) or adapter.is_motherduck(),
+            'under dbt v2, dedup_merge runs only in a DuckDB file. Nothing was written.',
+            'For DuckLake, use dbt-core 1.10 to 1.12.'],
+        [run.settings.config.get('indexes'),
+            'dbt v2 cannot build indexes on DuckDB. Nothing was written.',
+            'Remove the config indexes, and write create index if not exists in a post-hook.']
     ]) %}
 {% endmacro %}
 

@@ -26,7 +26,8 @@
 {% macro _measured_batch(run, layout, rows) %}
     {% set columns = (layout.key + [layout.extracted_at]) | select | unique(attribute='slot') | list %}
     {% set counts_ahead = dedup_merge._has_small_table(run) %}
-    {% set ends = dedup_merge._key_ends(run, layout) if dedup_merge._may_bound_keys(run) else {} %}
+    {% set is_bounded = dedup_merge._bounds_keys(run, run.past.last.live_after) %}
+    {% set ends = dedup_merge._key_ends(run, layout) if is_bounded else {} %}
     {% set more = ends.values() | list %}
     {% if counts_ahead or ends %}
         {% set repeated = dedup_merge._repeated_keys(layout.key, rows) %}

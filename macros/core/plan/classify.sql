@@ -13,11 +13,7 @@
         {% set may_remove = batch.shows_absence or run.expire_when %}
         {% set changes = dedup_merge._with_removals(run, plan, changes) if may_remove else changes %}
     {% else %}
-        {% set changes = dedup_merge._with_absent_rows(run, plan, changes) if batch.shows_absence else changes %}
-        {% set removals = changes.absent
-            and dedup_merge._removals_sql(run, layout, changes.absent, run.settings.on_absence, 'absence') %}
-        {% set select = [decisions, removals] | select | join('\n        union all\n') %}
-        {% set changes = dict(changes, rows=dedup_merge._cte('changes', select)) %}
+        {% set changes = dedup_merge._as_query(run, plan, changes, decisions) %}
     {% endif %}
     {% if fills and dedup_merge._traced(layout) %}
         {% set changes = dedup_merge._with_late_values(run, plan, fills, changes) %}
@@ -30,6 +26,16 @@
         {% set plan = dedup_merge._with_last_values(run, plan) %}
     {% endif %}
     {{ return(dedup_merge._through_features(run, 'plan', plan)) }}
+{% endmacro %}
+
+
+{#- A change set that is not stored has its removals in the same SELECT. -#}
+{% macro _as_query(run, plan, changes, decisions) %}
+    {% set changes = dedup_merge._with_absent_rows(run, plan, changes) if plan.batch.shows_absence else changes %}
+    {% set removals = changes.absent
+        and dedup_merge._removals_sql(run, plan.layout, changes.absent, run.settings.on_absence, 'absence') %}
+    {% set select = [decisions, removals] | select | join('\n        union all\n') %}
+    {{ return(dict(changes, rows=dedup_merge._cte('changes', select))) }}
 {% endmacro %}
 
 

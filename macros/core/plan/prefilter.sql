@@ -12,18 +12,8 @@
         skipped=dedup_merge._skipped_rows(run, layout, batch) if layout.filled and batch.skips else none
     ) %}
     {% set has_senders = layout.filled and dedup_merge._has_state(run, layout, 'senders') %}
-    {% if route in ['sift', 'stream'] %}
-        {% do dedup_merge._announce(run, 'comparing the batch with the table') %}
-        {% set candidates = dict(candidates, resent=dedup_merge._keys_to_fill(run, layout, candidates, has_senders)) %}
-        {% set candidates = dedup_merge._seam('_drop_unchanged')(run, layout, stored, candidates) %}
-    {% elif route == 'skim' %}
-        {% set candidates = dedup_merge._copy_matching_versions(run, layout, candidates, may_gain=has_senders) %}
-    {% elif route == 'direct' and stored.is_unsearched %}
-        {% set met = dedup_merge._rows_met(batch, stored.match, stored.rows) %}
-        {% set counted = dedup_merge._count_stored(run, layout, stored.rows, met, stored.live) %}
-        {% set candidates = dict(candidates, met_repeats=counted.repeats > 0) %}
-    {% elif dedup_merge._bounds_keys(run, stored, route) %}
-        {% set candidates = dedup_merge._with_bounds(run, layout, batch, candidates) %}
+    {% if route in ['sift', 'stream', 'skim'] or stored.is_unsearched or 'bounds' in run.dialect.shortcuts %}
+        {% set candidates = dedup_merge._narrowed(run, layout, batch, stored, candidates, has_senders) %}
     {% endif %}
     {% if candidates.met_repeats %}
         {#- A route that finds a stored key twice gives up, and is chosen again for the repaired table. -#}
@@ -39,4 +29,24 @@
     {% endif %}
     {% set plan = dedup_merge._new_plan(layout=layout, batch=batch, stored=stored, candidates=candidates) %}
     {{ return(dedup_merge._through_features(run, 'filter_batch', plan)) }}
+{% endmacro %}
+
+
+{#- The candidates, less the rows on either side that their route can set aside. -#}
+{% macro _narrowed(run, layout, batch, stored, candidates, has_senders) %}
+    {% set route = candidates.route %}
+    {% if route in ['sift', 'stream'] %}
+        {% do dedup_merge._announce(run, 'comparing the batch with the table') %}
+        {% set candidates = dict(candidates, resent=dedup_merge._keys_to_fill(run, layout, candidates, has_senders)) %}
+        {% set candidates = dedup_merge._seam('_drop_unchanged')(run, layout, stored, candidates) %}
+    {% elif route == 'skim' %}
+        {% set candidates = dedup_merge._copy_matching_versions(run, layout, candidates, may_gain=has_senders) %}
+    {% elif route == 'direct' and stored.is_unsearched %}
+        {% set met = dedup_merge._rows_met(batch, stored.match, stored.rows) %}
+        {% set counted = dedup_merge._count_stored(run, layout, stored.rows, met, stored.live) %}
+        {% set candidates = dict(candidates, met_repeats=counted.repeats > 0) %}
+    {% elif route == 'direct' and stored.rows and dedup_merge._bounds_keys(run, stored.live) %}
+        {% set candidates = dedup_merge._with_bounds(run, layout, batch, candidates) %}
+    {% endif %}
+    {{ return(candidates) }}
 {% endmacro %}

@@ -116,17 +116,10 @@
 {% endmacro %}
 
 
-{#- Asked before the batch is counted, so that the same statement can find its bounds. -#}
-{% macro _may_bound_keys(run) %}
-    {{ return('bounds' in run.dialect.shortcuts and not run.is_fresh and dedup_merge._meets_only_its_keys(run)
-        and (run.past.last.live_after or 0) >= run.thresholds.large_table) }}
-{% endmacro %}
-
-
 {#- The lowest and highest values of the batch's key then limit each statement that reads the table by key. -#}
-{% macro _bounds_keys(run, stored, route) %}
-    {{ return('bounds' in run.dialect.shortcuts and route == 'direct' and dedup_merge._meets_only_its_keys(run)
-        and stored.rows and stored.live >= run.thresholds.large_table) }}
+{% macro _bounds_keys(run, live) %}
+    {{ return('bounds' in run.dialect.shortcuts and not run.is_fresh and dedup_merge._meets_only_its_keys(run)
+        and (live or 0) >= run.thresholds.large_table) }}
 {% endmacro %}
 
 

@@ -12,12 +12,7 @@
         or changes.senders or plan.rosters | selectattr('is_changed') | list %}
     {% set plan = dict(plan, is_change=true if is_change else false) %}
     {% set entry = dedup_merge._applied_entry(run, plan) %}
-    {% set is_open = not run.is_atomic and (is_change or layout.outdated or plan.rosters or plan.writes_state)
-        and (run.is_chunked or not dedup_merge._writes_only_rows(run, plan)) %}
-
-    {% if is_open %}
-        {% do dedup_merge._open_log_row(run, plan, entry) %}
-    {% endif %}
+    {% set is_open = not run.is_atomic and dedup_merge._open_log_row(run, plan, entry) %}
     {% do dedup_merge._write_state_ahead(run, plan) %}
     {% if run.is_chunked %}
         {% if is_open %}
@@ -34,10 +29,16 @@
 {% endmacro %}
 
 
+{#- Returns whether the run has needed one. -#}
 {% macro _open_log_row(run, plan, entry) %}
+    {% set writes = plan.is_change or plan.layout.outdated or plan.rosters or plan.writes_state %}
+    {% if not writes or not run.is_chunked and dedup_merge._writes_only_rows(run, plan) %}
+        {{ return(false) }}
+    {% endif %}
     {% set open_write = none if run.is_chunked else dedup_merge._describe_write(run, plan.changes.actions) %}
     {% set staying = (run.session.state + ['runs']) | unique | reject('in', plan.layout.outdated) | join(' ') %}
     {% do dedup_merge._append_log(run, 'pending', dict(entry, open_write=open_write, state_tables=staying)) %}
+    {{ return(true) }}
 {% endmacro %}
 
 
@@ -55,39 +56,37 @@
 {% endmacro %}
 
 
-{#- Writes rows, and then the state that describes them. But where the write commits alone and decides the whole run,
-    nothing may be left to do after it, so there the state is written as planned just before.
-    Senders always go first: they count only once the row has their version, and a repeat could not find them again. -#}
+{#- Writes rows, and then the state that describes them.
+    Senders go first: they count only once the row has their version, and a repeat could not find them again. -#}
 {% macro _write_part(run, plan, part) %}
     {% if plan.changes.senders %}
         {% do dedup_merge._remember_senders(run, plan.layout, dedup_merge._in_part(run, part, plan.changes.senders)) %}
     {% endif %}
-    {% set is_last_word = not run.dialect.commits_as_one and not run.is_chunked %}
-    {% set layout = plan.layout %}
-    {% set read_back_by = dedup_merge._features_after_last_word(run, layout) if is_last_word else [] %}
-    {% if is_last_word %}
-        {% set others = run.features | reject('in', read_back_by) | list %}
-        {% do dedup_merge._write_state_of_part(dict(run, features=others), plan, part) %}
-        {% do dedup_merge._set_status(run, 'incomplete') if read_back_by %}
+    {% if not run.dialect.commits_as_one and not run.is_chunked %}
+        {{ return(dedup_merge._write_as_last_word(run, plan, part)) }}
     {% endif %}
+    {% set rebuilds = dedup_merge._write_rows(run, plan, part) %}
+    {% if run.features or plan.changes.remembers %}
+        {#- To read each chunk back could take a scan, so there only values that the database makes up are worth it. -#}
+        {% set reads_back = run.is_atomic or dedup_merge._made_up_columns(plan.layout) %}
+        {% set written = dedup_merge._table_rows(run, plan.layout.columns) if reads_back else none %}
+        {% set match = dict(part.match, probes=part.match.probes and not rebuilds) %}
+        {% do dedup_merge._write_state_of_part(run, plan, dict(part, written=written, match=match)) %}
+    {% endif %}
+{% endmacro %}
+
+
+{#- Returns whether the table's indexes were rebuilt. -#}
+{% macro _write_rows(run, plan, part) %}
     {% set rebuilds = not run.is_fresh and dedup_merge._rebuilds_indexes(run, plan.stored, plan.changes) %}
     {% if run.is_fresh and not run.is_chunked %}
-        {% set findings = dedup_merge._seam('_replace_table')(run, layout, plan.changes, plan.replacement) %}
+        {% set findings = dedup_merge._seam('_replace_table')(run, plan.layout, plan.changes, plan.replacement) %}
     {% else %}
         {% set edit = dedup_merge._edit_of_part(run, plan, part) %}
         {% set findings = dedup_merge._write_around_indexes(run, edit) if rebuilds else dedup_merge._write(run, edit) %}
     {% endif %}
-    {% do dedup_merge._refuse_on(run, findings, plan) %}
-    {% for feature in read_back_by %}
-        {% do feature.with_write(run, plan, dict(part, written=dedup_merge._table_rows(run, layout.columns))) %}
-    {% endfor %}
-    {% if not is_last_word and (run.features or plan.changes.remembers) %}
-        {#- To read each chunk back could take a scan, so there only values that the database makes up are worth it. -#}
-        {% set reads_back = run.is_atomic or dedup_merge._made_up_columns(layout) %}
-        {% set written = dedup_merge._table_rows(run, layout.columns) if reads_back else none %}
-        {% set match = dict(part.match, probes=part.match.probes and not rebuilds) %}
-        {% do dedup_merge._write_state_of_part(run, plan, dict(part, written=written, match=match)) %}
-    {% endif %}
+    {% do dedup_merge._refuse_on(run, findings, plan) if findings %}
+    {{ return(rebuilds) }}
 {% endmacro %}
 
 

@@ -9,7 +9,13 @@
 
 {#- Stored names depend on this rule: PostgreSQL cuts a name at 63 bytes, so a long one ends in its hash. -#}
 {% macro _shortened(name, most_bytes) %}
-    {% set bytes = dedup_merge._bytes_of(name) if modules.re.search('[^ -~]', name) else name %}
+    {% set surely_fits = name | length <= most_bytes and not modules.re.search('[^ -~]', name) %}
+    {{ return(name if surely_fits else dedup_merge._cut_to_bytes(name, most_bytes)) }}
+{% endmacro %}
+
+
+{% macro _cut_to_bytes(name, most_bytes) %}
+    {% set bytes = dedup_merge._bytes_of(name) %}
     {% if bytes | length <= most_bytes %}
         {{ return(name) }}
     {% endif %}
