@@ -8,7 +8,7 @@
     {% set run = dedup_merge._stage(run) %}
     {% set layout = dedup_merge._lay_out(run) %}
     {% set batch = dedup_merge._read_batch(run, layout) %}
-    {% set run = dedup_merge._check_chunks(run, layout, batch) %}
+    {% set run = dedup_merge._check_chunks(run, layout, batch) if run.is_chunked else run %}
     {% set stored = dedup_merge._check_table(run, layout, batch) %}
     {% set plan = dedup_merge._prefilter(run, layout, batch, stored) %}
     {% set winners = dedup_merge._rank(run, plan) %}

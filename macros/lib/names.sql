@@ -55,8 +55,9 @@
 {% macro _resolve_columns(subject, option, typed_names, columns, place='the batch') %}
     {% set resolved = [] %}
     {% for typed in ([typed_names] if typed_names is string else typed_names) %}
-        {% for name in ([typed] if dedup_merge._columns_named(typed, columns) else dedup_merge._split_names(typed)) %}
-            {% set named = dedup_merge._columns_named(name, columns) %}
+        {% set as_one_name = dedup_merge._columns_named(typed, columns) %}
+        {% for name in ([typed] if as_one_name else dedup_merge._split_names(typed)) %}
+            {% set named = as_one_name or dedup_merge._columns_named(name, columns) %}
             {% if named | length != 1 %}
                 {% do dedup_merge._reject_name(subject, option, name, columns, place) %}
             {% elif named[0] not in resolved %}

@@ -26,7 +26,7 @@
 
 
 {% macro _read_choice(subject, option, value, choices) %}
-    {% set choice = dedup_merge._folded(value) %}
+    {% set choice = value if value in choices else dedup_merge._folded(value) %}
     {% if choice not in choices %}
         {% set nearest = dedup_merge._suggest(value, choices)[:1] %}
         {% do dedup_merge._bad_value(subject, option, value, 'one of ' ~ (choices | join(', ')), nearest) %}

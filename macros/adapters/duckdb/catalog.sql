@@ -23,8 +23,9 @@
 
 {% macro duckdb___find_relations(run, suffixes) %}
     {% set stem, own_schema = dedup_merge._side_name(run.target), dedup_merge._own_schema(run.target) %}
-    {% set is_target = 'lower(table_name) = lower(' ~ dedup_merge._literal(run.target.identifier) ~ ')' %}
-    {% set schema = 'lower(' ~ dedup_merge._literal(run.target.schema) ~ ')' %}
+    {% set quoted = dedup_merge._seam('_quoted_text') %}
+    {% set is_target = 'lower(table_name) = lower(' ~ quoted(run.target.identifier) ~ ')' %}
+    {% set schema = 'lower(' ~ quoted(run.target.schema) ~ ')' %}
     {% set select %}
         select
             {{ is_target }} as is_target,
@@ -32,9 +33,9 @@
             substr(table_name, {{ stem | length + 1 }}) as suffix,
             index_count
         from duckdb_tables()
-        where lower(database_name) = lower({{ dedup_merge._literal(run.target.database) }})
-            and lower(schema_name) in ({{ schema }}, lower({{ dedup_merge._literal(own_schema) }}))
-            and ({{ is_target }} or starts_with(lower(table_name), lower({{ dedup_merge._literal(stem) }})))
+        where lower(database_name) = lower({{ quoted(run.target.database) }})
+            and lower(schema_name) in ({{ schema }}, lower({{ quoted(own_schema) }}))
+            and ({{ is_target }} or starts_with(lower(table_name), lower({{ quoted(stem) }})))
     {% endset %}
     {% set rows = dedup_merge._query(run, 'find tables', select) %}
     {% set table = rows | selectattr('is_target') | rejectattr('is_apart') | first %}

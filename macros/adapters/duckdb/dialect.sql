@@ -1,10 +1,4 @@
-{#- dbt v2 opens a new connection for each message. -#}
 {% macro duckdb___dialect() %}
-    {% set under_dbt_v2 = {'message_holds': 'everything', 'preview': [
-        'It has been tested on a pre-release of dbt v2 only.',
-        'To test it on your dbt, run this in a clone of the package:',
-        '  DEDUP_DBT_V2=$(which dbt) make matrix ARGS="--rows v2 --all"'
-    ]} %}
     {{ return(dedup_merge._new_dialect(
         name='duckdb',
         writable_views=false,
@@ -18,8 +12,18 @@
         null_type='"NULL"',
         integers=['SMALLINT', 'INTEGER', 'BIGINT', 'HUGEINT'],
         parsed_exactly=['boolean', 'uuid', 'json', 'blob', 'inet'],
-        **(under_dbt_v2 if dedup_merge._is_dbt_v2() else dedup_merge._lasting_session())
+        **(dedup_merge._duckdb_under_v2() if dedup_merge._is_dbt_v2() else dedup_merge._lasting_session())
     )) }}
+{% endmacro %}
+
+
+{#- dbt v2 opens a new connection for each message. -#}
+{% macro _duckdb_under_v2() %}
+    {{ return({'message_holds': 'everything', 'preview': [
+        'It has been tested on a pre-release of dbt v2 only.',
+        'To test it on your dbt, run this in a clone of the package:',
+        '  DEDUP_DBT_V2=$(which dbt) make matrix ARGS="--rows v2 --all"'
+    ]}) }}
 {% endmacro %}
 
 

@@ -22,7 +22,7 @@
 
 {#- The `stream` route leaves the rows to the prefilter, and stages only the columns. -#}
 {% macro _staged_by_select(run) %}
-    {% set is_filled = not dedup_merge._may_stream(run) %}
+    {% set is_filled = not (run.judges_absence and dedup_merge._may_stream(run)) %}
     {% set select = dedup_merge._verbatim(run.sql.lstrip()) if is_filled
         else dedup_merge._model_sql(run.sql) ~ ' with no data' %}
     {% set staged = dedup_merge._new_staged(dedup_merge._scratch(run, 'staged', select), is_filled) %}

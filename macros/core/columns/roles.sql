@@ -11,7 +11,18 @@
     {% endif %}
     {% set located = layout.columns + run.dialect.locator %}
     {% set layout = dedup_merge._with_named_roles(dict(layout, located=located, sent=sent, unstored=unstored), named) %}
-    {% do dedup_merge._reject_unfit_roles(run, layout) %}
+    {% if layout.key | length > 32 or not run.is_fresh and not layout.key | rejectattr('is_new') | list %}
+        {% do dedup_merge._reject_unfit_key(run, layout.key) %}
+    {% endif %}
+    {% do dedup_merge._reject_unfillable(run, layout) if layout.filled %}
+    {% if run.dialect.incomparable or (sent + unstored) | selectattr('family', 'equalto', 'nested') | list %}
+        {% do dedup_merge._reject_incomparable(run, {
+            'unique_key': layout.key,
+            'dedup_recency': layout.recency,
+            'dedup_extracted_at': named.extracted_at,
+            'dedup_absence_scope': layout.scope
+        }) %}
+    {% endif %}
     {{ return(layout) }}
 {% endmacro %}
 
@@ -58,14 +69,19 @@
         {% set role = option.removeprefix('dedup_') %}
         {% set typed = run.settings[role] %}
         {% set resolved = dedup_merge._resolve_columns(run.name, option, typed, choices) if typed else [] %}
-        {% for column in resolved if must_be_stored and column in unstored %}
-            {% set problem = option ~ " names '" ~ column.name ~ "', which is not stored in the table." %}
-            {% do dedup_merge._fail(run.name, problem, ['Take it out of dedup_batch_only_columns or, if it is new, '
-                ~ 'set on_schema_change to append_new_columns.']) %}
-        {% endfor %}
+        {% do dedup_merge._reject_unstored(run, option, resolved, unstored) if must_be_stored and unstored %}
         {% do named.update({role: resolved}) %}
     {% endfor %}
     {{ return(named) }}
+{% endmacro %}
+
+
+{% macro _reject_unstored(run, option, columns, unstored) %}
+    {% for column in columns if column in unstored %}
+        {% set problem = option ~ " names '" ~ column.name ~ "', which is not stored in the table." %}
+        {% do dedup_merge._fail(run.name, problem, ['Take it out of dedup_batch_only_columns or, if it is new, '
+            ~ 'set on_schema_change to append_new_columns.']) %}
+    {% endfor %}
 {% endmacro %}
 
 
@@ -87,26 +103,24 @@
 {% endmacro %}
 
 
-{% macro _reject_unfit_roles(run, layout) %}
-    {% if layout.key | length > 32 %}
-        {% do dedup_merge._fail(run.name, 'unique_key has ' ~ (layout.key | length) ~ ' columns; the limit is 32.',
+{#- One that is too long, or else all new. -#}
+{% macro _reject_unfit_key(run, key) %}
+    {% if key | length > 32 %}
+        {% do dedup_merge._fail(run.name, 'unique_key has ' ~ (key | length) ~ ' columns; the limit is 32.',
             ['Key the model on one column made with dedup_merge.hash_columns().']) %}
-    {% elif not run.is_fresh and not layout.key | rejectattr('is_new') | list %}
-        {% set problem = 'no column of unique_key is in the table yet, so all stored rows would have one key.' %}
-        {% set hint = dedup_merge._rename_hint(run.past.shape.key, dedup_merge._names(layout.key)) %}
-        {% do dedup_merge._fail(run.name, problem, hint + [dedup_merge._full_refresh_hint('Run')]) %}
     {% endif %}
+    {% set problem = 'no column of unique_key is in the table yet, so all stored rows would have one key.' %}
+    {% set hint = dedup_merge._rename_hint(run.past.shape.key, dedup_merge._names(key)) %}
+    {% do dedup_merge._fail(run.name, problem, hint + [dedup_merge._full_refresh_hint('Run')]) %}
+{% endmacro %}
+
+
+{% macro _reject_unfillable(run, layout) %}
     {% for column in layout.filled if column in layout.key + layout.recency %}
         {% set option = 'dedup_unsent_values' if column.unsent_flag else 'dedup_fill_nulls' %}
         {% set problem = option ~ " names '" ~ column.name ~ "', which is part of the key or the version." %}
         {% do dedup_merge._fail(run.name, problem, ['Those cannot be filled. Take it out of ' ~ option ~ '.']) %}
     {% endfor %}
-    {% do dedup_merge._reject_incomparable(run, {
-        'unique_key': layout.key,
-        'dedup_recency': layout.recency,
-        'dedup_extracted_at': [layout.extracted_at] | select,
-        'dedup_absence_scope': layout.scope
-    }) %}
 {% endmacro %}
 
 

@@ -4,7 +4,7 @@
     {% set changed = dedup_merge._changed_settings(run, layout) if is_reshaped else {} %}
     {% set layout = dict(layout, changed_settings=changed | list) %}
     {% set findings = dedup_merge._check_settings(run, layout, changed) if is_reshaped else [] %}
-    {% do dedup_merge._refuse_on(run, findings + layout.refusals) %}
+    {% do dedup_merge._refuse_on(run, findings + layout.refusals) if findings or layout.refusals %}
     {% set has_more_than_log = run.session.state != ['runs'] %}
     {{ return(dict(layout, outdated=dedup_merge._outdated_state(run, layout) if has_more_than_log else [])) }}
 {% endmacro %}

@@ -4,9 +4,7 @@
     {#- Among new keys with no markers, a row that needed no ranking is inserted. Only the others need counting. -#}
     {% set is_known = candidates.route == 'new_keys' and not run.settings.delete_when
         and winners.unranked is not none %}
-    {% set ranked = is_known and winners.ranked
-        and dedup_merge._decisions_sql(run, layout, candidates, winners.ranked) %}
-    {% set counted = ranked and dedup_merge._cte('changes', ranked) if is_known else changes.rows %}
+    {% set counted = dedup_merge._ranked_changes(run, plan, winners) if is_known else changes.rows %}
     {% set tally = dedup_merge._tally(run, layout, counted) if counted else [] %}
     {% set unranked = winners.unranked if is_known else 0 %}
 
@@ -40,6 +38,13 @@
         thaws=tally | map(attribute='thaws') | sum | int,
         remembers=tally | map(attribute='remembers') | sum | int
     )) }}
+{% endmacro %}
+
+
+{#- The changes that the keys which needed ranking make, or none if no key did. -#}
+{% macro _ranked_changes(run, plan, winners) %}
+    {% set select = winners.ranked and dedup_merge._decisions_sql(run, plan.layout, plan.candidates, winners.ranked) %}
+    {{ return(dedup_merge._cte('changes', select) if select else none) }}
 {% endmacro %}
 
 

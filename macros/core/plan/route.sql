@@ -39,10 +39,10 @@
 {% endmacro %}
 
 
-{#- Asked before anything is known of the batch. A cast that needs a check has it staged after all. -#}
+{#- Asked of a full extract, before anything is known of it. A cast that needs a check has it staged after all. -#}
 {% macro _may_stream(run) %}
     {% set settings, live = run.settings, run.past.last.live_after %}
-    {% if 'stream' not in run.dialect.shortcuts or not run.judges_absence or run.needs_every_row %}
+    {% if 'stream' not in run.dialect.shortcuts or run.needs_every_row %}
         {{ return(false) }}
     {% endif %}
     {% set is_plain = not (settings.absence_scope or settings.extracted_at or settings.delete_when

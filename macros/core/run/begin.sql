@@ -58,7 +58,7 @@
 
 
 {% macro _hook_and_lock(run) %}
-    {% do dedup_merge._run_hooks(run, 'pre-hook', pre_hooks, inside=false) %}
+    {% do dedup_merge._run_hooks(run, 'pre-hook', pre_hooks, inside=false) if pre_hooks %}
     {{ return(dedup_merge._lock(run)) }}
 {% endmacro %}
 

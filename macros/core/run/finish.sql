@@ -7,7 +7,7 @@
     {% if run.is_fresh or run.settings.grants or config.get('persist_docs') %}
         {% do dedup_merge._apply_table_configs(run) %}
     {% endif %}
-    {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=true) %}
+    {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=true) if post_hooks %}
     {#- After the hooks, which may add a primary key. -#}
     {% if dedup_merge._may_lack_key_index(run, plan) %}
         {% do dedup_merge._seam('_ensure_key_index')(run, plan.layout.key) %}
@@ -18,7 +18,7 @@
         {% do dedup_merge._restrict_state(run, run.session.state) %}
     {% endif %}
     {% do dedup_merge._commit(run) %}
-    {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=false) %}
+    {% do dedup_merge._run_hooks(run, 'post-hook', post_hooks, inside=false) if post_hooks %}
     {% if holds_rows and post_hooks | rejectattr('transaction') | list
         and dedup_merge._restrict_state(run, run.session.state) %}
         {% do dedup_merge._commit(run) %}

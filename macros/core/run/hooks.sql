@@ -1,11 +1,5 @@
-{% macro _run_hooks(run, purpose, hooks, inside) %}
-    {% if hooks %}
-        {% do dedup_merge._send_hooks(run, purpose, hooks | selectattr('transaction', 'equalto', inside)) %}
-    {% endif %}
-{% endmacro %}
-
-
-{% macro _send_hooks(run, purpose, hooks) %}
+{% macro _run_hooks(run, purpose, all_hooks, inside) %}
+    {% set hooks = all_hooks | selectattr('transaction', 'equalto', inside) %}
     {% set chosen = [] %}
     {% for hook in (dedup_merge._hooks_of_dry_run(run, hooks) if run.is_dry else hooks) %}
         {% do chosen.append(hook if run.dialect.accepts_commit else {'sql': hook.sql, 'transaction': true}) %}
@@ -27,7 +21,7 @@
     {% endif %}
     {% set latest = namespace(run=run, since=dedup_merge._transaction_start(run)) %}
     {% for hook in pre_hooks | selectattr('transaction') %}
-        {% do dedup_merge._send_hooks(run, 'pre-hook', [hook]) %}
+        {% do dedup_merge._run_hooks(run, 'pre-hook', [hook], inside=true) %}
         {% if dedup_merge._transaction_start(run) != latest.since %}
             {% set latest.run = dedup_merge._lock(run) %}
             {% set latest.since = dedup_merge._transaction_start(run) %}

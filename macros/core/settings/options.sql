@@ -46,11 +46,8 @@
         {% set name = option[6:] %}
         {% if not option.startswith('dedup_') %}
             {#- The project's own. -#}
-        {% elif name not in table %}
-            {% do dedup_merge._fail(node.name, "'" ~ key ~ "' is not an option of dedup_merge.",
-                ["Did you mean 'dedup_" ~ dedup_merge._nearest(name, table) ~ "'?"]) %}
-        {% elif key != option and option in meta %}
-            {% do dedup_merge._fail(node.name, "meta has both '" ~ key ~ "' and '" ~ option ~ "'.", ['Keep one.']) %}
+        {% elif name not in table or key != option and option in meta %}
+            {% do dedup_merge._reject_meta_key(node, key, option, table) %}
         {% elif value not in [none, '', []] %}
             {% set reader, arguments = table[name][1], table[name][2:] %}
             {% do values.update({name: reader(node.name, option, value, *arguments)}) %}
@@ -61,6 +58,16 @@
     {% endfor %}
     {% do values.update(name=node.name, config=node.config, features=features) %}
     {{ return(dedup_merge._with_derived(dedup_merge._new_settings(**values), sql_names)) }}
+{% endmacro %}
+
+
+{#- One that is unknown, or else given in two spellings. -#}
+{% macro _reject_meta_key(node, key, option, table) %}
+    {% if option[6:] not in table %}
+        {% do dedup_merge._fail(node.name, "'" ~ key ~ "' is not an option of dedup_merge.",
+            ["Did you mean 'dedup_" ~ dedup_merge._nearest(option[6:], table) ~ "'?"]) %}
+    {% endif %}
+    {% do dedup_merge._fail(node.name, "meta has both '" ~ key ~ "' and '" ~ option ~ "'.", ['Keep one.']) %}
 {% endmacro %}
 
 

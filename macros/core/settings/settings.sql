@@ -11,7 +11,7 @@
     {% endif %}
     {% set modes = ['ignore', 'fail', 'append_new_columns', 'sync_all_columns'] %}
     {% set mode = config.get('on_schema_change') or 'ignore' %}
-    {% set has_vars = invocation_args_dict.get('vars') or var('dedup_plan', none) %}
+    {% set has_vars = 'dedup' in (invocation_args_dict.get('vars') or []) | join | lower or var('dedup_plan', none) %}
     {% set is_asked = should_full_refresh() %}
     {% set full_refresh = is_asked and dedup_merge._wants_full_refresh() %}
     {% set settings = dict(

@@ -7,6 +7,13 @@
 {% endmacro %}
 
 
+{% macro _reject_newer_format(run, version) %}
+    {% set known = 'this release of dedup_merge reads up to ' ~ dedup_merge._format_version() ~ '.' %}
+    {% set problem = 'its state has format version ' ~ version ~ ', and ' ~ known %}
+    {% do dedup_merge._fail(run.name, problem, ['Upgrade the package.']) %}
+{% endmacro %}
+
+
 {#- A column that is added here is added to every stored log by the next row that is written to it. -#}
 {% macro _log_columns(dialect) %}
     {% set text, count, flag = dialect.varchar, dialect.bigint, dialect.boolean %}

@@ -13,9 +13,7 @@
     {% set seen = {'shape': dedup_merge._new_shape(), 'last': dedup_merge._new_last()} %}
     {% for row in rows %}
         {% if row.format_version > dedup_merge._format_version() %}
-            {% set known = 'this release of dedup_merge reads up to ' ~ dedup_merge._format_version() ~ '.' %}
-            {% set problem = 'its state has format version ' ~ row.format_version ~ ', and ' ~ known %}
-            {% do dedup_merge._fail(run.name, problem, ['Upgrade the package.']) %}
+            {% do dedup_merge._reject_newer_format(run, row.format_version) %}
         {% endif %}
         {% set number = row.run_number | int %}
         {% do seen.update(number=number + 1) %}
@@ -44,9 +42,11 @@
     {% set newest = dedup_merge._fetch(run, 'read the log', reading) %}
     {% do run.session.update(log_columns=newest.column_names | list) %}
     {% set stands = newest.rows and newest.rows[0].status == 'applied' and not newest.rows[0].is_reverted %}
-    {% if stands %}
-        {{ return(newest.rows) }}
-    {% endif %}
+    {{ return(newest.rows if stands else dedup_merge._newest_of_each_status(run, log)) }}
+{% endmacro %}
+
+
+{% macro _newest_of_each_status(run, log) %}
     {% set numbers = 'select max(run_number) from ' ~ log ~ ' group by status, is_reverted' %}
     {% set reading = 'select * from ' ~ log ~ ' where run_number in (' ~ numbers ~ ') order by run_number' %}
     {{ return(dedup_merge._fetch(run, 'read the log', reading).rows) }}

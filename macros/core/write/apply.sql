@@ -15,11 +15,7 @@
     {% set is_open = not run.is_atomic and dedup_merge._open_log_row(run, plan, entry) %}
     {% do dedup_merge._write_state_ahead(run, plan) %}
     {% if run.is_chunked %}
-        {% if is_open %}
-            {#- So far all can be taken back. Chunks cannot, so from here on the next run finishes this one. -#}
-            {% do dedup_merge._set_status(run, 'incomplete') %}
-        {% endif %}
-        {% do dedup_merge._write_in_chunks(run, plan) %}
+        {% do dedup_merge._write_in_chunks(run, plan, is_open) %}
     {% else %}
         {% set part = dedup_merge._new_part(rows=changes.rows, actions=changes.actions, match=changes.match) %}
         {% do dedup_merge._write_part(run, plan, part) %}

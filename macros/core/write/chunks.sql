@@ -1,5 +1,7 @@
 {#- Commits the change set so many keys at a time, removals first. With no key to write there is one empty part. -#}
-{% macro _write_in_chunks(run, plan) %}
+{% macro _write_in_chunks(run, plan, is_open) %}
+    {#- So far all can be taken back. Chunks cannot, so from here on the next run finishes this one. -#}
+    {% do dedup_merge._set_status(run, 'incomplete') if is_open %}
     {% set layout, changes = plan.layout, plan.changes %}
     {% if run.is_fresh %}
         {% set no_rows = dedup_merge._fresh_rows_sql(layout, changes, 'false') %}

@@ -34,14 +34,17 @@
     {% set noted, last_line = run.session.statements, message.rpartition('\n')[2] %}
     {% if noted is not none %}
         {% do noted.append(message ~ ('\n;\n' if '--' in last_line else ';\n' if last_line else '')) %}
-        {% if noted | length > 200 %}
-            {% do noted.pop(100) %}
-            {% do noted.pop(100) %}
-            {% do noted.insert(100, '-- Some statements are left out here. dbt.log has them all.\n') %}
-        {% endif %}
+        {% do dedup_merge._thin_out(noted) if noted | length > 200 %}
         {% do write(noted | join('\n')) %}
     {% endif %}
     {{ return(run.session.header ~ message) }}
+{% endmacro %}
+
+
+{% macro _thin_out(noted) %}
+    {% do noted.pop(100) %}
+    {% do noted.pop(100) %}
+    {% do noted.insert(100, '-- Some statements are left out here. dbt.log has them all.\n') %}
 {% endmacro %}
 
 
@@ -126,7 +129,7 @@
 
 
 {% macro _seconds_running(run) %}
-    {{ return(dedup_merge._utc_now().timestamp() - run.started.timestamp()) }}
+    {{ return(modules.datetime.datetime.now(modules.pytz.utc).timestamp() - run.started.timestamp()) }}
 {% endmacro %}
 
 

@@ -14,9 +14,10 @@
 
 {#- Whether the command has one of these options, such as `defer-state`. dbt v2 leaves some out of its arguments. -#}
 {% macro _was_given(options) %}
+    {% set is_v2 = dedup_merge._is_dbt_v2() %}
     {% for option in options %}
         {% set name = option.replace('-', '_') %}
-        {% if invocation_args_dict.get(name) or dedup_merge._is_dbt_v2() and (
+        {% if invocation_args_dict.get(name) or is_v2 and (
             modules.re.search(' --' ~ option ~ '[ =]', invocation_args_dict.invocation_command)
             or env_var('DBT_' ~ name | upper, '') or env_var('DBT_ENGINE_' ~ name | upper, '')
         ) %}

@@ -21,11 +21,13 @@
     dbt-trino's statement splitter may read them as escapes. A place that takes no expression asks for `plain`. -#}
 {% macro default___quoted_text(text, plain=false) %}
     {% set quoted = "'" ~ text.replace("'", "''") ~ "'" %}
-    {% if plain or '\\' not in text %}
-        {{ return(quoted) }}
-    {% endif %}
-    {#- One call for all of them, since engines limit the depth of an expression. -#}
-    {% for number in range(text.count('<') + 1) if '<%d>' % number not in text %}
+    {{ return(quoted if plain or '\\' not in text else dedup_merge._without_backslashes(quoted)) }}
+{% endmacro %}
+
+
+{#- One call for all of them, since engines limit the depth of an expression. -#}
+{% macro _without_backslashes(quoted) %}
+    {% for number in range(quoted.count('<') + 1) if '<%d>' % number not in quoted %}
         {% set mark = '<%d>' % number %}
         {{ return("replace(%s, '%s', chr(92))" % (quoted.replace('\\', mark), mark)) }}
     {% endfor %}

@@ -18,8 +18,8 @@
 {% endmacro %}
 
 
-{% macro _list(columns, pattern='{slot}') %}
-    {{ return(dedup_merge._each(columns, pattern) | join(', ')) }}
+{% macro _list(columns, pattern=none) %}
+    {{ return((dedup_merge._each(columns, pattern) if pattern else columns | map(attribute='slot')) | join(', ')) }}
 {% endmacro %}
 
 
