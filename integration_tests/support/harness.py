@@ -9,6 +9,7 @@ import re
 import shutil
 import signal
 import sys
+import tempfile
 from contextlib import contextmanager, suppress
 from datetime import date
 from decimal import Decimal
@@ -66,6 +67,7 @@ STATE = (
     "repaired",
     "erased",
 )
+RUN_FAILED = 3  # A process that crashes exits with 1.
 UNTIDY = re.compile(r"(?i)\b(where|and|not) \(?true\b(?! as)|cast\(cast\([^()]* as (.+?)\) as \2\)|\0")
 WITH_THE_MODELS_SQL = re.compile(r"(?s): (staged|read the time types) \*/| as dedup_model\b")
 HELPERS = """
@@ -258,13 +260,24 @@ class Project(DbtProject):
         start = multiprocessing.get_context("fork").Barrier(len(variable_sets))
 
         def run(variables):
+            self.move_to_a_copy()  # Runs in one folder would overwrite each other's settings and results.
             start.wait()
-            sys.exit(not self.dbt("run", variables=variables).success)
+            sys.exit(0 if self.dbt("run", variables=variables).success else RUN_FAILED)
 
         processes = [self.fork(partial(run, variables)) for variables in variable_sets]
         for process in processes:
             process.join()
+        assert {process.exitcode for process in processes} <= {0, RUN_FAILED}
         return [process.exitcode == 0 for process in processes]
+
+    def move_to_a_copy(self):
+        """Of the project's own files. The database stays where it is."""
+        copy = Path(tempfile.mkdtemp(dir=self.folder))
+        for name in ("models", "macros", "dbt_packages"):
+            shutil.copytree(self.folder / name, copy / name, symlinks=True)
+        for settings in self.folder.glob("*.yml"):
+            shutil.copy(settings, copy)
+        self.folder = copy
 
 
 def at(number, action, counts):
